@@ -1,0 +1,48 @@
+// code.h: a compiled method as it lies in the code cache.
+
+// One block of the cache holds, in order: this header, the instructions, the floating-point constants and jump tables,
+// and the tables that code/site.h reads.
+
+// A compiled frame is `frame_size` bytes from its stack pointer up, followed by the return address into its caller.
+// Slot n of a frame is the 8 bytes at sp + 8 * n.
+
+// Invariants:
+//  - Only `state`, `next` and `is_on_stack` change after installation. Instructions are never patched.
+//  - A Code is freed only at a safepoint, when it is no longer in use and no frame of it is left.
+#pragma once
+
+#include "base/common.h"
+
+struct Method;
+struct Object;
+
+typedef enum { CODE_LEVEL_NONE, CODE_LEVEL_QUICK, CODE_LEVEL_FULL } CodeLevel;
+
+typedef enum {
+    CODE_IN_USE,    // New calls may enter it.
+    CODE_REPLACED,  // No new call enters it, but its frames run on.
+    CODE_INVALID,   // An assumption has failed: its frames are deoptimized before they run on.
+} CodeState;
+
+enum { NOT_OSR = -1 };
+
+typedef struct Code {
+    struct Method *method;
+    struct Code *next;    // In the list of all installed code.
+    uint32_t size;        // Of the whole block, this header included.
+    uint32_t frame_size;  // In bytes, without the return address.
+    int32_t osr_bci;      // The loop header at which this code is entered, or NOT_OSR.
+    uint32_t id;          // Counts compilations.
+    uint32_t site_count;
+    uint32_t root_count;
+    uint32_t sites;                       // Offset from `instructions` of site_count SiteIndex, sorted by pc.
+    uint32_t addresses;                   // Offset of the LowAddress table that site data refers to by index.
+    uint32_t site_data;                   // Offset of the encoded sites, scopes and virtual objects.
+    uint32_t roots;                       // Offset of root_count LowAddress: the root slots that this code owns.
+    uint8_t level;                        // A CodeLevel.
+    uint8_t state;                        // A CodeState.
+    bool is_on_stack;                     // Meaningful only while dead code is being reclaimed.
+    _Alignas(32) uint8_t instructions[];  // The entry point comes first.
+} Code;
+
+static inline const void *code_entry(const Code *code) { return code->instructions; }
