@@ -1,0 +1,38 @@
+// root_set.h: references to Java objects from outside the heap and the threads.
+//
+// Invariants:
+//  - A slot keeps its address, which is below 2 GB, until it is released. Anyone may read it while RUNNING.
+//  - A slot is written through root_store, so that a minor collection need only visit the blocks stored to.
+//  - No operation here reaches a safepoint.
+#pragma once
+
+#include "model/object.h"
+#include "os/mutex.h"
+
+typedef struct RootBlock RootBlock;
+
+// A zeroed RootSet is empty and ready.
+typedef struct RootSet {
+    Mutex lock;
+    RootBlock *blocks;
+    RootBlock *with_room;
+    RootBlock *recent;  // The blocks that may refer to young objects.
+} RootSet;
+
+Object **root_new(RootSet *set, Object *object);
+void root_store(Object **slot, Object *object);
+void root_release(Object **slot);
+bool root_set_contains(RootSet *set, Object *const *slot);
+void root_set_destroy(RootSet *set);
+
+// Visitors see only slots that are not null, and may overwrite them directly. Every thread must be stopped.
+typedef void (*RootVisitor)(Object **slot, void *context);
+void root_set_visit(RootSet *set, RootVisitor visit, void *context);
+
+// Visits the slots that may refer to young objects. A block is forgotten until its next store once none of its slots
+// lies in [young_start, young_end) after the visit.
+void root_set_visit_recent(RootSet *set, RootVisitor visit, void *context, const void *young_start,
+                           const void *young_end);
+
+// For a collection that may have moved any object into the young generation.
+void root_set_make_all_recent(RootSet *set);
