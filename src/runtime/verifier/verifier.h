@@ -1,0 +1,11 @@
+// verifier.h: checks that a class's bytecode is safe to run (JVMS 4.10).
+#pragma once
+
+#include "base/common.h"
+
+typedef struct Class Class;
+typedef struct Thread Thread;
+
+// Throws VerifyError, ClassFormatError for a malformed stack map, or whatever loading another class throws. The caller
+// decides which classes need verifying; one that was parsed as trusted has no stack maps, and must not come here.
+MAY_THROW bool verify_class(Thread *thread, Class *class);
