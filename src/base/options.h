@@ -1,0 +1,79 @@
+// options.h: the VM's -XX options. A new option is one new row.
+//
+// Options are set before the VM starts; a subsystem may then replace a default by what it derived from the machine.
+// Names are HotSpot's wherever it has the same option.
+#pragma once
+
+#include "base/common.h"
+
+typedef const char *OptionString;  // NULL when not set.
+
+// The types are bool, int, size_t (bytes), double and OptionString. No number is negative.
+// clang-format off
+#define VM_OPTIONS(OPTION) \
+    /* The heap */ \
+    OPTION(size_t, max_heap_size, "MaxHeapSize", 0, "Heap limit (-Xmx); 0 derives it from the memory") \
+    OPTION(size_t, initial_heap_size, "InitialHeapSize", 0, "Heap size at the start (-Xms); 0 lets the collector choose") \
+    OPTION(size_t, min_heap_size, "MinHeapSize", 0, "Size below which the heap does not shrink (-Xms)") \
+    OPTION(size_t, new_size, "NewSize", 0, "Initial size of the young generation (-Xmn); 0 lets the collector choose") \
+    OPTION(size_t, max_new_size, "MaxNewSize", 0, "Limit of the young generation (-Xmn); 0 derives it from NewRatio") \
+    OPTION(int, new_ratio, "NewRatio", 2, "Size of the old generation over that of the young one") \
+    OPTION(int, survivor_ratio, "SurvivorRatio", 8, "Size of eden over that of one survivor space") \
+    OPTION(int, max_tenuring_threshold, "MaxTenuringThreshold", 15, "Most collections that an object stays young for") \
+    OPTION(size_t, max_ram, "MaxRAM", 0, "Memory that default sizes derive from; 0 asks the machine or container") \
+    OPTION(double, max_ram_percentage, "MaxRAMPercentage", 25, "Default heap limit, as a percentage of the memory") \
+    OPTION(bool, use_compressed_oops, "UseCompressedOops", true, "Use 32-bit references if the heap is small enough") \
+    OPTION(bool, disable_explicit_gc, "DisableExplicitGC", false, "Ignore System.gc()") \
+    OPTION(bool, verify_before_gc, "VerifyBeforeGC", false, "Check the heap before each collection") \
+    OPTION(bool, verify_after_gc, "VerifyAfterGC", false, "Check the heap after each collection") \
+    OPTION(size_t, max_direct_memory_size, "MaxDirectMemorySize", 0, "Limit of direct buffers; by default the heap's") \
+    \
+    /* Threads */ \
+    OPTION(int, thread_stack_size, "ThreadStackSize", 1024, "Stack size of a thread in kilobytes (-Xss)") \
+    OPTION(int, active_processor_count, "ActiveProcessorCount", 0, "Processors to assume; 0 asks the machine or container") \
+    OPTION(bool, use_container_support, "UseContainerSupport", true, "Respect the limits of the control group") \
+    OPTION(bool, reduce_signal_usage, "ReduceSignalUsage", false, "Leave the shutdown and dump signals alone (-Xrs)") \
+    \
+    /* Classes and exceptions */ \
+    OPTION(bool, bytecode_verification_remote, "BytecodeVerificationRemote", true, "Verify classes of other loaders than the boot loader") \
+    OPTION(bool, bytecode_verification_local, "BytecodeVerificationLocal", false, "Verify the boot loader's classes") \
+    OPTION(bool, enable_preview, "EnablePreview", false, "Accept classes that use preview features (--enable-preview)") \
+    OPTION(int, max_java_stack_trace_depth, "MaxJavaStackTraceDepth", 1024, "Most frames in a stack trace; 0 for all") \
+    OPTION(bool, show_code_details_in_exception_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null in a NullPointerException") \
+    \
+    /* The compiler */ \
+    OPTION(bool, use_compiler, "UseCompiler", true, "Compile hot methods (-Xint turns it off)") \
+    OPTION(bool, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (-Xcomp turns it off)") \
+    OPTION(bool, background_compilation, "BackgroundCompilation", true, "Keep running while compiling (-Xbatch turns it off)") \
+    \
+    /* The command line */ \
+    OPTION(bool, ignore_unrecognized_vm_options, "IgnoreUnrecognizedVMOptions", false, "Skip unknown options") \
+    OPTION(bool, print_flags_final, "PrintFlagsFinal", false, "Print every option with its value")
+// clang-format on
+
+#define AS_FIELD(type, field, name, initial, help) type field;
+typedef struct {
+    VM_OPTIONS(AS_FIELD)
+} Options;
+#undef AS_FIELD
+
+extern Options options;
+
+// Whether the user gave an option, as in OPTION_IS_GIVEN(max_heap_size).
+#define OPTION_IS_GIVEN(field) (option_of_field(&options.field)->is_given)
+
+typedef enum { OPTION_bool, OPTION_int, OPTION_size_t, OPTION_double, OPTION_OptionString } OptionType;
+
+typedef struct {
+    const char *name, *help;
+    void *value;  // A field of `options`.
+    OptionType type;
+    bool is_given;
+} Option;
+
+extern Option option_table[];
+extern const size_t option_count;
+
+Option *option_of_field(const void *field);
+// NULL if no option has this name.
+Option *option_named(const char *name, size_t length);

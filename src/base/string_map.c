@@ -1,0 +1,72 @@
+#include "base/string_map.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/probing.h"
+
+static StringMapEntry entry_for(const char *key, size_t length) {
+    return (StringMapEntry){.key = key, .hash = (uint32_t)hash_bytes(key, length), .length = (uint32_t)length};
+}
+
+// The entry with the same key, or the free one where it belongs.
+static StringMapEntry *find(const StringMap *map, StringMapEntry wanted) {
+    for (uint32_t index = wanted.hash;; index++) {
+        StringMapEntry *entry = &map->entries[index & (map->capacity - 1)];
+        if (!entry->key) return entry;
+        if (entry->hash == wanted.hash && entry->length == wanted.length &&
+            memcmp(entry->key, wanted.key, wanted.length) == 0)
+            return entry;
+    }
+}
+
+static void grow(StringMap *map) {
+    StringMap old = *map;
+    map->capacity = probing_larger_capacity(old.capacity);
+    map->entries = checked_calloc(map->capacity, sizeof(StringMapEntry));
+    STRING_MAP_FOR_EACH(&old, entry) { *find(map, *entry) = *entry; }
+    free(old.entries);
+}
+
+void *string_map_get(const StringMap *map, const char *key) { return string_map_get_n(map, key, strlen(key)); }
+
+void *string_map_get_n(const StringMap *map, const char *key, size_t length) {
+    return map->count ? find(map, entry_for(key, length))->value : NULL;
+}
+
+void *string_map_put(StringMap *map, const char *key, void *value) {
+    if (probing_is_full(map->count, map->capacity)) grow(map);
+    StringMapEntry added = entry_for(key, strlen(key));
+    added.value = value;
+    StringMapEntry *entry = find(map, added);
+    void *previous = entry->value;
+    if (!entry->key) map->count++;
+    *entry = added;
+    return previous;
+}
+
+void *string_map_remove(StringMap *map, const char *key) {
+    if (!map->count) return NULL;
+    StringMapEntry *entries = map->entries, *entry = find(map, entry_for(key, strlen(key)));
+    if (!entry->key) return NULL;
+    void *previous = entry->value;
+    uint32_t mask = map->capacity - 1, gap = (uint32_t)(entry - entries);
+    for (uint32_t index = (gap + 1) & mask; entries[index].key; index = (index + 1) & mask) {
+        if (!probing_passes_gap(entries[index].hash, index, gap, mask)) continue;
+        entries[gap] = entries[index];
+        gap = index;
+    }
+    entries[gap] = (StringMapEntry){0};
+    map->count--;
+    return previous;
+}
+
+void string_map_free(StringMap *map) {
+    free(map->entries);
+    *map = (StringMap){0};
+}
+
+StringMapEntry *string_map_next(const StringMap *map, const StringMapEntry *entry) {
+    for (size_t index = entry ? (size_t)(entry - map->entries) + 1 : 0; index < map->capacity; index++)
+        if (map->entries[index].key) return &map->entries[index];
+    return NULL;
+}

@@ -1,0 +1,110 @@
+#include "base/utf8.h"
+
+#include <string.h>
+
+static bool is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+static size_t encoded_length(uint16_t unit) { return unit >= 0x800 ? 3 : unit >= 0x80 || unit == 0 ? 2 : 1; }
+
+static inline uint16_t decode(const char **cursor, const char *end) {
+    const uint8_t *bytes = (const uint8_t *)*cursor;
+    ptrdiff_t available = end - *cursor;
+    if (UNLIKELY(bytes[0] >= 0xC0) && available >= 2 && is_continuation(bytes[1])) {
+        if (bytes[0] < 0xE0) {
+            *cursor += 2;
+            return (uint16_t)((bytes[0] & 0x1F) << 6 | (bytes[1] & 0x3F));
+        }
+        if (bytes[0] < 0xF0 && available >= 3 && is_continuation(bytes[2])) {
+            *cursor += 3;
+            return (uint16_t)((bytes[0] & 0x0F) << 12 | (bytes[1] & 0x3F) << 6 | (bytes[2] & 0x3F));
+        }
+    }
+    *cursor += 1;
+    return bytes[0];
+}
+
+static inline size_t encode(uint16_t unit, char *bytes) {
+    size_t length = encoded_length(unit);
+    if (LIKELY(length == 1)) {
+        bytes[0] = (char)unit;
+    } else {
+        bytes[0] = (char)(length == 2 ? 0xC0 | unit >> 6 : 0xE0 | unit >> 12);
+        if (length == 3) bytes[1] = (char)(0x80 | (unit >> 6 & 0x3F));
+        bytes[length - 1] = (char)(0x80 | (unit & 0x3F));
+    }
+    return length;
+}
+
+bool utf8_is_ascii(const char *bytes, size_t length) {
+    uint64_t seen = 0, word;
+    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        seen |= word;
+    }
+    while (length) seen |= (uint8_t)bytes[--length];
+    return !(seen & UINT64_C(0x8080808080808080));
+}
+
+bool utf8_is_valid(const char *bytes, size_t length) {
+    if (utf8_is_ascii(bytes, length)) return !memchr(bytes, 0, length);
+    for (const char *end = bytes + length; bytes < end;) {
+        const char *start = bytes;
+        uint16_t unit = decode(&bytes, end);
+        if ((size_t)(bytes - start) != encoded_length(unit)) return false;
+    }
+    return true;
+}
+
+uint16_t utf8_next(const char **cursor, const char *end) { return decode(cursor, end); }
+
+size_t utf8_utf16_count(const char *bytes, size_t length, bool *is_latin1) {
+    size_t count = length;
+    uint16_t seen = 0;
+    if (!utf8_is_ascii(bytes, length)) {
+        count = 0;
+        for (const char *end = bytes + length; bytes < end; count++) seen |= decode(&bytes, end);
+    }
+    if (is_latin1) *is_latin1 = seen <= 0xFF;
+    return count;
+}
+
+size_t utf8_to_utf16(const char *bytes, size_t length, uint16_t *units) {
+    size_t count = 0;
+    for (const char *end = bytes + length; bytes < end;) units[count++] = decode(&bytes, end);
+    return count;
+}
+
+size_t utf8_to_latin1(const char *bytes, size_t length, uint8_t *units) {
+    if (utf8_is_ascii(bytes, length)) {
+        memcpy(units, bytes, length);
+        return length;
+    }
+    size_t count = 0;
+    for (const char *end = bytes + length; bytes < end;) units[count++] = (uint8_t)decode(&bytes, end);
+    return count;
+}
+
+size_t utf8_length_of_utf16(const uint16_t *units, size_t count) {
+    size_t length = 0;
+    for (size_t index = 0; index < count; index++) length += encoded_length(units[index]);
+    return length;
+}
+
+size_t utf8_length_of_latin1(const uint8_t *units, size_t count) {
+    size_t length = 0;
+    for (size_t index = 0; index < count; index++) length += encoded_length(units[index]);
+    return length;
+}
+
+size_t utf8_from_utf16(const uint16_t *units, size_t count, char *bytes) {
+    size_t length = 0;
+    for (size_t index = 0; index < count; index++) length += encode(units[index], bytes + length);
+    bytes[length] = '\0';
+    return length;
+}
+
+size_t utf8_from_latin1(const uint8_t *units, size_t count, char *bytes) {
+    size_t length = 0;
+    for (size_t index = 0; index < count; index++) length += encode(units[index], bytes + length);
+    bytes[length] = '\0';
+    return length;
+}

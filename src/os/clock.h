@@ -1,0 +1,12 @@
+// clock.h: the system's clocks, all in nanoseconds.
+#pragma once
+
+#include "base/common.h"
+
+#define NANOSECONDS_PER_MILLISECOND INT64_C(1000000)
+#define NANOSECONDS_PER_SECOND INT64_C(1000000000)
+
+int64_t os_monotonic_nanoseconds(void);
+int64_t os_wall_clock_nanoseconds(void);  // Since 1970.
+int64_t os_thread_cpu_nanoseconds(void);  // Of the calling thread.
+int64_t os_process_cpu_nanoseconds(void);

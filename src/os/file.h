@@ -1,0 +1,20 @@
+// file.h: whole files, read or mapped. On failure, errno has the cause.
+#pragma once
+
+#include "base/common.h"
+
+// Returns the contents and a terminator, which the caller frees, or NULL. `size` may be NULL.
+char *os_read_file(const char *path, size_t *size);
+
+// Maps a regular file for reading. Returns NULL on failure, and for an empty file.
+const void *os_map_file(const char *path, size_t *size);
+void os_unmap_file(const void *contents, size_t size);
+
+bool os_write_all(int descriptor, const void *bytes, size_t size);
+// Other processes see either the old contents or all of the new ones. The file is private to its owner.
+bool os_replace_file(const char *path, const void *bytes, size_t size);
+
+bool os_file_exists(const char *path);
+bool os_is_directory(const char *path);
+// Creates a directory and its missing parents, private to their owner.
+bool os_create_directories(const char *path);
