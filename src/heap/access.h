@@ -14,11 +14,11 @@
 // Slots without barriers, for collectors and for the functions below.
 
 static ALWAYS_INLINE uint32_t reference_encode(const Object *object) {
-    return (uint32_t)((uintptr_t)object >> REFERENCE_SHIFT);
+    return (uint32_t)((uintptr_t)object >> NARROW_REFERENCE_SHIFT);
 }
 
 static ALWAYS_INLINE Object *reference_decode(uint32_t reference) {
-    return (Object *)((uintptr_t)reference << REFERENCE_SHIFT);
+    return (Object *)((uintptr_t)reference << NARROW_REFERENCE_SHIFT);
 }
 
 static ALWAYS_INLINE size_t slot_size(bool narrow) { return narrow ? sizeof(uint32_t) : sizeof(Object *); }
@@ -49,33 +49,33 @@ static ALWAYS_INLINE void store_reference_as(bool narrow, Object *holder, size_t
 }
 
 static inline Object *load_reference(const Object *holder, size_t offset) {
-    return load_reference_as(heap_barrier.narrow_references, holder, offset);
+    return load_reference_as(references_are_narrow(), holder, offset);
 }
 
 static inline void store_reference(Object *holder, size_t offset, Object *value) {
-    store_reference_as(heap_barrier.narrow_references, holder, offset, value);
+    store_reference_as(references_are_narrow(), holder, offset, value);
 }
 
 // Elements of arrays of references.
 
-static ALWAYS_INLINE size_t reference_element_offset(bool narrow, int32_t index) {
-    return (narrow ? 12 : 16) + (size_t)index * slot_size(narrow);
+static ALWAYS_INLINE size_t reference_element_offset_as(bool narrow, int32_t index) {
+    return array_base_for(slot_size(narrow)) + (size_t)index * slot_size(narrow);
 }
 
 static ALWAYS_INLINE Object *array_load_reference_as(bool narrow, const Object *array, int32_t index) {
-    return load_reference_as(narrow, array, reference_element_offset(narrow, index));
+    return load_reference_as(narrow, array, reference_element_offset_as(narrow, index));
 }
 
 static ALWAYS_INLINE void array_store_reference_as(bool narrow, Object *array, int32_t index, Object *value) {
-    store_reference_as(narrow, array, reference_element_offset(narrow, index), value);
+    store_reference_as(narrow, array, reference_element_offset_as(narrow, index), value);
 }
 
 static inline Object *array_load_reference(const Object *array, int32_t index) {
-    return array_load_reference_as(heap_barrier.narrow_references, array, index);
+    return array_load_reference_as(references_are_narrow(), array, index);
 }
 
 static inline void array_store_reference(Object *array, int32_t index, Object *value) {
-    array_store_reference_as(heap_barrier.narrow_references, array, index, value);
+    array_store_reference_as(references_are_narrow(), array, index, value);
 }
 
 // Sequentially consistent accesses.

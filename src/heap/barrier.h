@@ -25,22 +25,13 @@
 // The memory is already zero, so only the class word, and an array's length, remain to be written.
 #pragma once
 
-#include "base/common.h"
+#include "model/object.h"
 
 enum { CARD_SHIFT = 9, CARD_SIZE = 1 << CARD_SHIFT, SUMMARY_SHIFT = 6 };
 enum { CARD_CLEAN = 0, CARD_DIRTY = 1 };
 
-// A 32-bit reference is an address shifted right by this much. There is no base, so null stays 0.
-enum { REFERENCE_SHIFT = 3 };
-
-typedef struct Object Object;
-typedef struct Thread Thread;
-
 // Fixed by heap_initialize.
 typedef struct {
-    bool narrow_references;  // References in the heap take 32 bits.
-    uint8_t reference_size;  // 4 or 8.
-
     // Also in every Thread. With narrow references the whole table lies below 2 GB, so that this can be a displacement.
     uint8_t *card_table;
 

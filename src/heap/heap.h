@@ -8,11 +8,12 @@
 
 #include "heap/barrier.h"
 #include "model/class.h"
-#include "model/object.h"
+#include "model/root_set.h"
 #include "thread/thread.h"
 
-// Sizes the heap from the options, reserves it, and fills heap_barrier. Call it before the first class is laid out and
-// the first thread is attached. Returns NULL, or a message that says why there can be no such heap.
+// Sizes the heap from the options, reserves it, and sets reference_size and heap_barrier. Call it before the first
+// class is laid out and the first thread is attached. Returns NULL, or a message that says why there can be no such
+// heap.
 const char *heap_initialize(void);
 
 // Gives a new thread the card table and an empty allocation buffer; takes the buffer back before the thread ends.
@@ -38,7 +39,7 @@ Object *heap_allocate_slow(Thread *thread, const Class *class, size_t size);
 static ALWAYS_INLINE Object *heap_allocate(Thread *thread, Class *class, size_t size) {
     Object *object = heap_try_allocate(thread, size);
     if (UNLIKELY(!object) && !(object = heap_allocate_slow(thread, class, size))) return NULL;
-    object->class = low_address(class);
+    object->class_address = low_address(class);
     return object;
 }
 
@@ -49,17 +50,17 @@ static ALWAYS_INLINE Object *heap_allocate_instance(Thread *thread, Class *class
 // The length is not negative.
 static ALWAYS_INLINE Object *heap_allocate_array(Thread *thread, Class *class, int32_t length) {
     Object *array = heap_allocate(thread, class, array_size(class, length));
-    if (LIKELY(array)) ((Array *)array)->length = length;
+    if (LIKELY(array)) PRIMITIVE_FIELD(int32_t, array, ARRAY_LENGTH_OFFSET) = length;
     return array;
 }
 
 // Collection.
 
 // A cause, and its name in the log.
-#define COLLECTION_CAUSES(CAUSE)                                       \
-    CAUSE(CAUSE_ALLOCATION_FAILURE, "Allocation Failure")              \
-    CAUSE(CAUSE_SYSTEM_GC, "System.gc()")                              \
-    CAUSE(CAUSE_METADATA_THRESHOLD, "Metadata GC Threshold")           \
+#define COLLECTION_CAUSES(CAUSE)                                         \
+    CAUSE(CAUSE_ALLOCATION_FAILURE, "Allocation Failure")                \
+    CAUSE(CAUSE_SYSTEM_GC, "System.gc()")                                \
+    CAUSE(CAUSE_METADATA_THRESHOLD, "Metadata GC Threshold")             \
     CAUSE(CAUSE_METADATA_EXHAUSTED, "Metadata GC Clear Soft References") \
     CAUSE(CAUSE_STRESS, "Stress")
 
@@ -71,7 +72,8 @@ typedef enum { COLLECTION_CAUSES(AS_CAUSE) } CollectionCause;
 void heap_collect(Thread *thread, CollectionCause cause);
 
 // No object moves between these two calls, which nest; the thread may go IN_NATIVE between them. Entering may reach a
-// safepoint, so resolve the handle afterwards. A collection that is needed meanwhile waits for the last thread to leave.
+// safepoint, so resolve the handle afterwards. A collection that is needed meanwhile waits for the last thread to
+// leave.
 void heap_enter_critical(Thread *thread);
 void heap_leave_critical(Thread *thread);
 
@@ -87,12 +89,20 @@ int64_t heap_millis_since_full_collection(void);
 // Whether the address lies in the range reserved for the heap.
 bool heap_contains(const void *address);
 
+// Roots.
+
+// The collector finds the roots of threads and loaders by itself. Any other set is announced once, and lasts for ever.
+// A weak slot is set to null when its object has died, as late as a phantom reference; it stays allocated.
+void heap_add_strong_roots(RootSet *set);
+void heap_add_weak_roots(RootSet *set);
+
 // What the collector needs from the folders below it. Each runs with the world stopped, and may be NULL.
 typedef struct {
     // Reclaims the idle monitors, and visits the objects of the others.
-    void (*visit_monitors)(void (*visit)(Object **slot, void *context), void *context);
+    void (*visit_monitors)(RootVisitor visit, void *context);
 
-    // Frees the loaders that a full collection found dead, with their code. Runs when the heap is consistent again.
+    // Forgets the classes and code of each loader that fails loader_survives, and calls free_dead_loaders. Runs only if
+    // there is one, after a full collection has moved the objects: the roots of dead loaders are stale by then.
     void (*unload_dead_loaders)(void);
 
     // Runs last in every collection, after dead weak roots have become NULL.
