@@ -1,0 +1,33 @@
+// lock_stack.h: the objects that a thread has locked by monitorenter or a synchronized method, oldest first.
+//
+// Every such lock has an entry, recursive and inflated ones too. A frame records only how many entries are its own, so
+// nothing moves when frames are deoptimized or replaced. Nothing here reaches a safepoint.
+#pragma once
+
+#include "thread/thread.h"
+
+static inline size_t lock_stack_depth(const LockStack *locks) { return (size_t)(locks->top - locks->base); }
+static inline bool lock_stack_is_full(const LockStack *locks) { return locks->top == locks->end; }
+
+// NULL if the stack is empty.
+static inline Object *lock_stack_top(const LockStack *locks) { return locks->top[-1]; }
+
+void lock_stack_initialize(LockStack *locks);
+void lock_stack_destroy(LockStack *locks);
+void lock_stack_grow(LockStack *locks);
+
+static inline void lock_stack_push(LockStack *locks, Object *object) {
+    if (UNLIKELY(lock_stack_is_full(locks))) lock_stack_grow(locks);
+    *locks->top++ = object;
+}
+
+static inline Object *lock_stack_pop(LockStack *locks) { return *--locks->top; }
+
+// How many entries are `object`.
+size_t lock_stack_count(const LockStack *locks, const Object *object);
+
+// Moves the youngest entry for `object` to the top, if it is among the `within` youngest.
+bool lock_stack_raise(LockStack *locks, const Object *object, size_t within);
+
+// Moves the top entry down past `distance` others.
+void lock_stack_sink(LockStack *locks, size_t distance);

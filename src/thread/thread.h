@@ -1,0 +1,158 @@
+// thread.h: everything that the VM keeps per thread, and the list of all threads.
+//
+// Invariants:
+//  - A thread touches Java objects only while RUNNING. In any other state it counts as stopped, and others may read
+//    its frames and move what they refer to.
+//  - A Thread is made, attached and destroyed once. It is on the list from thread_attach to thread_detach.
+//  - The list changes only under the lock that stopping the world also takes.
+#pragma once
+
+#include "model/root_set.h"
+#include "thread/x86_64/trampolines.h"
+
+typedef struct Frame Frame;
+
+typedef enum ThreadState {
+    THREAD_RUNNING,    // In Java or VM code. It must poll.
+    THREAD_IN_NATIVE,  // In a JNI function's caller, or in VM code that leaves the heap alone.
+    THREAD_BLOCKED,    // Waiting for something within the VM.
+} ThreadState;
+
+// Reasons for a thread to leave its fast paths: the bits of Thread.requests.
+enum {
+    REQUEST_STOP = 1,
+    REQUEST_ASYNC_EXCEPTION = 2,
+};
+
+// What stack_limit holds while there is a request: above every stack pointer, and odd, unlike any real limit.
+#define STACK_LIMIT_POLL UINTPTR_MAX
+
+// The objects that a thread has locked, oldest first: see thread/lock_stack.h.
+typedef struct LockStack {
+    Object **top;  // The first free entry.
+    Object **end;
+    Object **base;  // base[-1] is NULL, so that the top entry can always be read.
+} LockStack;
+
+// Where a thread's next handle comes from: see thread/handle.h.
+typedef struct HandleCursor {
+    Object **top, **end;
+    Object **free;  // The slots deleted in the innermost scope.
+} HandleCursor;
+
+// The arguments and the result of TRAMPOLINE_SLOW_PATH.
+typedef struct SlowPathCall {
+    uint32_t function;  // An index into runtime_functions.
+    Value arguments[3];
+    Value result;
+} SlowPathCall;
+
+struct Thread {
+    const void *jni_functions;  // First, so that a Thread * is a JNIEnv *.
+
+    // What compiled code reads.
+    uintptr_t stack_limit;  // Frames start above it; also the poll word.
+    char *tlab_top, *tlab_end;
+    uint8_t *card_table;  // Biased: the card of an address is card_table[address >> card shift].
+    LockStack locks;
+    Object *pending_exception;
+    Object *java_thread;  // The java.lang.Thread; NULL in the VM's own threads.
+
+    // The stacks: see thread/frame.h.
+    Frame *top_frame;                 // The youngest frame that is not compiled.
+    Value *compiled_top;              // Unless NULL, compiled frames lie on top_frame, and this is the last one's pc.
+    SavedRegisters *saved_registers;  // That frame's registers, if its trampoline saved them.
+    void *native_stack_pointer;       // Where C continues while the processor is on the VM stack.
+    SlowPathCall slow_path;
+    const void *const *runtime_functions;
+    const void *trampolines[TRAMPOLINE_COUNT];
+    ArgumentRegisters argument_registers;  // Passed between the interpreter and compiled code.
+
+    char *stack_base;          // The VM stack's highest address.
+    size_t stack_size;         // What -Xss allows.
+    uintptr_t stack_floor;     // stack_limit when there is no request.
+    char *native_stack_end;    // The native stack's lowest usable address; NULL if unknown.
+    char *native_stack_limit;  // Neither Java nor a native method is entered below this.
+    struct {
+        struct PatchedReturn *entries;
+        uint32_t count, capacity;
+    } patched_returns;  // The frames awaiting deoptimization, oldest first.
+    Value *osr_buffer;
+    size_t osr_buffer_capacity;
+
+    HandleCursor handles;
+    struct HandleBlock *first_handle_block;
+    struct LocalFrame *local_frame;
+
+    uint32_t state;           // ThreadState; a futex word.
+    uint32_t requests;        // A futex word.
+    Object *async_exception;  // What REQUEST_ASYNC_EXCEPTION throws.
+
+    // The heap's.
+    char *tlab_start;
+    size_t tlab_size;          // Of the next buffer.
+    uint32_t tlab_refills;     // Since the last collection.
+    uint64_t allocated_bytes;  // In retired buffers and outside any.
+    uint32_t critical_depth;   // JNI critical regions entered.
+
+    // Blocking. The first three are futex words.
+    uint32_t park_permit, sleep_signal, wait_signal;
+    Object *blocked_on;   // The monitor that it waits to enter.
+    Object *waiting_on;   // The monitor in whose wait set it is.
+    Thread *next_waiter;  // In a monitor's queue.
+
+    Thread *next;  // In the list.
+    int32_t os_id;
+    bool is_daemon;
+    bool is_attached_by_jni;
+    const char *name;  // Of one of the VM's own threads.
+};
+
+// The JNI function table and the card table that each new Thread starts with.
+extern const void *thread_initial_jni_functions;
+extern uint8_t *thread_initial_card_table;
+
+extern __thread Thread *this_thread __attribute__((tls_model("initial-exec")));
+
+// NULL if the calling thread is not attached.
+static inline Thread *current_thread(void) { return this_thread; }
+
+// May be called on any thread. A `stack_size` of 0 makes a thread that can run no Java. NULL if memory cannot be had.
+Thread *thread_create(size_t stack_size);
+
+// Makes `thread` the calling OS thread's, puts it on the list, and leaves it RUNNING. Until then, nothing in it is a
+// root, so it must refer to no object.
+void thread_attach(Thread *thread);
+
+// Takes the calling thread, which is RUNNING and has retired its TLAB, off the list. May reach a safepoint.
+void thread_detach(Thread *thread);
+
+// Frees a thread that is not on the list.
+void thread_destroy(Thread *thread);
+
+// The list, oldest first. To read it, hold its lock or stop the world.
+extern Thread *first_thread;
+#define FOR_EACH_THREAD(thread) for (Thread *thread = first_thread; thread; thread = thread->next)
+
+// Keeps threads from joining, leaving and being stopped. Locking may reach a safepoint; the holder never stops for
+// one, and may itself stop threads. `self` is NULL in a thread that is not attached. It nests.
+void thread_list_lock(Thread *self);
+void thread_list_unlock(void);
+
+// Visits every slot of a stopped thread that holds an object, once: frames, handles, locks and fields.
+void thread_visit_roots(Thread *thread, RootVisitor visit, void *context);
+
+// Visits the method of every frame, inlined ones excepted, so that their classes are not unloaded.
+void thread_visit_methods(Thread *thread, void (*visit)(Method *method, void *context), void *context);
+
+static inline bool has_pending_exception(const Thread *thread) { return thread->pending_exception != NULL; }
+
+// Whether the calling thread is too deep in its native stack to enter Java or a native method.
+static inline bool native_stack_is_exhausted(const Thread *thread) {
+    return (char *)__builtin_frame_address(0) < thread->native_stack_limit;
+}
+
+// Lends the calling thread the reserves of both stacks, in which to make a StackOverflowError. Returns false if they
+// are lent already, and then must not be matched by a close.
+bool thread_open_stack_reserve(Thread *thread);
+void thread_close_stack_reserve(Thread *thread);
