@@ -45,6 +45,18 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(bool, use_compiler, "UseCompiler", true, "Compile hot methods (-Xint turns it off)") \
     OPTION(bool, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (-Xcomp turns it off)") \
     OPTION(bool, background_compilation, "BackgroundCompilation", true, "Keep running while compiling (-Xbatch turns it off)") \
+    OPTION(int, tiered_stop_at_level, "TieredStopAtLevel", 4, "0 only interprets; 1 to 3 stop at the quick level") \
+    OPTION(bool, tiered_compilation, "TieredCompilation", true, "Profile in quick code before compiling fully") \
+    OPTION(bool, use_on_stack_replacement, "UseOnStackReplacement", true, "Enter compiled code from running loops") \
+    OPTION(int, quick_threshold, "QuickThreshold", 200, "Calls and loop iterations that make a method worth quick code") \
+    OPTION(int, full_threshold, "FullThreshold", 5000, "Calls and loop iterations of quick code that ask for full code") \
+    OPTION(size_t, reserved_code_cache_size, "ReservedCodeCacheSize", 240 * MB, "Limit of compiled code") \
+    OPTION(int, use_avx, "UseAVX", 3, "Newest AVX to use; 0 also does without BMI and the later SSE extensions") \
+    OPTION(bool, print_compilation, "PrintCompilation", false, "Print a line for each compilation and invalidation") \
+    OPTION(bool, write_perf_map, "WritePerfMap", false, "Name compiled code in /tmp/perf-<pid>.map") \
+    OPTION(bool, deoptimize_a_lot, "DeoptimizeALot", false, "Deoptimize constantly, to test the VM") \
+    OPTION(OptionString, compile_only, "CompileOnly", NULL, "Compile only what matches one of these comma-separated patterns, such as java/util/*.get") \
+    OPTION(int, compile_limit, "CIStop", 0, "Stop compiling after this many compilations; 0 for no limit") \
     \
     /* The command line */ \
     OPTION(bool, ignore_unrecognized_vm_options, "IgnoreUnrecognizedVMOptions", false, "Skip unknown options") \

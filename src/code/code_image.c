@@ -1,0 +1,42 @@
+#include "code/code_image.h"
+
+#include "code/code_cache.h"
+
+#include <string.h>
+
+static void relocate(Code *code, const Relocation *relocation) {
+    uint8_t *field = code->instructions + relocation->offset;
+    const void *target = relocation->kind == TARGET_SELF ? code->instructions : relocation->target;
+    intptr_t value = (intptr_t)target + relocation->addend;
+    if (relocation->field == FIELD_ABSOLUTE_64) {
+        memcpy(field, &value, sizeof value);
+        return;
+    }
+    if (relocation->field == FIELD_RELATIVE_32) value -= (intptr_t)field + (intptr_t)sizeof(int32_t);
+    int32_t narrow = (int32_t)value;
+    CHECK(narrow == value);
+    memcpy(field, &narrow, sizeof narrow);
+}
+
+Code *code_from_image(const CodeImage *image, struct Object **const *roots, uint32_t root_count) {
+    uint32_t roots_offset = (uint32_t)align_up(image->size, sizeof(LowAddress));
+    Code *code = code_cache_allocate(roots_offset + root_count * sizeof(LowAddress));
+    if (!code) return NULL;
+
+    code->method = image->method;
+    code->level = (uint8_t)image->level;
+    code->osr_bci = image->osr_bci;
+    code->frame_size = image->frame_size;
+    code->site_count = image->site_count;
+    code->sites = image->sites;
+    code->addresses = image->addresses;
+    code->site_data = image->site_data;
+    code->root_count = root_count;
+    code->roots = roots_offset;
+
+    memcpy(code->instructions, image->bytes, image->size);
+    for (uint32_t index = 0; index < image->relocation_count; index++) relocate(code, &image->relocations[index]);
+    LowAddress *root_addresses = (LowAddress *)(code->instructions + roots_offset);
+    for (uint32_t index = 0; index < root_count; index++) root_addresses[index] = low_address(roots[index]);
+    return code;
+}
