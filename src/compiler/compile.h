@@ -1,0 +1,48 @@
+// compile.h: one compilation of one method, from bytecode to a code image.
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+// Why a method was not compiled.
+#define BAILOUTS(BAILOUT)                                                           \
+    BAILOUT(NONE, "none")                                                           \
+    BAILOUT(TOO_LARGE, "the method is too large")                                   \
+    BAILOUT(UNBALANCED_LOCKS, "its locking is not block-structured")                \
+    BAILOUT(OSR_WITH_OPERANDS, "the operand stack is not empty at the loop header") \
+    BAILOUT(NO_PROFILE_SPACE, "metaspace has no room for a profile")                \
+    BAILOUT(BACK_END, "the back end cannot encode it")
+
+#define AS_BAILOUT(name, text) BAILOUT_##name,
+typedef enum { BAILOUTS(AS_BAILOUT) } Bailout;
+#undef AS_BAILOUT
+
+typedef struct Compilation {
+    struct Thread *thread;  // The one that compiles.
+    struct Method *method;
+    CodeLevel level;
+    int32_t osr_bci;  // Or NOT_OSR.
+
+    Arena *arena;  // Holds everything below.
+    Graph graph;
+    struct Fact *facts;    // Every answer that the code relies on (compiler/facts.h), newest first.
+    KnownObject *objects;  // Their slots are roots until compilation_finish().
+    uint32_t inlined_bytes;
+    CodeImage image;  // The back end fills it, all but the dependencies.
+    Bailout bailout;
+} Compilation;
+
+// Builds, optimizes and generates code for a linked method with bytecode, given the fields up to `arena`; the others
+// must be zero. The thread is RUNNING and polls for safepoints as it goes. Returns false if it bails out.
+bool compile(Compilation *compilation);
+
+// Releases the compilation's roots, whether or not it succeeded. Installation must have copied those that it needs.
+void compilation_finish(Compilation *compilation);
+
+const char *bailout_text(Bailout bailout);
+
+// Whether a dependency is still true. Installation asks, under the lock that keeps classes from being added, and so
+// does whoever has added a subtype of its context or changed a call site's target. The thread is RUNNING.
+bool dependency_holds(const Dependency *dependency);
+
+// Defined by the back end: whether this processor has one of the operations that are optional.
+bool machine_supports(Operation operation);

@@ -1,0 +1,102 @@
+// profile.h: what quick code has seen a method do, and which speculations about it have failed.
+//
+// A profile is made by the first compilation that needs it, and lives in the metaspace of the method's loader.
+// Quick code updates it without atomics, so counts are approximate and a reader must not expect them to add up.
+#pragma once
+
+#include "base/common.h"
+
+struct Class;
+struct Method;
+
+// Why compiled code gave up. Once a reason is recorded at an instruction, no later compilation makes that bet there,
+// which is what rules out deoptimization loops.
+#define TRAP_REASONS(REASON)                                                                              \
+    REASON(NONE, "none")             /* Not the code's fault: nothing is recorded, and the code stays. */ \
+    REASON(UNREACHED, "unreached")   /* A path that the profile had never seen. */                        \
+    REASON(UNRESOLVED, "unresolved") /* An unresolved constant or an uninitialized class. */              \
+    REASON(NULL_CHECK, "null-check")                                                                      \
+    REASON(RANGE_CHECK, "range-check") /* Also a negative array size. */                                  \
+    REASON(DIVISION, "division-by-zero")                                                                  \
+    REASON(CAST, "failed-cast")        /* Of checkcast or aastore. */                                     \
+    REASON(CLASS_GUESS, "class-guess") /* A class that the profile had not seen. */                       \
+    REASON(NULL_GUESS, "null-guess")   /* A null that the profile had not seen. */                        \
+    REASON(INTRINSIC, "intrinsic")     /* Arguments that an intrinsic does not handle. */                 \
+    REASON(EXCEPTION, "exception")     /* An exception where a handler was left out. */                   \
+    REASON(HOISTED, "hoisted")         /* A guard that was moved out of the loop with this header. */
+
+#define AS_TRAP_REASON(name, text) TRAP_##name,
+typedef enum { TRAP_REASONS(AS_TRAP_REASON) TRAP_REASON_COUNT } TrapReason;
+#undef AS_TRAP_REASON
+
+const char *trap_reason_text(TrapReason reason);
+
+enum { PROFILED_CLASSES = 2 };
+
+// The classes seen at a virtual call or a type check. Rows fill in order and are never replaced.
+typedef struct {
+    struct {
+        LowAddress class;  // 0 while the row is free.
+        uint32_t count;
+    } rows[PROFILED_CLASSES];
+    uint32_t other_count;
+} TypeProfile;
+
+static inline void type_profile_record(TypeProfile *profile, const struct Class *class) {
+    for (int row = 0; row < PROFILED_CLASSES; row++) {
+        if (!profile->rows[row].class) profile->rows[row].class = low_address(class);
+        if (profile->rows[row].class != low_address(class)) continue;
+        profile->rows[row].count++;
+        return;
+    }
+    profile->other_count++;
+}
+
+typedef struct {
+    TypeProfile types;
+    uint32_t null_count;
+} CheckProfile;
+
+typedef struct {
+    uint32_t taken, not_taken;
+} BranchProfile;
+
+// A profiled instruction. Its data is a BranchProfile for a conditional branch, a TypeProfile for a virtual or
+// interface call, a CheckProfile for checkcast, instanceof and aastore, and for a switch one counter per case followed
+// by one for the default.
+typedef struct {
+    uint16_t bci;
+    uint16_t cell;  // Where its data starts in `cells`.
+} ProfileSite;
+
+typedef struct Trap {
+    struct Trap *next;
+    uint16_t bci;
+    uint16_t reasons;  // A bit for each TrapReason.
+} Trap;
+
+typedef struct MethodProfile {
+    struct Method *method;
+    // Quick code subtracts ENTRY_COST at each entry and BACK_EDGE_COST at each back edge. It starts at
+    // FULL_LEVEL_COUNTDOWN; tiering is told whenever it is negative, and sets it again.
+    int32_t countdown;
+    uint32_t entry_count;
+    uint16_t site_count, cell_count;
+    uint16_t deoptimization_count;  // Of full code compiled for this method; tiering counts them.
+    bool is_filled;                 // Quick code was compiled for it, so a count of 0 means something.
+    Trap *traps;
+    ProfileSite *sites;  // Sorted by bci.
+    uint32_t cells[];
+} MethodProfile;
+
+enum { ENTRY_COST = 8, BACK_EDGE_COST = 1, FULL_LEVEL_COUNTDOWN = 40000 };
+
+// The method's profile, made if need be; NULL if metaspace is exhausted. Never reaches a safepoint.
+MethodProfile *profile_of(struct Method *method);
+
+// The data of the instruction at `bci`, or NULL if it has none.
+void *profile_data(MethodProfile *profile, uint32_t bci);
+
+// Deoptimization records its reason at the innermost scope, TRAP_EXCEPTION if it happens in order to throw.
+void profile_record_trap(struct Method *method, uint32_t bci, TrapReason reason);
+bool profile_has_trap(const MethodProfile *profile, uint32_t bci, TrapReason reason);
