@@ -1,0 +1,15 @@
+// hierarchy.h: who extends, implements and overrides what, among the loaded classes.
+//
+// The lock guards Class.first_subclass, next_sibling and implementor, and Method.is_overridden. Whoever installs code
+// that assumes something of them checks and installs under it. It may be held across a safepoint.
+#pragma once
+
+#include "model/method.h"
+
+// The thread is RUNNING, and counts as stopped while it waits.
+void hierarchy_lock(Thread *thread);
+void hierarchy_unlock(void);
+
+void hierarchy_add(Thread *thread, Class *class);
+// For a class that is being unloaded, while every thread is stopped.
+void hierarchy_remove(Class *class);

@@ -1,0 +1,30 @@
+// lookup.h: finding members by name (JVMS 5.4.3.2 to 5.4.3.4), and selecting methods (5.4.6).
+#pragma once
+
+#include "model/field.h"
+#include "model/method.h"
+
+// No checks, no safepoint; NULL if there is none.
+Field *lookup_field(const Class *class, const char *name, const char *descriptor);
+// In a class or an interface, then its supertypes.
+Method *lookup_method(const Class *class, const char *name, const char *descriptor);
+
+// Resolution by name, with the errors of the specification. With a NULL `current`, access and loader constraints are
+// not checked. `is_interface` says which kind of reference this is. Signature-polymorphic methods are not matched.
+MAY_THROW Field *link_field(Thread *thread, Class *current, Class *class, const char *name, const char *descriptor);
+MAY_THROW Method *link_method(Thread *thread, Class *current, Class *class, const char *name, const char *descriptor,
+                              bool is_interface);
+
+// What an invokevirtual or invokeinterface of `resolved` runs for a receiver of this class, with the errors of those
+// instructions; an interface method's selection is entered in the class's interface table.
+// A vtable may hold an abstract method: an engine that comes to run one calls throw_abstract_method.
+MAY_THROW Method *select_method(Thread *thread, Class *receiver_class, Method *resolved);
+// The same, or NULL where that would throw. Never reaches a safepoint.
+Method *peek_selected_method(Class *receiver_class, Method *resolved);
+
+// What an invokespecial in `current` runs, for `resolved` found in `class`.
+MAY_THROW Method *select_special(Thread *thread, Class *current, Class *class, Method *resolved);
+
+void *throw_abstract_method(Thread *thread, const Class *receiver_class, const Method *resolved);
+// For an invokeinterface whose receiver does not implement the interface.
+void *throw_not_implementing(Thread *thread, const Class *receiver_class, const Class *interface);

@@ -1,0 +1,12 @@
+// properties.h: the system properties that the VM hands to the library. They are set while the VM is being created.
+#pragma once
+
+#include "base/common.h"
+
+// Copies both strings, and replaces an earlier value.
+void property_set(const char *key, const char *value);
+const char *property_get(const char *key);  // NULL if it is not set.
+
+size_t property_count(void);
+const char *property_key_at(size_t index);
+const char *property_value_at(size_t index);
