@@ -86,7 +86,7 @@ typedef enum {
 struct Instruction {
     uint8_t operation;  // An Operation.
     uint8_t type;       // An IrType.
-    uint8_t condition;  // A Condition.
+    uint8_t condition;  // A Relation.
     uint8_t flags;      // InstructionFlags.
     uint32_t id;        // Unique, and below Graph.instruction_count; for side tables.
     uint32_t input_count;

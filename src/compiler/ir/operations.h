@@ -184,14 +184,14 @@ typedef enum {
     IF_BELOW_OR_EQUAL,
     IF_NO_BITS,  // (a & b) == 0
     IF_ANY_BITS,
-} Condition;
+} Relation;
 
-static inline Condition condition_negated(Condition condition) { return (Condition)(condition ^ 1); }
+static inline Relation condition_negated(Relation condition) { return (Relation)(condition ^ 1); }
 
 // The condition that holds of (b, a) when `condition` holds of (a, b).
-static inline Condition condition_swapped(Condition condition) {
+static inline Relation condition_swapped(Relation condition) {
     if (condition <= IF_NOT_EQUAL || condition >= IF_NO_BITS) return condition;
-    return (Condition)(condition ^ (condition < IF_BELOW ? IF_LESS ^ IF_GREATER : IF_BELOW ^ IF_ABOVE));
+    return (Relation)(condition ^ (condition < IF_BELOW ? IF_LESS ^ IF_GREATER : IF_BELOW ^ IF_ABOVE));
 }
 
 typedef enum {
