@@ -5,6 +5,7 @@
 //    foreign file reads as absent.
 //  - Writing is atomic, so any number of processes may share a directory without a lock.
 //  - A store is a cache: a failure to write is reported, and harms nothing.
+//  - A directory that belongs to another user, or that others can write, is neither read nor written.
 #pragma once
 
 #include "base/common.h"

@@ -1,0 +1,46 @@
+# make         builds a JDK home that runs on Cezve, in build/jdk
+# make run     runs an example, or `java $(ARGS)`
+# make test    runs the tests; ARGS goes to tests/run_tests.py
+# make bench   compares with HotSpot; ARGS goes to bench/compare.py
+# make lint    checks format, static analysis and include order; `make format` repairs the format
+#
+# JDK=/path names the OpenJDK 17 to use. DEBUG=1 builds with assertions, in build/debug.
+
+BUILD ?= $(if $(DEBUG),build/debug,build)
+JOBS ?= $(shell nproc)
+SYSTEM_JDK = $(shell scripts/find-jdk.sh "$(JDK)")
+GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all configure run test bench lint format clean
+
+all: configure
+	@cmake --build $(BUILD) --parallel $(JOBS)
+
+configure:
+	@JDK="$(JDK)" scripts/install-packages.sh build
+	@cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DJDK="$(JDK)" -DCEZVE_DEBUG=$(if $(DEBUG),ON,OFF) >/dev/null
+
+run: all
+	$(BUILD)/jdk/bin/java $(or $(ARGS),examples/Tour.java)
+
+test: all
+	@scripts/install-packages.sh test
+	@cmake $(BUILD) >/dev/null
+	@cmake --build $(BUILD) --parallel $(JOBS) --target test_programs
+	@python3 tests/run_tests.py --build $(BUILD) --jobs $(JOBS) $(ARGS)
+
+bench: all
+	@scripts/install-packages.sh test
+	@python3 bench/compare.py --build $(BUILD) --hotspot "$(SYSTEM_JDK)" $(ARGS)
+
+lint: configure
+	@scripts/install-packages.sh test lint
+	@scripts/lint.sh $(BUILD) $(JOBS)
+
+format:
+	@scripts/install-packages.sh lint
+	@find src tests -name '*.[ch]' -exec clang-format -i {} +
+
+clean:
+	rm -rf $(BUILD)

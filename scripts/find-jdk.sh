@@ -1,0 +1,37 @@
+#!/bin/bash
+# find-jdk.sh [HOME]: prints the home of an OpenJDK 17, or says why there is none and fails.
+# With an argument, only that home is considered.
+set -euo pipefail
+
+readonly RELEASE=17
+
+# Prints what is wrong with a JDK home, if anything.
+fault_of() {
+    local home=$1 version
+    if [[ ! -f $home/release ]]; then
+        echo "is not a JDK home: it has no 'release' file"
+        return
+    fi
+    version=$(sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$home/release")
+    if [[ ${version%%[.+-]*} != "$RELEASE" ]]; then
+        echo "is Java $version, and Cezve runs under OpenJDK $RELEASE only"
+    elif [[ ! -x $home/bin/javac || ! -f $home/include/jni.h ]]; then
+        echo "is only a runtime: javac or the JNI headers are missing"
+    elif [[ -L $home/release && -L $home/lib/modules && ! -L $home/lib/jvm.cfg ]]; then
+        echo "is a home that Cezve built, not an OpenJDK"
+    fi
+}
+
+if [[ -n ${1:-} ]]; then
+    fault=$(fault_of "$1")
+    [[ -z $fault ]] && exec realpath "$1"
+    echo "error: $1 $fault." >&2
+    exit 1
+fi
+
+javac=$(realpath "$(command -v javac)" 2>/dev/null || true)
+for home in "${JAVA_HOME:-}" "${javac%/bin/javac}" /usr/lib/jvm/*; do
+    [[ -n $home && -z $(fault_of "$home") ]] && exec realpath "$home"
+done
+echo "error: found no OpenJDK $RELEASE. Install openjdk-$RELEASE-jdk-headless, or name one with JDK=/path." >&2
+exit 1

@@ -1,0 +1,53 @@
+#!/bin/bash
+# install-packages.sh PURPOSE...: installs the Debian or Ubuntu packages that `build`, `test` or `lint` still lacks.
+# A package is missing only if what it provides is, so tools from elsewhere are respected.
+set -euo pipefail
+
+missing=()
+
+need_program() { command -v "$1" >/dev/null || missing+=("$2"); }
+need_header() { "${CC:-cc}" -E -include "$1" -xc /dev/null &>/dev/null || missing+=("$2"); }
+
+need_jdk() {
+    local find_jdk=${0%/*}/find-jdk.sh
+    if [[ -n ${JDK:-} ]]; then
+        "$find_jdk" "$JDK" >/dev/null
+    elif ! "$find_jdk" &>/dev/null; then
+        missing+=(openjdk-17-jdk-headless)
+    fi
+}
+
+for purpose in "$@"; do
+    case $purpose in
+    build)
+        need_jdk
+        need_program "${CC:-cc}" gcc
+        need_program cmake cmake
+        need_header stdio.h libc6-dev
+        need_header xxhash.h libxxhash-dev
+        ;;
+    test)
+        need_program python3 python3
+        need_header cmocka_pbc.h libcmocka-dev
+        need_header Zydis/Zydis.h libzydis-dev
+        ;;
+    lint)
+        for tool in clang-format clang-tidy shellcheck flake8 mypy; do need_program "$tool" "$tool"; done
+        ;;
+    *)
+        echo "usage: $0 build|test|lint..." >&2
+        exit 2
+        ;;
+    esac
+done
+((${#missing[@]})) || exit 0
+
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-true}" >/dev/null; then
+    echo "error: please install these Debian packages, or your system's equivalents: ${missing[*]}" >&2
+    exit 1
+fi
+echo "Installing ${missing[*]}"
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null

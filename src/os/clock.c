@@ -1,0 +1,14 @@
+#include "os/clock.h"
+
+#include <time.h>
+
+static int64_t read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
+}
+
+int64_t os_monotonic_nanoseconds(void) { return read_clock(CLOCK_MONOTONIC); }
+int64_t os_wall_clock_nanoseconds(void) { return read_clock(CLOCK_REALTIME); }
+int64_t os_thread_cpu_nanoseconds(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+int64_t os_process_cpu_nanoseconds(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
