@@ -45,6 +45,13 @@ file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS src/*.c src/*.S)
 add_library(vm_objects OBJECT ${vm_sources})
 target_link_libraries(vm_objects PUBLIC m pthread dl)
 
+# gcc would merge the handlers' dispatch jumps, which the branch predictor needs apart, and move work across them.
+set(interpreter_options -O2 -fomit-frame-pointer -fno-stack-protector)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    list(APPEND interpreter_options -fno-gcse -fno-crossjumping -fno-tree-vectorize)
+endif()
+set_source_files_properties(src/interpreter/loop.c PROPERTIES COMPILE_OPTIONS "${interpreter_options}")
+
 add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE vm_objects)
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
