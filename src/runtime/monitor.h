@@ -6,34 +6,33 @@
 // Invariants:
 //  - While an object is MARK_LOCKED, its entries on the owner's lock stack are adjacent. Contention, waiting, JNI and
 //    entering again beneath another lock inflate it.
-//  - The entry below the bottom of a lock stack is readable and null.
 //  - Entering and waiting may reach a safepoint. Nothing else here does, but to throw.
 #pragma once
 
 #include "model/object.h"
-#include "thread/thread.h"
+#include "thread/lock_stack.h"
 
 static ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object) {
-    Object **top = thread->lock_top;
-    if (UNLIKELY(top == thread->lock_end)) return false;
+    Object **top = thread->locks.top;
+    if (UNLIKELY(top == thread->locks.end)) return false;
     if (top[-1] != object) {
         uint32_t unlocked = LOAD_RELAXED(&object->mark) & ~(uint32_t)MARK_LOCK_MASK;
         if (UNLIKELY(!COMPARE_AND_SET(&object->mark, &unlocked, unlocked | MARK_LOCKED))) return false;
     }
     *top = object;
-    thread->lock_top = top + 1;
+    thread->locks.top = top + 1;
     return true;
 }
 
 // The object must be on top of the lock stack.
 static ALWAYS_INLINE bool monitor_try_exit(Thread *thread, Object *object) {
-    Object **top = thread->lock_top;
+    Object **top = thread->locks.top;
     if (top[-2] != object) {
         uint32_t unlocked = LOAD_RELAXED(&object->mark) & ~(uint32_t)MARK_LOCK_MASK;
         uint32_t locked = unlocked | MARK_LOCKED;
         if (UNLIKELY(!COMPARE_AND_SET(&object->mark, &locked, unlocked))) return false;
     }
-    thread->lock_top = top - 1;
+    thread->locks.top = top - 1;
     return true;
 }
 
@@ -48,7 +47,7 @@ static ALWAYS_INLINE void monitor_enter(Thread *thread, Object *object) {
 
 // Releases the lock on top of the lock stack.
 static ALWAYS_INLINE void monitor_exit_top(Thread *thread) {
-    Object **entry = thread->lock_top - 1;
+    Object **entry = thread->locks.top - 1;
     if (UNLIKELY(!monitor_try_exit(thread, *entry))) monitor_exit_entry(thread, entry);
 }
 
