@@ -36,6 +36,7 @@ add_compile_options($<IF:$<BOOL:${CEZVE_DEBUG}>,-O1,-O2> -g -Wall -Wextra -Wno-u
 add_compile_options(-fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno)
 # Generated code has no branch-target markers and switches stacks, so control-flow enforcement cannot apply.
 add_compile_options(-fcf-protection=none)
+add_compile_options(-march=x86-64-v2)  # The collector counts bits in its innermost loops.
 add_compile_options(-ftls-model=initial-exec -fno-plt -ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections,--as-needed,-z,noexecstack)
 

@@ -1,0 +1,3 @@
+#include "runtime/input_arguments.h"
+
+Arguments input_arguments;

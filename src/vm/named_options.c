@@ -1,0 +1,133 @@
+#include "vm/named_options.h"
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "vm/hotspot_options.h"
+#include "vm/option_values.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define LONGEST_NAME 80
+
+typedef struct {
+    const char *name;
+    char sign;          // '+', '-' or none.
+    const char *value;  // NULL if there is no "=".
+} NamedOption;
+
+// Switches from before -Xlog, and what they select in it.
+static const struct {
+    const char *name, *selection;
+} log_switches[] = {
+    {"PrintGC", "gc"},
+    {"PrintGCDetails", "gc*"},
+    {"PrintTenuringDistribution", "gc+age"},
+    {"TraceClassLoading", "class+load"},
+    {"TraceClassUnloading", "class+unload"},
+};
+
+#define FOR_EACH_NAME(list, name, length) \
+    for (const char *name = list; ((length) = strcspn(name, " ")); name += (length) + 1)
+
+static bool is_listed(const char *list, const char *wanted) {
+    size_t length;
+    FOR_EACH_NAME(list, name, length) {
+        if (strncmp(name, wanted, length) == 0 && !wanted[length]) return true;
+    }
+    return false;
+}
+
+// Levenshtein's, ignoring case. The left name is at most LONGEST_NAME long.
+static size_t edit_distance(const char *left, const char *right, size_t right_length) {
+    size_t left_length = strlen(left), row[LONGEST_NAME + 1];
+    for (size_t column = 0; column <= left_length; column++) row[column] = column;
+    for (size_t line = 0; line < right_length; line++) {
+        size_t diagonal = row[0]++;
+        for (size_t column = 0; column < left_length; column++) {
+            size_t replaced = diagonal + (tolower((unsigned char)left[column]) != tolower((unsigned char)right[line]));
+            diagonal = row[column + 1];
+            row[column + 1] = MINIMUM(replaced, MINIMUM(row[column], diagonal) + 1);
+        }
+    }
+    return row[left_length];
+}
+
+typedef struct {
+    const char *name;
+    size_t length, distance;
+} Suggestion;
+
+static void consider(Suggestion *best, const char *given, const char *name, size_t length) {
+    size_t distance = edit_distance(given, name, length);
+    if (distance < best->distance) *best = (Suggestion){name, length, distance};
+}
+
+static void report_unrecognized(const char *given) {
+    log_error("Unrecognized VM option '%s'", given);
+    if (strlen(given) > LONGEST_NAME) return;
+
+    Suggestion best = {.distance = strlen(given) / 3 + 1};  // Anything further is another word, not a slip.
+    for (size_t index = 0; index < option_count; index++)
+        consider(&best, given, option_table[index].name, strlen(option_table[index].name));
+    for (size_t index = 0; index < COUNT_OF(log_switches); index++)
+        consider(&best, given, log_switches[index].name, strlen(log_switches[index].name));
+    size_t length;
+    FOR_EACH_NAME(hotspot_switches, name, length) { consider(&best, given, name, length); }
+    FOR_EACH_NAME(hotspot_settings, name, length) { consider(&best, given, name, length); }
+    if (best.name) log_error("Did you mean '%.*s'?", (int)best.length, best.name);
+}
+
+static bool check_form(NamedOption given, bool is_switch) {
+    if (is_switch ? given.sign && !given.value : !given.sign && given.value) return true;
+    if (is_switch)
+        log_error("VM option '%s' is a switch: write -XX:+%s or -XX:-%s", given.name, given.name, given.name);
+    else
+        log_error("VM option '%s' takes a value: write -XX:%s=<value>", given.name, given.name);
+    return false;
+}
+
+static bool apply_to_row(NamedOption given, Option *option) {
+    if (!check_form(given, option->type == OPTION_bool)) return false;
+    if (option->type == OPTION_bool) {
+        *(bool *)option->value = given.sign == '+';
+        option->is_given = true;
+        return true;
+    }
+    if (option_parse_value(option, given.value)) return true;
+    log_error("Improperly specified VM option '%s=%s': expected %s", given.name, given.value,
+              option_expected_value(option));
+    return false;
+}
+
+static bool apply_log_switch(NamedOption given, const char *selection) {
+    if (!check_form(given, true)) return false;
+    return given.sign == '-' || log_configure(selection);
+}
+
+static bool accept_without_effect(NamedOption given, bool is_switch) {
+    if (!check_form(given, is_switch)) return false;
+    if (given.sign != '-' && is_listed(hotspot_services, given.name))
+        log_warning("Ignoring option %s, which Cezve does not support", given.name);
+    return true;
+}
+
+bool named_option_apply(const char *text, bool ignore_unrecognized) {
+    NamedOption given = {0};
+    if (*text == '+' || *text == '-') given.sign = *text++;
+    // Options with settings of their own may use a colon, as in -XX:StartFlightRecording:filename=x.
+    size_t length = strcspn(text, "=:");
+    AUTO_FREE char *name = checked_strndup(text, length);
+    given.name = name;
+    if (text[length]) given.value = text + length + 1;
+
+    Option *option = option_named(name, length);
+    if (option) return apply_to_row(given, option);
+    for (size_t index = 0; index < COUNT_OF(log_switches); index++)
+        if (strcmp(log_switches[index].name, name) == 0) return apply_log_switch(given, log_switches[index].selection);
+    if (is_listed(hotspot_switches, name)) return accept_without_effect(given, true);
+    if (is_listed(hotspot_settings, name)) return accept_without_effect(given, false);
+
+    if (!ignore_unrecognized) report_unrecognized(name);
+    return ignore_unrecognized;
+}

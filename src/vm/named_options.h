@@ -1,0 +1,7 @@
+// named_options.h: the arguments that start with "-XX:".
+#pragma once
+
+#include "base/common.h"
+
+// Applies "+Name", "-Name" or "Name=value". Prints the cause of a failure, with the nearest name if it is unknown.
+bool named_option_apply(const char *text, bool ignore_unrecognized);
