@@ -24,10 +24,12 @@ typedef uint16_t Cell;
 
 // What the interpreter derives from a method's bytecode at its first execution. It lies in metaspace.
 typedef struct InterpretedBody {
-    struct FrameMap *frame_maps;  // See thread/frame_map.h.
-    uint32_t locals_size;         // In bytes, from local 0 to the header.
-    uint32_t frame_size;          // In bytes, from local 0 to the last operand.
-    Cell cells[];
+    uint32_t locals_size;       // In bytes, from local 0 to the header.
+    uint32_t frame_size;        // In bytes, from local 0 to the last operand.
+    LowAddress frame_maps;      // See thread/frame_map.h.
+    LowAddress argument_types;  // See interpreter/body.h.
+    bool is_fused;              // Nothing has been quickened since instructions were last fused.
+    _Alignas(4) Cell cells[];
 } InterpretedBody;
 
 typedef enum FrameKind { FRAME_INTERPRETED, FRAME_NATIVE, FRAME_ENTRY, FRAME_COMPILED } FrameKind;
@@ -36,13 +38,13 @@ typedef enum FrameKind { FRAME_INTERPRETED, FRAME_NATIVE, FRAME_ENTRY, FRAME_COM
 struct Frame {
     Value spill;               // Where the cached top of the operand stack goes when that stack is empty.
     const Cell *continuation;  // What the interpreter executes when this frame returns.
-    LowAddress method;
+    LowAddress method;  // 0 in an entry frame.
     LowAddress pc;           // The first cell of the current instruction.
     uint32_t previous;       // Bytes from this header to the previous one; 0 in the oldest.
     uint32_t locals;         // Bytes from this header to local 0.
     uint32_t lock_count;     // Its entries on the thread's lock stack.
     uint16_t operand_count;  // During a call, without the arguments.
-    uint8_t kind;            // FrameKind
+    bool is_entering;  // The method has not begun: the frame holds its arguments and nothing else.
     bool caller_is_compiled;
 };
 
@@ -55,6 +57,11 @@ typedef struct EntryFrame {
 } EntryFrame;
 
 static inline Method *frame_method(const Frame *frame) { return low_pointer(frame->method); }
+
+static inline FrameKind frame_kind(const Frame *frame) {
+    return !frame->method ? FRAME_ENTRY : method_is_native(frame_method(frame)) ? FRAME_NATIVE : FRAME_INTERPRETED;
+}
+
 static inline Value *frame_locals(const Frame *frame) { return (Value *)((char *)frame + frame->locals); }
 static inline Value *frame_operand(const Frame *frame, uint32_t index) { return (Value *)frame - 1 - index; }
 

@@ -7,6 +7,7 @@
 //  - The list changes only under the lock that stopping the world also takes.
 #pragma once
 
+#include "base/vector.h"
 #include "model/root_set.h"
 #include "thread/x86_64/trampolines.h"
 
@@ -47,6 +48,12 @@ typedef struct SlowPathCall {
     Value result;
 } SlowPathCall;
 
+// A return address that lazy deoptimization has replaced.
+typedef struct PatchedReturn {
+    Value *slot;
+    const void *original;
+} PatchedReturn;
+
 struct Thread {
     const void *jni_functions;  // First, so that a Thread * is a JNIEnv *.
 
@@ -73,12 +80,9 @@ struct Thread {
     uintptr_t stack_floor;     // stack_limit when there is no request.
     char *native_stack_end;    // The native stack's lowest usable address; NULL if unknown.
     char *native_stack_limit;  // Neither Java nor a native method is entered below this.
-    struct {
-        struct PatchedReturn *entries;
-        uint32_t count, capacity;
-    } patched_returns;  // The frames awaiting deoptimization, oldest first.
-    Value *osr_buffer;
-    size_t osr_buffer_capacity;
+    VECTOR(PatchedReturn) patched_returns;  // The frames awaiting deoptimization, oldest first.
+    VECTOR(Value) osr_buffer;
+    bool stack_reserve_is_open;
 
     HandleCursor handles;
     struct HandleBlock *first_handle_block;
@@ -86,6 +90,8 @@ struct Thread {
 
     uint32_t state;           // ThreadState; a futex word.
     uint32_t requests;        // A futex word.
+    bool awaits_release;  // Spares the stopper a system call for each idle thread.
+    bool is_stopped_alone;
     Object *async_exception;  // What REQUEST_ASYNC_EXCEPTION throws.
 
     // The heap's.
@@ -142,7 +148,7 @@ void thread_list_unlock(void);
 // Visits every slot of a stopped thread that holds an object, once: frames, handles, locks and fields.
 void thread_visit_roots(Thread *thread, RootVisitor visit, void *context);
 
-// Visits the method of every frame, inlined ones excepted, so that their classes are not unloaded.
+// Visits the method of every frame, inlined ones too, so that their classes are not unloaded.
 void thread_visit_methods(Thread *thread, void (*visit)(Method *method, void *context), void *context);
 
 static inline bool has_pending_exception(const Thread *thread) { return thread->pending_exception != NULL; }
@@ -156,3 +162,7 @@ static inline bool native_stack_is_exhausted(const Thread *thread) {
 // are lent already, and then must not be matched by a close.
 bool thread_open_stack_reserve(Thread *thread);
 void thread_close_stack_reserve(Thread *thread);
+
+// Raises or withdraws a request, and keeps stack_limit in step. Any thread may call these.
+void thread_add_request(Thread *thread, uint32_t request);
+void thread_remove_request(Thread *thread, uint32_t request);

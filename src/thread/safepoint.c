@@ -1,0 +1,126 @@
+#include "thread/safepoint.h"
+
+#include "os/clock.h"
+
+// A running thread usually reaches its poll within a microsecond. One that leaves for native code wakes the stopper
+// without a fence, and so may fail to; hence the timeout.
+enum { SPINS_BEFORE_SLEEPING = 2000, RECHECK_NANOSECONDS = 1000000 };
+
+SafepointStatistics safepoint_statistics;
+
+static bool all_are_stopped;  // Changes under the thread list's lock.
+
+bool world_is_stopped(void) { return LOAD_RELAXED(&all_are_stopped); }
+
+void safepoint_wake_stopper(Thread *thread) { os_futex_wake_one(&thread->state); }
+
+static void wait_for_release(Thread *thread) {
+    uint32_t requests;
+    __atomic_store_n(&thread->awaits_release, true, __ATOMIC_SEQ_CST);
+    while ((requests = __atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST)) & REQUEST_STOP)
+        os_futex_wait(&thread->requests, requests, -1);
+    STORE_RELAXED(&thread->awaits_release, false);
+}
+
+void safepoint_block(Thread *thread) {
+    do {
+        thread_leave_running(thread, THREAD_BLOCKED);
+        wait_for_release(thread);
+        __atomic_exchange_n(&thread->state, THREAD_RUNNING, __ATOMIC_SEQ_CST);
+    } while (__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST) & REQUEST_STOP);
+}
+
+bool safepoint_poll_java(Thread *thread) {
+    safepoint_poll(thread);
+    if (LIKELY(!thread->async_exception)) return true;
+    thread->pending_exception = thread->async_exception;
+    thread->async_exception = NULL;
+    thread_remove_request(thread, REQUEST_ASYNC_EXCEPTION);
+    return false;
+}
+
+void thread_post_async_exception(Thread *target, Object *exception) {
+    target->async_exception = exception;
+    thread_add_request(target, REQUEST_ASYNC_EXCEPTION);
+}
+
+static void wait_until_stopped(Thread *thread) {
+    for (int spins = 0; __atomic_load_n(&thread->state, __ATOMIC_SEQ_CST) == THREAD_RUNNING; spins++)
+        if (spins >= SPINS_BEFORE_SLEEPING) os_futex_wait(&thread->state, THREAD_RUNNING, RECHECK_NANOSECONDS);
+}
+
+static void release(Thread *thread) {
+    thread_remove_request(thread, REQUEST_STOP);
+    if (__atomic_load_n(&thread->awaits_release, __ATOMIC_SEQ_CST)) os_futex_wake_one(&thread->requests);
+}
+
+static void stop_others(Thread *self) {
+    FOR_EACH_THREAD(thread) {
+        if (thread != self) thread_add_request(thread, REQUEST_STOP);
+    }
+    FOR_EACH_THREAD(thread) {
+        if (thread != self) wait_until_stopped(thread);
+    }
+    STORE_RELAXED(&all_are_stopped, true);
+}
+
+void stop_the_world(Thread *self, void (*operation)(void *context), void *context) {
+    thread_list_lock(self);
+    if (all_are_stopped) {
+        operation(context);
+    } else {
+        int64_t start = os_monotonic_nanoseconds();
+        stop_others(self);
+        safepoint_statistics.stopping_nanoseconds += (uint64_t)(os_monotonic_nanoseconds() - start);
+        operation(context);
+        STORE_RELAXED(&all_are_stopped, false);
+        FOR_EACH_THREAD(thread) {
+            if (thread != self && !thread->is_stopped_alone) release(thread);
+        }
+        safepoint_statistics.total_nanoseconds += (uint64_t)(os_monotonic_nanoseconds() - start);
+        safepoint_statistics.count++;
+    }
+    thread_list_unlock();
+}
+
+static bool is_on_list(const Thread *target) {
+    FOR_EACH_THREAD(thread) {
+        if (thread == target) return true;
+    }
+    return false;
+}
+
+bool stop_thread(Thread *self, Thread *target, void (*operation)(Thread *target, void *context), void *context) {
+    thread_list_lock(self);
+    bool is_alive = is_on_list(target);
+    if (is_alive && (target == self || thread_must_stop(target))) {
+        operation(target, context);
+    } else if (is_alive) {
+        thread_add_request(target, REQUEST_STOP);
+        wait_until_stopped(target);
+        target->is_stopped_alone = true;
+        operation(target, context);
+        target->is_stopped_alone = false;
+        release(target);
+    }
+    thread_list_unlock();
+    return is_alive;
+}
+
+void stop_the_world_forever(Thread *self) {
+    thread_list_lock(self);
+    stop_others(self);
+}
+
+void mutex_lock_blocked(Thread *thread, Mutex *mutex) {
+    if (mutex_try_lock(mutex)) return;
+    thread_leave_running(thread, THREAD_BLOCKED);
+    mutex_lock_contended(mutex);
+    thread_enter_running(thread);
+}
+
+void condition_wait_blocked(Thread *thread, Condition *condition, Mutex *mutex) {
+    thread_leave_running(thread, THREAD_BLOCKED);
+    condition_wait(condition, mutex);
+    thread_enter_running(thread);
+}

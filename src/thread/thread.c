@@ -1,0 +1,170 @@
+// thread.c: makes threads and their VM stacks, and keeps the list of them.
+//
+// A VM stack's mapping is, from low addresses to high: a guard page; headroom for what no check covers; the reserve in
+// which a StackOverflowError is made; and the stack proper.
+#include "thread/thread.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include "os/virtual_memory.h"
+#include "thread/handle.h"
+#include "thread/lock_stack.h"
+#include "thread/safepoint.h"
+
+// The last compiled frame, or the interpreted frames that replace it, with a leaf call and a signal frame on top.
+#define STACK_HEADROOM (256 * KB)
+#define STACK_RESERVE (32 * KB)
+#define STACK_OVERHEAD (OS_PAGE_SIZE + STACK_HEADROOM + STACK_RESERVE)
+
+// The JDK's natives put buffers of up to 64 KB on the stack. The reserve is the upper part of this.
+#define NATIVE_HEADROOM (96 * KB)
+
+const void *thread_initial_jni_functions;
+uint8_t *thread_initial_card_table;
+__thread Thread *this_thread;
+Thread *first_thread;
+
+static struct {
+    Mutex mutex;
+    const void *owner;  // The address of its this_thread, which even a thread that is not attached has.
+    uint32_t depth;
+    Thread **end;
+} list = {.end = &first_thread};
+
+void thread_list_lock(Thread *self) {
+    if (LOAD_RELAXED(&list.owner) != &this_thread) {
+        if (self && self->state == THREAD_RUNNING)
+            mutex_lock_blocked(self, &list.mutex);
+        else
+            mutex_lock(&list.mutex);
+        STORE_RELAXED(&list.owner, &this_thread);
+    }
+    list.depth++;
+}
+
+void thread_list_unlock(void) {
+    if (--list.depth > 0) return;
+    STORE_RELAXED(&list.owner, NULL);
+    mutex_unlock(&list.mutex);
+}
+
+static bool allocate_stack(Thread *thread, size_t size) {
+    size = align_up(size, OS_PAGE_SIZE);
+    char *mapping = size <= INT32_MAX ? os_reserve(STACK_OVERHEAD + size) : NULL;
+    if (!mapping) return false;
+    if (!os_commit(mapping + OS_PAGE_SIZE, STACK_OVERHEAD + size - OS_PAGE_SIZE)) {
+        os_release(mapping, STACK_OVERHEAD + size);
+        return false;
+    }
+    if (size >= OS_HUGE_PAGE_SIZE) os_advise_huge_pages(mapping, STACK_OVERHEAD + size, false);
+    thread->stack_size = size;
+    thread->stack_base = mapping + STACK_OVERHEAD + size;
+    thread->stack_limit = thread->stack_floor = (uintptr_t)(mapping + STACK_OVERHEAD);
+    return true;
+}
+
+Thread *thread_create(size_t stack_size) {
+    Thread *thread = calloc(1, sizeof *thread);
+    if (!thread) return NULL;
+    if (stack_size && !allocate_stack(thread, stack_size)) {
+        free(thread);
+        return NULL;
+    }
+    thread->state = THREAD_BLOCKED;
+    thread->jni_functions = thread_initial_jni_functions;
+    thread->card_table = thread_initial_card_table;
+    thread->runtime_functions = runtime_functions;
+    memcpy(thread->trampolines, trampoline_addresses, sizeof thread->trampolines);
+    lock_stack_initialize(&thread->locks);
+    return thread;
+}
+
+void thread_destroy(Thread *thread) {
+    if (thread->stack_base)
+        os_release(thread->stack_base - thread->stack_size - STACK_OVERHEAD, STACK_OVERHEAD + thread->stack_size);
+    lock_stack_destroy(&thread->locks);
+    handles_destroy(thread);
+    VECTOR_FREE(&thread->patched_returns);
+    VECTOR_FREE(&thread->osr_buffer);
+    free(thread);
+}
+
+static void find_native_stack(Thread *thread) {
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return;
+    void *end;
+    size_t size;
+    if (pthread_attr_getstack(&attributes, &end, &size) == 0) {
+        thread->native_stack_end = end;
+        thread->native_stack_limit = (char *)end + MINIMUM(NATIVE_HEADROOM, size / 2);
+    }
+    pthread_attr_destroy(&attributes);
+}
+
+void thread_attach(Thread *thread) {
+    thread->os_id = gettid();
+    if (thread->stack_size) find_native_stack(thread);
+    this_thread = thread;
+
+    // Nobody is being stopped while the lock is ours.
+    thread_list_lock(NULL);
+    *list.end = thread;
+    list.end = &thread->next;
+    thread->state = THREAD_RUNNING;
+    thread_list_unlock();
+}
+
+void thread_detach(Thread *thread) {
+    thread_list_lock(thread);
+    Thread **link = &first_thread;
+    while (*link != thread) link = &(*link)->next;
+    *link = thread->next;
+    if (!thread->next) list.end = link;
+    thread->state = THREAD_BLOCKED;
+    thread_list_unlock();
+    this_thread = NULL;
+}
+
+static uintptr_t wanted_stack_limit(const Thread *thread) {
+    if (__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST)) return STACK_LIMIT_POLL;
+    return __atomic_load_n(&thread->stack_floor, __ATOMIC_SEQ_CST);
+}
+
+// Whoever changes the requests or the floor runs this afterwards. It repeats until what it stored is still right after
+// the store, so the last store of all is right.
+static void refresh_stack_limit(Thread *thread) {
+    uintptr_t limit;
+    do {
+        limit = wanted_stack_limit(thread);
+        __atomic_store_n(&thread->stack_limit, limit, __ATOMIC_SEQ_CST);
+    } while (limit != wanted_stack_limit(thread));
+}
+
+void thread_add_request(Thread *thread, uint32_t request) {
+    __atomic_fetch_or(&thread->requests, request, __ATOMIC_SEQ_CST);
+    refresh_stack_limit(thread);
+}
+
+void thread_remove_request(Thread *thread, uint32_t request) {
+    __atomic_fetch_and(&thread->requests, ~request, __ATOMIC_SEQ_CST);
+    refresh_stack_limit(thread);
+}
+
+static void set_stack_reserve(Thread *thread, bool is_open) {
+    thread->stack_reserve_is_open = is_open;
+    uintptr_t floor = (uintptr_t)thread->stack_base - thread->stack_size;
+    __atomic_store_n(&thread->stack_floor, is_open ? floor - STACK_RESERVE : floor, __ATOMIC_SEQ_CST);
+    refresh_stack_limit(thread);
+
+    ptrdiff_t native_headroom = thread->native_stack_limit - thread->native_stack_end;
+    thread->native_stack_limit += is_open ? -native_headroom / 2 : native_headroom;
+}
+
+bool thread_open_stack_reserve(Thread *thread) {
+    if (thread->stack_reserve_is_open) return false;
+    set_stack_reserve(thread, true);
+    return true;
+}
+
+void thread_close_stack_reserve(Thread *thread) { set_stack_reserve(thread, false); }

@@ -1,0 +1,23 @@
+// thread_offsets.h: the layout of a Thread as the assembler needs it. trampolines.c checks every number.
+#pragma once
+
+#define THREAD_PENDING_EXCEPTION 64
+#define THREAD_COMPILED_TOP 88
+#define THREAD_SAVED_REGISTERS 96
+#define THREAD_NATIVE_STACK_POINTER 104
+#define THREAD_SLOW_PATH_FUNCTION 112
+#define THREAD_SLOW_PATH_ARGUMENTS 120
+#define THREAD_SLOW_PATH_RESULT 144
+#define THREAD_RUNTIME_FUNCTIONS 152
+#define THREAD_INTEGER_ARGUMENTS 216
+#define THREAD_FLOAT_ARGUMENTS 264
+
+#define SAVED_FLOATS 128
+#define SAVED_REGISTERS_SIZE 256
+
+// Why compiled code has come back to the interpreter: see transfer.h.
+#define EXIT_RETURN 0
+#define EXIT_CALL 1
+#define EXIT_STACK_CHECK 2
+#define EXIT_THROW 3
+#define EXIT_DEOPTIMIZE 4
