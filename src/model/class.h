@@ -83,13 +83,14 @@ struct Class {
     Class *component_type;
     Class *array_class;  // NULL until it is first needed.
 
-    const char *name;       // "java/lang/String", "[I", "int". A hidden class's ends in "+0x...".
-    const ClassFile *file;  // NULL for array classes and primitive types.
-    Package *package;       // Of the element type, for an array class.
-    LowAddress *resolved;   // The run-time constant pool: see runtime/resolve.h.
-    Class **interfaces;     // The direct superinterfaces.
-    Field *fields;          // Parallel to the file's; the fields that the VM adds follow field_count.
-    Method *methods;        // Parallel to the file's.
+    const char *name;                            // "java/lang/String", "[I", "int". A hidden class's ends in "+0x...".
+    const ClassFile *file;                       // NULL for array classes and primitive types.
+    Package *package;                            // Of the element type, for an array class.
+    LowAddress *resolved;                        // The run-time constant pool: see runtime/resolve.h.
+    Class **interfaces;                          // The direct superinterfaces.
+    Field *fields;                               // Parallel to the file's.
+    Method *methods;                             // Parallel to the file's.
+    const uint16_t *field_table, *method_table;  // Hash tables of members, in classes that have many.
     uint16_t interface_count, field_count, method_count;
     uint16_t static_reference_count;  // They lie together in the mirror, from mirror_statics_offset().
     uint32_t fields_end;              // Where instance fields end, before padding.
@@ -97,6 +98,7 @@ struct Class {
     uint32_t vtable_length;
 
     bool is_hidden;
+    bool is_record;
     bool is_cloneable;
     bool is_unchecked;  // A reflection accessor: neither verified nor subject to access checks.
     bool declares_default_methods;
@@ -145,6 +147,11 @@ static inline bool is_subtype(const Class *class, const Class *super) {
     }
 }
 
+// Declares `super` as each of the class's secondary supertypes in turn.
+#define FOR_EACH_SECONDARY_SUPER(class, super)                          \
+    for (uint32_t slot_ = 0; slot_ <= (class)->secondary_mask; slot_++) \
+        for (Class *super = low_pointer((class)->secondary_supers[slot_]); super; super = NULL)
+
 static inline bool is_instance(const Object *object, const Class *class) { return is_subtype(class_of(object), class); }
 
 static inline size_t array_size(const Class *class, int32_t length) {
@@ -162,10 +169,14 @@ static inline Method *interface_table_find(const Class *class, const Method *met
     }
 }
 
+// Makes field_table and method_table.
+void class_index_members(Class *class);
+
 // Members that the class itself declares; NULL if there is none.
 Method *class_declared_method(const Class *class, const char *name, const char *descriptor);
 Method *class_declared_method_hashed(const Class *class, const char *name, const char *descriptor, uint32_t hash);
 Field *class_declared_field(const Class *class, const char *name, const char *descriptor);
+Field *class_declared_field_hashed(const Class *class, const char *name, const char *descriptor, uint32_t hash);
 
 // The name as Class.getName gives it, as a value that lasts to the end of the enclosing block and is cut if absurdly
 // long: throw_new(thread, ..., "%s", external_name(class).text).

@@ -121,6 +121,21 @@ typedef struct Library {
 
 extern Library library;
 
+// A field that the VM adds to a class of the library, and where its offset is to be recorded.
+typedef struct AddedField {
+    Class **class;  // In `library`.
+    BasicType type;
+    uint32_t *offset;
+} AddedField;
+
+// While the classes are being loaded: the member of `library` for a class of the boot loader, or NULL.
+Class **library_entry_for(const char *class_name);
+extern const AddedField library_added_fields[];
+extern const size_t library_added_field_count;
+
+// Records a class that has just been laid out in its entry, with the offsets of its fields.
+void library_bind(Class **entry, Class *class);
+
 #define OFFSET_OF(class, field) (library.offsets.class##_##field)
 
 // A mirror's Class; a primitive type has one too.

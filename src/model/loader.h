@@ -9,6 +9,7 @@
 //  - The list of loaders grows at its head without a safepoint, and shrinks only while every thread is stopped.
 #pragma once
 
+#include "base/pointer_map.h"
 #include "base/string_map.h"
 #include "model/metaspace.h"
 #include "model/root_set.h"
@@ -30,7 +31,7 @@ struct Loader {
     StringMap packages;    // Name, with slashes, to Package.
     StringMap modules;     // Name to Module.
     Module *unnamed_module;
-    struct LoaderDependency *dependencies;
+    PointerMap dependencies;  // The loaders that it keeps alive, as keys.
 };
 
 extern Loader *boot_loader;

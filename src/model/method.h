@@ -83,3 +83,7 @@ bool method_is_caller_sensitive(const Method *method);
 // As error messages show it: "int java.lang.String.indexOf(java.lang.String, int)".
 ExternalName method_external_name(const Method *method);
 ExternalName signature_external_name(const Class *holder, const char *name, const char *descriptor);
+// The type at the start of a descriptor, as source code has it: "int[]".
+ExternalName type_external_name(const char *descriptor);
+
+const char *linker_name(Linker linker);

@@ -1,0 +1,155 @@
+// Fields are placed from the widest to the narrowest, so the only holes are where a class's fields meet its
+// superclass's; narrow fields fill those. References stay together, so that the collector sees few runs.
+#include "model/layout.h"
+
+#include "base/vector.h"
+#include "model/field.h"
+#include "model/library.h"
+#include "model/loader.h"
+
+enum { CONTENTION_PADDING = 64 };
+
+typedef struct {
+    uint32_t end, gap_start, gap_end;
+    VECTOR(ReferenceRun) runs;
+} Layout;
+
+// A field that awaits its place.
+typedef struct {
+    uint32_t *offset;
+    BasicType type;
+    bool is_static, is_contended, is_traced;
+} Request;
+
+typedef VECTOR(Request) Requests;
+
+static uint32_t size_of(BasicType type) { return type == TYPE_REFERENCE ? reference_size : basic_type_size(type); }
+
+static uint32_t place(Layout *layout, uint32_t size) {
+    // A gap ends where a wider field starts, so its end is aligned for whatever fits.
+    if (layout->gap_end - layout->gap_start >= size) return layout->gap_end -= size;
+    uint32_t offset = align_up(layout->end, size);
+    if (offset - layout->end > layout->gap_end - layout->gap_start) {
+        layout->gap_start = layout->end;
+        layout->gap_end = offset;
+    }
+    layout->end = offset + size;
+    return offset;
+}
+
+static void add_to_runs(Layout *layout, uint32_t offset) {
+    ReferenceRun *last = layout->runs.count ? &VECTOR_LAST(&layout->runs) : NULL;
+    if (last && last->offset + last->count * reference_size == offset)
+        last->count++;
+    else
+        VECTOR_PUSH(&layout->runs, (ReferenceRun){offset, 1});
+}
+
+// Fields are placed in the order of their ranks. Static references come first, as the mirror's map requires.
+static int rank_of(const Request *request) {
+    if (request->type == TYPE_REFERENCE) return request->is_static ? 0 : 2;
+    int log_size = basic_type_log_size(request->type);
+    return log_size == 3 ? 1 : 5 - log_size;
+}
+
+static void place_group(Layout *layout, const Requests *requests, bool is_static, bool is_contended) {
+    for (int rank = 0; rank <= 5; rank++) {
+        VECTOR_FOR_EACH(requests, request) {
+            if (request->is_static != is_static || request->is_contended != is_contended || rank_of(request) != rank)
+                continue;
+            uint32_t size = size_of(request->type);
+            if (layout->gap_end % size) layout->gap_end = layout->gap_start = 0;
+            *request->offset = place(layout, size);
+            if (request->is_traced) add_to_runs(layout, *request->offset);
+        }
+    }
+}
+
+static void pad(Layout *layout) {
+    layout->end = align_up(layout->end, OBJECT_ALIGNMENT) + CONTENTION_PADDING;
+    layout->gap_start = layout->gap_end = 0;
+}
+
+// The collector deals with these two fields of Reference itself.
+static bool is_weak_field(Class **library_entry, const Field *field) {
+    return library_entry == &library.reference &&
+           (!strcmp(field_name(field), "referent") || !strcmp(field_name(field), "discovered"));
+}
+
+static void make_fields(Class *class, Class **library_entry, Requests *requests) {
+    const ClassFile *file = class->file;
+    class->field_count = file->field_count;
+    class->fields = loader_allocate(class->loader, file->field_count * sizeof(Field));
+    for (int index = 0; index < file->field_count; index++) {
+        const FieldInfo *info = &class_file_fields(file)[index];
+        Field *field = &class->fields[index];
+        *field = (Field){.holder_address = low_address(class),
+                         .access_flags = info->access_flags,
+                         .type = info->type,
+                         .is_stable = info->flags & ANNOTATED_STABLE};
+        bool is_static = field_is_static(field), is_reference = info->type == TYPE_REFERENCE;
+        class->static_reference_count += is_static && is_reference;
+        VECTOR_PUSH(requests,
+                    (Request){.offset = &field->offset,
+                              .type = info->type,
+                              .is_static = is_static,
+                              .is_contended = !is_static && ((info->flags | file->flags) & ANNOTATED_CONTENDED),
+                              .is_traced = !is_static && is_reference && !is_weak_field(library_entry, field)});
+    }
+    for (size_t index = 0; library_entry && index < library_added_field_count; index++) {
+        const AddedField *added = &library_added_fields[index];
+        if (added->class == library_entry)
+            VECTOR_PUSH(requests, (Request){added->offset, added->type, .is_traced = added->type == TYPE_REFERENCE});
+    }
+}
+
+static void lay_out_instance(Class *class, const Requests *requests) {
+    const Class *super = class->super;
+    Layout layout = {.end = OBJECT_HEADER_SIZE};
+    if (super) {
+        layout = (Layout){super->fields_end, super->gap_start, super->gap_end, {0}};
+        for (int run = 0; run < super->reference_run_count; run++)
+            VECTOR_PUSH(&layout.runs, super->reference_runs[run]);
+    }
+    place_group(&layout, requests, false, false);
+
+    bool adds_references = false, has_contended = false;
+    VECTOR_FOR_EACH(requests, request) {
+        adds_references |= request->is_traced;
+        has_contended |= request->is_contended;
+    }
+    if (has_contended) {
+        pad(&layout);
+        place_group(&layout, requests, false, true);
+        pad(&layout);
+    }
+
+    class->fields_end = layout.end;
+    class->gap_start = layout.gap_start;
+    class->gap_end = layout.gap_end;
+    class->instance_size = align_up(layout.end, OBJECT_ALIGNMENT);
+    class->reference_run_count = (uint16_t)layout.runs.count;
+    if (adds_references) {
+        size_t size = layout.runs.count * sizeof(ReferenceRun);
+        class->reference_runs = memcpy(loader_allocate(class->loader, size), layout.runs.items, size);
+    } else if (super) {
+        class->reference_runs = super->reference_runs;
+    }
+    VECTOR_FREE(&layout.runs);
+}
+
+uint32_t lay_out_fields(Class *class, Class **library_entry) {
+    Requests requests = {0};
+    make_fields(class, library_entry, &requests);
+    lay_out_instance(class, &requests);
+
+    // Class's supertypes are laid out before its size is known, but have no static fields.
+    uint32_t start = library_entry == &library.class ? class->instance_size
+                     : library.class                 ? mirror_statics_offset()
+                                                     : 0;
+    Layout statics = {.end = start};
+    place_group(&statics, &requests, true, false);
+    CHECK(start || !statics.end);
+    VECTOR_FREE(&requests);
+    return align_up(statics.end - start, OBJECT_ALIGNMENT);
+}
