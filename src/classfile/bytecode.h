@@ -83,6 +83,10 @@ static inline int switch_target(const Switch *decoded, int index) {
     return bytecode_far_target(decoded->bci, decoded->cases + offset);
 }
 
+// The targets of any instruction: none, a branch's one, or a switch's default and then its cases.
+int bytecode_target_count(const uint8_t *code, int bci);
+int bytecode_target(const uint8_t *code, int bci, int index);
+
 // In slots, receiver included. `type` is that of what is pushed, if anything is and OPCODE_SHUFFLES does not apply.
 typedef struct {
     int pops;

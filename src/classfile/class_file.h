@@ -4,7 +4,7 @@
 //  - A ClassFile is one block of `size` bytes, aligned to 4, that holds offsets and no pointers: memcpy moves it.
 //  - Constant-pool indices are those of the original file, and every index stored here has the tag that it should.
 //  - Text is NUL-terminated modified UTF-8.
-//  - Bytecode is not verified, but holds no jsr or ret unless the method is marked METHOD_BAD_SUBROUTINES.
+//  - Bytecode is not verified here. Once it is, it holds no jsr or ret: the parser has inlined all subroutines.
 #pragma once
 
 #include "classfile/descriptor.h"
@@ -29,6 +29,23 @@ enum {
     ACC_ANNOTATION = 0x2000,
     ACC_ENUM = 0x4000,
     ACC_MODULE = 0x8000,
+};
+
+// The major versions at which the format changed.
+enum {
+    JAVA_1_VERSION = 45,
+    JAVA_4_VERSION = 48,
+    JAVA_5_VERSION = 49,
+    JAVA_6_VERSION = 50,
+    JAVA_7_VERSION = 51,
+    JAVA_8_VERSION = 52,
+    JAVA_9_VERSION = 53,
+    JAVA_11_VERSION = 55,
+    JAVA_12_VERSION = 56,
+    JAVA_16_VERSION = 60,
+    JAVA_17_VERSION = 61,
+    LATEST_MAJOR_VERSION = JAVA_17_VERSION,
+    PREVIEW_MINOR_VERSION = 0xffff,
 };
 
 // The `flags` of a class, field or method.
@@ -330,6 +347,8 @@ typedef enum {
     ATTRIBUTE_ANNOTATION_DEFAULT,      // Its bytes.
     ATTRIBUTE_EXCEPTIONS,              // Indices of classes.
     ATTRIBUTE_METHOD_PARAMETERS,       // MethodParameter[]; as in HotSpot, name_index is not checked.
+    ATTRIBUTE_CONSTANT_VALUE,          // Not stored: see FieldInfo.
+    ATTRIBUTE_CODE,                    // Read it with method_info_code and method_info_handlers.
     ATTRIBUTE_LINE_NUMBERS,            // LineNumber[], packed: read it with a LineNumberIterator.
     ATTRIBUTE_LOCAL_VARIABLES,         // LocalVariable[]
     ATTRIBUTE_STACK_MAP_TABLE,         // Its bytes.

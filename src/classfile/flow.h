@@ -54,6 +54,16 @@ static inline const FlowBlock *flow_block_at(const Flow *flow, int bci) {
     return &flow->blocks[flow_block_index_at(flow, bci)];
 }
 
+// The index of the block that an entry of the exception table leads to.
+static inline int flow_handler_block_index(const Flow *flow, int handler) { return flow->edges[handler]; }
+
+// Edges of both kinds: first to the block's successors, then to its handlers.
+static inline int flow_edge_count(const FlowBlock *block) { return block->successor_count + block->handler_count; }
+static inline int flow_edge_target(const Flow *flow, const FlowBlock *block, int edge) {
+    if (edge < block->successor_count) return block->successors[edge];
+    return flow_handler_block_index(flow, block->handlers[edge - block->successor_count]);
+}
+
 // A set of slots is an array of words, with one bit per slot.
 static inline int slot_set_words(int slot_count) { return slot_count / 64 + 1; }
 static inline bool slot_set_has(const uint64_t *set, int slot) { return set[slot / 64] >> (slot % 64) & 1; }

@@ -1,0 +1,20 @@
+// names.h: which texts are well-formed names and descriptors (JVMS 4.2, 4.3 and 4.4.7).
+#pragma once
+
+#include "classfile/descriptor.h"
+
+// Old compilers wrote some characters with more bytes than they need.
+bool is_modified_utf8(const uint8_t *bytes, size_t length, bool allow_overlong);
+
+bool is_field_name(const char *text);
+bool is_method_name(const char *text);
+bool is_class_name(const char *text);  // A binary name with slashes, or an array's descriptor.
+bool is_field_descriptor(const char *text);
+
+typedef struct {
+    int parameter_slots;
+    BasicType result_type;
+} MethodShape;
+
+// Fills in `shape` if it is one. The limit of 255 slots depends on the receiver, and is the caller's to check.
+bool is_method_descriptor(const char *text, MethodShape *shape);
