@@ -112,5 +112,6 @@ static inline Object *load_reference_weak(const Object *holder, size_t offset) {
 void array_copy_references(const Object *source, int32_t source_index, Object *destination, int32_t destination_index,
                            int32_t count);
 
-// Copies the fields or elements of `original` into `clone`, a new object of the same class and size.
+// Copies the fields or elements of `original` into `clone`, which has the same class and size and was allocated since
+// the last safepoint.
 void object_copy_contents(const Object *original, Object *clone);

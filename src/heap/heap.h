@@ -98,7 +98,8 @@ void heap_add_weak_roots(RootSet *set);
 
 // What the collector needs from the folders below it. Each runs with the world stopped, and may be NULL.
 typedef struct {
-    // Reclaims the idle monitors, and visits the objects of the others.
+    // The idle monitors are reclaimed before each collection, and the objects of the others are roots.
+    void (*reclaim_monitors)(void);
     void (*visit_monitors)(RootVisitor visit, void *context);
 
     // Forgets the classes and code of each loader that fails loader_survives, and calls free_dead_loaders. Runs only if

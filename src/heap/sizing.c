@@ -1,0 +1,256 @@
+#include "heap/sizing.h"
+
+#include "base/memory.h"
+#include "base/options.h"
+#include "heap/generations.h"
+#include "os/machine.h"
+
+#define GRANULE (64 * KB)
+#define MIN_HEAP_SIZE (2 * MB)
+#define MAX_HEAP_SIZE (16384 * GB)
+#define SMALL_DEFAULT_HEAP_SIZE (126 * MB)
+#define MAX_DEFAULT_HEAP_SIZE (29 * GB)  // It still gets 32-bit references.
+
+// The working sizes.
+#define MIN_EDEN (4 * MB)
+#define EDEN_ALLOWANCE (32 * MB)  // What eden may grow to, however little is live.
+#define MIN_OLD_MARGIN (8 * MB)
+#define OLD_MARGIN_ALLOWANCE (24 * MB)
+enum { EDEN_PER_SURVIVOR = 4, CHEAP_MINORS_TO_SHRINK = 16, FUTILE_FULLS_TO_GIVE_UP = 5 };
+
+static struct {
+    bool young_adapts, old_adapts;
+    size_t min_young, min_old;  // Capacities.
+
+    uint32_t tenuring_threshold;
+    AgeTable previous_ages;
+    double promotion, promotion_deviation;
+    double minor_pause, minor_running;
+    uint32_t cheap_minors;
+
+    int64_t running_since_full;
+    size_t old_after_full;
+    uint32_t futile_fulls;
+} sizing;
+
+static size_t clamp(size_t value, size_t lowest, size_t highest) { return MINIMUM(MAXIMUM(value, lowest), highest); }
+static size_t percentage(size_t whole, double percent) { return (size_t)((double)whole * percent / 100); }
+static void decay(double *average, double sample) { *average = (*average + sample) / 2; }
+
+// Capacities.
+
+static size_t survivor_share(size_t young) {
+    return MAXIMUM(align_down(young / ((size_t)options.survivor_ratio + 2), GRANULE), GRANULE);
+}
+
+static size_t young_share(size_t heap) { return align_down(heap / ((size_t)options.new_ratio + 1), GRANULE); }
+
+static void set_capacity(Space *space, size_t capacity, bool adapts) {
+    space->capacity = MINIMUM(capacity, space_max_size(space));
+    if (!adapts) space_set_working_size(space, space->capacity);
+}
+
+static void set_young_capacity(size_t young) {
+    young = clamp(align_down(young, GRANULE), sizing.min_young, options.max_new_size);
+    size_t survivor = survivor_share(young);
+    set_capacity(eden_space(), young - 2 * survivor, sizing.young_adapts);
+    set_capacity(generations.from, survivor, sizing.young_adapts);
+    set_capacity(generations.to, survivor, sizing.young_adapts);
+}
+
+static size_t capacity_with_free(size_t used, int free_percent) {
+    return free_percent >= 100 ? MAX_HEAP_SIZE : align_up(used * 100 / (size_t)(100 - free_percent), GRANULE);
+}
+
+static void resize_capacities(size_t live) {
+    Space *old = old_space();
+    size_t capacity = clamp(old->capacity, capacity_with_free(live, options.min_heap_free_ratio),
+                            capacity_with_free(live, options.max_heap_free_ratio));
+    set_capacity(old, MAXIMUM(capacity, sizing.min_old), sizing.old_adapts);
+    bool at_maximum = old->capacity == space_max_size(old);
+    set_young_capacity(at_maximum && live > old->capacity / 2 ? options.max_new_size
+                                                              : old->capacity / (size_t)options.new_ratio);
+}
+
+// Working sizes.
+
+static double cost_goal(void) { return 1 / (1 + (double)options.gc_time_ratio); }
+
+static void set_eden_working_size(size_t size) {
+    space_set_working_size(eden_space(), size);
+    space_set_working_size(generations.from, size / EDEN_PER_SURVIVOR);
+    space_set_working_size(generations.to, size / EDEN_PER_SURVIVOR);
+}
+
+// While a program builds its data, every minor collection is costly and no size of eden helps. So growth is bounded by
+// what is live, or by what the user has asked for with -Xms.
+static size_t eden_bound(void) {
+    size_t bound = MAXIMUM(EDEN_ALLOWANCE, space_used(old_space()) / 2);
+    if (OPTION_IS_GIVEN(initial_heap_size)) bound = MAXIMUM(bound, eden_space()->capacity);
+    return MINIMUM(bound, space_max_size(eden_space()));
+}
+
+static void adapt_eden(CollectionTimes times) {
+    decay(&sizing.minor_pause, (double)times.pause);
+    decay(&sizing.minor_running, (double)times.running);
+    double cost = sizing.minor_pause / (sizing.minor_pause + sizing.minor_running + 1);
+    sizing.cheap_minors = cost < cost_goal() / 8 ? sizing.cheap_minors + 1 : 0;
+
+    size_t size = space_working_size(eden_space());
+    if (cost > cost_goal() && size < eden_bound()) {
+        set_eden_working_size(MINIMUM(2 * size, eden_bound()));
+        sizing.minor_running *= 2;  // The averages must not ask for the same step twice.
+    } else if (sizing.cheap_minors == CHEAP_MINORS_TO_SHRINK) {
+        set_eden_working_size(MAXIMUM(size / 2, MIN_EDEN));
+        sizing.cheap_minors = 0;
+    }
+}
+
+// The user who gives -Xms has set that memory aside, and would not want full collections to save it.
+static void set_old_working_size(size_t size) {
+    if (OPTION_IS_GIVEN(initial_heap_size)) size = MAXIMUM(size, sizing.min_old);
+    space_set_working_size(old_space(), size);
+}
+
+// The margin is what the old generation will fill in the time that makes a pause like this one meet the goal.
+static void adapt_old(int64_t pause, size_t live) {
+    size_t filled = space_working_size(old_space()) - MINIMUM(sizing.old_after_full, space_working_size(old_space()));
+    double fill_rate = (double)filled / (double)(sizing.running_since_full + 1);
+    double wanted = MINIMUM(fill_rate * (double)pause / cost_goal(), (double)MAX_HEAP_SIZE);
+    set_old_working_size(live +
+                         clamp((size_t)wanted, MAXIMUM(MIN_OLD_MARGIN, live / 4), MAXIMUM(OLD_MARGIN_ALLOWANCE, live)));
+
+    if (sizing.young_adapts && space_working_size(eden_space()) > eden_bound()) set_eden_working_size(eden_bound());
+}
+
+// After collections.
+
+static void record_promotion(size_t bytes) {
+    double excess = (double)bytes - sizing.promotion;
+    decay(&sizing.promotion_deviation, MAXIMUM(excess, 0));
+    decay(&sizing.promotion, (double)bytes);
+}
+
+size_t sizing_expected_promotion(void) { return (size_t)(sizing.promotion + sizing.promotion_deviation); }
+
+uint32_t sizing_tenuring_threshold(void) { return sizing.tenuring_threshold; }
+
+size_t sizing_desired_survivor_bytes(void) {
+    return percentage(space_working_size(generations.from), options.target_survivor_ratio);
+}
+
+void sizing_after_minor(CollectionTimes times, size_t promoted_bytes, const AgeTable *ages) {
+    record_promotion(promoted_bytes);
+    sizing.running_since_full += times.running;
+    sizing.futile_fulls = 0;
+    if (sizing.young_adapts) adapt_eden(times);
+
+    uint32_t threshold = (uint32_t)options.max_tenuring_threshold;
+    if (sizing.young_adapts && !OPTION_IS_GIVEN(max_tenuring_threshold))
+        threshold = ages_threshold_by_survival(ages, &sizing.previous_ages, threshold);
+    sizing.tenuring_threshold = ages_threshold_by_size(ages, sizing_desired_survivor_bytes(), threshold);
+    sizing.previous_ages = *ages;
+}
+
+static bool full_collection_was_futile(CollectionTimes times) {
+    size_t free = space_max_size(old_space()) - space_used(old_space());
+    free += space_max_size(eden_space()) - space_used(eden_space());
+    return free < percentage(options.max_heap_size, 2) && times.running < times.pause / 50;
+}
+
+void sizing_after_full(CollectionTimes times, size_t young_live_bytes) {
+    size_t live = space_used(old_space()) + young_used();
+    record_promotion(young_live_bytes);
+    sizing.running_since_full += times.running;
+    sizing.futile_fulls = full_collection_was_futile(times) ? sizing.futile_fulls + 1 : 0;
+
+    resize_capacities(live);
+    if (sizing.old_adapts) adapt_old(times.pause, live);
+    // With the old generation nearly full, most collections will be full ones: they should be as few as can be.
+    if (space_max_size(old_space()) - space_used(old_space()) < sizing_expected_promotion() || young_used())
+        space_set_working_size(eden_space(), MAXIMUM(space_working_size(eden_space()), young_used() + eden_bound()));
+
+    sizing.running_since_full = 0;
+    sizing.old_after_full = live;
+    sizing.previous_ages = (AgeTable){0};
+}
+
+bool sizing_is_thrashing(void) { return options.use_gc_overhead_limit && sizing.futile_fulls >= FUTILE_FULLS_TO_GIVE_UP; }
+
+void sizing_forget_thrashing(void) { sizing.futile_fulls = 0; }
+
+bool sizing_is_large(size_t size) {
+    if (options.pretenure_size_threshold && size > options.pretenure_size_threshold) return true;
+    return size > space_working_size(eden_space());
+}
+
+size_t sizing_max_capacity(void) {
+    return options.max_heap_size - (options.use_adaptive_size_policy ? 0 : space_max_size(generations.to));
+}
+
+// The options.
+
+static const char *check_options(void) {
+    if (options.max_heap_size && options.max_heap_size < MIN_HEAP_SIZE) return "Too small maximum heap";
+    if (options.initial_heap_size && options.initial_heap_size < MB) return "Too small initial heap";
+    if (options.max_heap_size && MAXIMUM(options.initial_heap_size, options.min_heap_size) > options.max_heap_size)
+        return "Initial heap size set to a larger value than the maximum heap size";
+    if (MAXIMUM(options.max_heap_size, MAXIMUM(options.initial_heap_size, options.new_size)) > MAX_HEAP_SIZE)
+        return "Could not reserve enough space for object heap";
+    if (options.new_ratio < 1 || options.survivor_ratio < 1) return "NewRatio and SurvivorRatio must be at least 1";
+    if (options.max_tenuring_threshold > MAX_AGE) return "MaxTenuringThreshold must be between 0 and 15";
+    if (options.target_survivor_ratio > 100) return "TargetSurvivorRatio must be between 0 and 100";
+    if (options.min_heap_free_ratio > options.max_heap_free_ratio || options.max_heap_free_ratio > 100)
+        return "MinHeapFreeRatio must be at most MaxHeapFreeRatio, and that at most 100";
+    if (MAXIMUM(options.max_ram_percentage, MAXIMUM(options.min_ram_percentage, options.initial_ram_percentage)) > 100)
+        return "A percentage of the memory must be between 0 and 100";
+    return NULL;
+}
+
+static size_t default_max_heap_size(void) {
+    size_t on_small_machine = percentage(os_memory_size(), options.min_ram_percentage);
+    if (on_small_machine < SMALL_DEFAULT_HEAP_SIZE) return on_small_machine;
+    size_t size = MAXIMUM(percentage(os_memory_size(), options.max_ram_percentage), SMALL_DEFAULT_HEAP_SIZE);
+    return OPTION_IS_GIVEN(max_ram_percentage) ? size : MINIMUM(size, MAX_DEFAULT_HEAP_SIZE);
+}
+
+static void complete_options(void) {
+    size_t max = options.max_heap_size, initial = MAXIMUM(options.initial_heap_size, options.min_heap_size);
+    if (!max) max = MAXIMUM(default_max_heap_size(), MAXIMUM(initial, options.new_size + MIN_HEAP_SIZE));
+    if (!initial) initial = MAXIMUM(percentage(os_memory_size(), options.initial_ram_percentage), 8 * MB);
+    options.max_heap_size = max = align_up(max, MIN_HEAP_SIZE);
+    options.initial_heap_size = initial = MINIMUM(align_up(initial, MIN_HEAP_SIZE), max);
+    if (!options.min_heap_size) options.min_heap_size = OPTION_IS_GIVEN(initial_heap_size) ? initial : MINIMUM(8 * MB, max);
+
+    size_t max_young = options.max_new_size ? options.max_new_size : MAXIMUM(young_share(max), options.new_size);
+    options.max_new_size = clamp(align_down(max_young, GRANULE), 3 * GRANULE, max - GRANULE);
+    size_t young = options.new_size ? options.new_size : young_share(options.min_heap_size);
+    if (options.min_heap_size >= max) young = options.max_new_size;
+    sizing.min_young = clamp(align_down(young, GRANULE), 3 * GRANULE, options.max_new_size);
+    sizing.min_old = MAXIMUM(options.min_heap_size, sizing.min_young + GRANULE) - sizing.min_young;
+    options.new_size = clamp(options.new_size ? 0 : young_share(initial), sizing.min_young, options.max_new_size);
+
+    if (options.use_serial_gc && !OPTION_IS_GIVEN(use_adaptive_size_policy)) options.use_adaptive_size_policy = false;
+}
+
+const char *sizing_initialize(void) {
+    const char *problem = check_options();
+    if (problem) return problem;
+    bool young_is_given =
+        options.new_size || options.max_new_size || OPTION_IS_GIVEN(new_ratio) || OPTION_IS_GIVEN(survivor_ratio);
+    complete_options();
+    sizing.old_adapts = options.use_adaptive_size_policy;
+    sizing.young_adapts = options.use_adaptive_size_policy && !young_is_given;
+    sizing.tenuring_threshold = (uint32_t)options.max_tenuring_threshold;
+
+    size_t young = options.max_new_size, survivor = survivor_share(young);
+    if (!generations_initialize(options.max_heap_size - young, young - 2 * survivor, survivor))
+        return checked_format("Could not reserve enough space for %zuKB object heap", options.max_heap_size / KB);
+
+    set_young_capacity(options.new_size);
+    size_t old = MAXIMUM(options.initial_heap_size, options.new_size + sizing.min_old) - options.new_size;
+    set_capacity(old_space(), old, sizing.old_adapts);
+    if (sizing.young_adapts) set_eden_working_size(MIN_EDEN);
+    if (sizing.old_adapts) set_old_working_size(OLD_MARGIN_ALLOWANCE);
+    return NULL;
+}

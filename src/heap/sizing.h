@@ -1,0 +1,35 @@
+// sizing.h: how large each space is, and at what age objects are promoted.
+//
+// Each space has two sizes. Its capacity is what the VM reports: it starts from -Xms and follows the free ratios. Its
+// working size is what triggers a collection, and so bounds the pages touched. They are the same for the sizes that the
+// user gives, and for all without adaptive sizing. Otherwise eden starts small enough for the processor's cache and
+// grows only while minor collections cost too much, and the old generation stays a margin above the live objects.
+#pragma once
+
+#include "heap/ages.h"
+
+// Completes the heap's options and makes the generations. Returns NULL, or why that cannot be done.
+const char *sizing_initialize(void);
+
+// How long a collection took, and how long the program ran before it.
+typedef struct CollectionTimes {
+    int64_t pause, running;
+} CollectionTimes;
+
+void sizing_after_minor(CollectionTimes times, size_t promoted_bytes, const AgeTable *ages);
+void sizing_after_full(CollectionTimes times, size_t young_live_bytes);
+
+uint32_t sizing_tenuring_threshold(void);
+size_t sizing_desired_survivor_bytes(void);
+
+// What a minor collection is likely to promote, erring on the large side.
+size_t sizing_expected_promotion(void);
+
+// Whether an object of this size starts in the old generation.
+bool sizing_is_large(size_t size);
+
+// Whether collections have for some time taken nearly all the time and freed nearly nothing.
+bool sizing_is_thrashing(void);
+void sizing_forget_thrashing(void);
+
+size_t sizing_max_capacity(void);

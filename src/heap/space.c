@@ -1,0 +1,60 @@
+#include "heap/space.h"
+
+#include "base/options.h"
+#include "os/virtual_memory.h"
+
+#include <string.h>
+
+// As a header it names no class and as a reference of either width no object, so a stale pointer faults at once.
+enum { POISON = 0xFB };
+
+// A short program pays only for the small pages that it touches. One that fills these can afford huge ones.
+#define SMALL_PAGE_PREFIX OS_HUGE_PAGE_SIZE
+
+void space_initialize(Space *space, char *start, size_t size) {
+    *space = (Space){.start = start, .top = start, .limit = start, .end = start + size, .untouched = start};
+    if (options.use_transparent_huge_pages && size > SMALL_PAGE_PREFIX)
+        os_advise_huge_pages(start + SMALL_PAGE_PREFIX, size - SMALL_PAGE_PREFIX, true);
+}
+
+char *space_claim(Space *space, size_t minimum, size_t *size) {
+    char *top = LOAD_RELAXED(&space->top);
+    size_t taken;
+    do {
+        if (space->limit - top < (ptrdiff_t)minimum) return NULL;
+        taken = MINIMUM(*size, (size_t)(space->limit - top));
+    } while (!COMPARE_AND_SET(&space->top, &top, top + taken));
+    *size = taken;
+    return top;
+}
+
+void space_clear(const Space *space, char *start, size_t size) {
+    if (start < space->untouched) memset(start, 0, MINIMUM(size, (size_t)(space->untouched - start)));
+}
+
+bool space_make_room(Space *space, size_t size) {
+    if (size > (size_t)(space->end - space->top)) return false;
+    space->limit = MAXIMUM(space->limit, space->top + size);
+    return true;
+}
+
+void space_set_top(Space *space, char *top) {
+    if (options.zap_unused_heap_area && top < space->top) memset(top, POISON, (size_t)(space->top - top));
+    space->untouched = MAXIMUM(space->untouched, MAXIMUM(space->top, top));
+    space->top = top;
+}
+
+void space_set_working_size(Space *space, size_t size) {
+    space->limit = space->start + MINIMUM(align_down(size, OBJECT_ALIGNMENT), space_max_size(space));
+
+    char *kept = (char *)align_up((uintptr_t)MAXIMUM(space->limit, space->top), OS_HUGE_PAGE_SIZE);
+    if (kept >= space->untouched) return;
+    os_discard(kept, align_up((size_t)(space->untouched - kept), OS_HUGE_PAGE_SIZE));
+    space->untouched = kept;
+}
+
+Object *space_next_object(const Space *space, char *address) {
+    for (; address < space->top; address += OBJECT_ALIGNMENT)
+        if (((Object *)address)->class_address) return (Object *)address;
+    return NULL;
+}

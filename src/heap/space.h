@@ -1,0 +1,57 @@
+// space.h: a contiguous range of the heap that is filled by bumping a pointer.
+//
+// Invariants:
+//  - start <= top <= end and start <= limit <= end. Only a collector puts `top` past `limit`.
+//  - The whole range is committed. What lies past both `top` and `untouched` is zero and costs nothing.
+//  - Between collections [start, top) holds objects and, where buffers were left unused, zeros.
+#pragma once
+
+#include "model/library.h"
+
+typedef struct Space {
+    char *start, *top;
+    char *limit;  // The working size: allocation stops here.
+    char *end;
+    char *untouched;
+    size_t capacity;  // The size that is reported, which follows -Xms and -Xmx.
+} Space;
+
+void space_initialize(Space *space, char *start, size_t size);
+
+static inline size_t space_used(const Space *space) { return (size_t)(LOAD_RELAXED(&space->top) - space->start); }
+static inline size_t space_working_size(const Space *space) { return (size_t)(space->limit - space->start); }
+static inline size_t space_max_size(const Space *space) { return (size_t)(space->end - space->start); }
+static inline bool space_is_empty(const Space *space) { return space->top == space->start; }
+
+static inline size_t space_capacity(const Space *space) {
+    return MAXIMUM(space->capacity, MAXIMUM(space_working_size(space), space_used(space)));
+}
+
+static inline bool space_contains(const Space *space, const void *address) {
+    return (const char *)address >= space->start && (const char *)address < space->end;
+}
+
+// Takes as much as there is below the limit, between `minimum` and *size bytes, and says how much in *size.
+// Returns NULL if there is too little. Any number of threads may claim at once.
+char *space_claim(Space *space, size_t minimum, size_t *size);
+
+// Makes claimed memory zero.
+void space_clear(const Space *space, char *start, size_t size);
+
+// The rest is for a collector that has stopped the world.
+
+// Raises the limit so that `size` more bytes can be claimed. Returns false if they lie past the end.
+bool space_make_room(Space *space, size_t size);
+
+// Moves `top` either way. What that frees is poisoned if the options ask for it.
+void space_set_top(Space *space, char *top);
+
+// Sets the limit, within the end, and gives back the pages past both it and `top`.
+void space_set_working_size(Space *space, size_t size);
+
+// The first object at or after `address`, which is the start of the space or the end of an object; or NULL.
+Object *space_next_object(const Space *space, char *address);
+
+#define SPACE_FOR_EACH_OBJECT(space, object)                                  \
+    for (Object *object = space_next_object(space, (space)->start); object; \
+         object = space_next_object(space, (char *)object + object_size(object)))

@@ -1,0 +1,63 @@
+#include "heap/tlab.h"
+
+#include "base/options.h"
+#include "heap/generations.h"
+#include "os/virtual_memory.h"
+
+#define MIN_TLAB_SIZE (2 * KB)
+#define MAX_TLAB_SIZE (32 * KB)
+
+// A buffer is given up only if no more than this fraction of it is left.
+enum { REFILL_WASTE_FRACTION = 16 };
+
+static size_t allocating_threads = 1;
+
+// On average a thread has used half of its last buffer when a collection comes.
+static size_t buffer_size(void) {
+    if (options.tlab_size) return align_up(MAXIMUM(options.tlab_size, MIN_TLAB_SIZE), OBJECT_ALIGNMENT);
+    size_t waste = space_working_size(eden_space()) / 100 * (size_t)options.tlab_waste_target_percent;
+    size_t size = align_down(2 * waste / allocating_threads, MIN_TLAB_SIZE);
+    return MINIMUM(MAXIMUM(size, MIN_TLAB_SIZE), MAX_TLAB_SIZE);
+}
+
+// Eden starts with small pages, and one call faults in a buffer's worth far more cheaply than touching each does.
+static void populate_if_fresh(const Space *eden, char *start, size_t size) {
+    if (start < eden->untouched || start + size > eden->start + OS_HUGE_PAGE_SIZE) return;
+    uintptr_t first = align_down((uintptr_t)start, OS_PAGE_SIZE);
+    os_populate((void *)first, align_up((uintptr_t)start + size, OS_PAGE_SIZE) - first);
+}
+
+char *tlab_allocate(Thread *thread, size_t size) {
+    Space *eden = eden_space();
+    size_t buffer = buffer_size(), left = (size_t)(thread->tlab_end - thread->tlab_top);
+    bool refill = options.use_tlab && size <= buffer / 2 && left <= buffer / REFILL_WASTE_FRACTION;
+
+    size_t claimed = refill ? buffer : size;
+    char *memory = space_claim(eden, size, &claimed);
+    if (!memory) return NULL;
+    space_clear(eden, memory, claimed);
+    if (!refill) {
+        thread->allocated_bytes += size;
+        return memory;
+    }
+    populate_if_fresh(eden, memory, claimed);
+    tlab_retire(thread);
+    thread->tlab_start = memory;
+    thread->tlab_top = memory + size;
+    thread->tlab_end = memory + claimed;
+    return memory;
+}
+
+void tlab_retire(Thread *thread) {
+    thread->allocated_bytes += (size_t)(thread->tlab_top - thread->tlab_start);
+    thread->tlab_start = thread->tlab_top = thread->tlab_end = NULL;
+}
+
+void tlabs_retire_all(void) {
+    size_t count = 0;
+    FOR_EACH_THREAD(thread) {
+        count += thread->tlab_start != NULL;
+        tlab_retire(thread);
+    }
+    allocating_threads = MAXIMUM(count, 1);
+}

@@ -1,0 +1,15 @@
+// tlab.h: thread-local allocation buffers.
+//
+// A buffer is zeroed whole when it is taken, and is small enough to be still in the first-level cache when its objects
+// are initialized. What a thread leaves unused stays zero, which a walk of the heap skips.
+#pragma once
+
+#include "thread/thread.h"
+
+// Takes `size` zeroed bytes of eden, in a new buffer or outside any. Returns NULL if eden is full.
+char *tlab_allocate(Thread *thread, size_t size);
+
+void tlab_retire(Thread *thread);
+
+// With the world stopped: retires every buffer, and sizes the next ones for the threads that had one.
+void tlabs_retire_all(void);

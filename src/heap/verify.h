@@ -1,0 +1,6 @@
+// verify.h: checks the heap by a plain walk that shares no tracing with the collectors.
+#pragma once
+
+// Aborts, naming the object and the slot, unless every header is sound, every reference in the heap and the roots leads
+// to the start of an object, and the cards and the start table agree with the old generation. The world is stopped.
+void heap_verify(const char *when);
