@@ -13,6 +13,10 @@
     TOPIC(LOG_MODULE_LOAD, "module,load")       \
     TOPIC(LOG_GC, "gc")                         \
     TOPIC(LOG_GC_HEAP, "gc,heap")               \
+    TOPIC(LOG_GC_HEAP_EXIT, "gc,heap,exit")     \
+    TOPIC(LOG_GC_METASPACE, "gc,metaspace")     \
+    TOPIC(LOG_GC_PHASES, "gc,phases")           \
+    TOPIC(LOG_GC_AGE, "gc,age")                 \
     TOPIC(LOG_SAFEPOINT, "safepoint")           \
     TOPIC(LOG_JNI, "jni,resolve")               \
     TOPIC(LOG_EXCEPTIONS, "exceptions")         \
