@@ -252,13 +252,17 @@ static inline const char *constant_member_class_name(const ClassFile *file, int 
     return constant_class_name(file, constant_member_class_index(file, index));
 }
 
-// These two also apply to CONSTANT_DYNAMIC and CONSTANT_INVOKE_DYNAMIC.
+// These three also apply to CONSTANT_DYNAMIC and CONSTANT_INVOKE_DYNAMIC.
 static inline const char *constant_member_name(const ClassFile *file, int index) {
     return constant_utf8(file, constant_first_index(file, constant_second_index(file, index)));
 }
 
+static inline int constant_member_descriptor_index(const ClassFile *file, int index) {
+    return constant_second_index(file, constant_second_index(file, index));
+}
+
 static inline const char *constant_member_descriptor(const ClassFile *file, int index) {
-    return constant_utf8(file, constant_second_index(file, constant_second_index(file, index)));
+    return constant_utf8(file, constant_member_descriptor_index(file, index));
 }
 
 static inline ReferenceKind constant_method_handle_kind(const ClassFile *file, int index) {

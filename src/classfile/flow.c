@@ -1,18 +1,11 @@
 // flow.c: divides a method into basic blocks, and orders them. What the frame holds is left to flow_states.c.
 #include "classfile/flow.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
 #include "classfile/bytecode.h"
 #include "classfile/flow_states.h"
 
 enum { UNREACHED = -1 };
-
-void *flow_allocate(size_t count, size_t element_size) {
-    void *memory = calloc(count, element_size);
-    if (!memory) FATAL("no memory to analyze a method's flow");
-    return memory;
-}
 
 // ---- Blocks and edges ----
 
@@ -41,7 +34,7 @@ static void create_blocks(Flow *flow, uint16_t *block_at) {
     const uint8_t *code = method_info_code(flow->file, flow->method);
     int code_length = flow->method->code_length;
     for (int bci = 0; bci < code_length; bci++) flow->block_count += block_at[bci];
-    flow->blocks = flow_allocate(flow->block_count, sizeof *flow->blocks);
+    flow->blocks = checked_calloc(flow->block_count, sizeof *flow->blocks);
     for (int index = 0, bci = 0; index < flow->block_count; index++) {
         FlowBlock *block = &flow->blocks[index];
         *block = (FlowBlock){.start_bci = bci, .order = UNREACHED};
@@ -91,13 +84,13 @@ static void create_edges(Flow *flow, const uint16_t *block_at, size_t target_tot
     size_t bound = handler_count + target_total + flow->block_count;
     for (int index = 0; index < handler_count; index++)
         bound += block_at[handlers[index].end_bci] - block_at[handlers[index].start_bci];
-    uint16_t *next = flow->edges = flow_allocate(bound, sizeof *flow->edges);
+    uint16_t *next = flow->edges = checked_calloc(bound, sizeof *flow->edges);
     for (int index = 0; index < handler_count; index++) {
         *next = block_at[handlers[index].handler_bci];
         flow->blocks[*next++].is_handler = true;
     }
 
-    uint16_t *last_source = flow_allocate(flow->block_count, sizeof *last_source);
+    uint16_t *last_source = checked_calloc(flow->block_count, sizeof *last_source);
     for (int index = 0; index < flow->block_count; index++) {
         FlowBlock *block = &flow->blocks[index];
         block->successors = next;
@@ -116,8 +109,8 @@ static void order_blocks(Flow *flow) {
     struct {
         int block;
         int edges_taken;
-    } *path = flow_allocate(flow->block_count, sizeof *path);
-    uint16_t *order = flow->reverse_postorder = flow_allocate(flow->block_count, sizeof *order);
+    } *path = checked_calloc(flow->block_count, sizeof *path);
+    uint16_t *order = flow->reverse_postorder = checked_calloc(flow->block_count, sizeof *order);
     int unplaced = flow->block_count;
 
     flow->blocks[0].predecessor_count = 1;
@@ -164,7 +157,7 @@ static int common_dominator(const int *dominators, int left, int right) {
 // A graph is reducible if, with the back edges removed, the target of each dominates its source. Without them, one pass
 // in order finds the dominators.
 static bool is_irreducible(const Flow *flow) {
-    int *dominators = flow_allocate(flow->reachable_count, sizeof *dominators);
+    int *dominators = checked_calloc(flow->reachable_count, sizeof *dominators);
     for (int position = 1; position < flow->reachable_count; position++) dominators[position] = UNREACHED;
     bool found = false;
     for (int position = 0; position < flow->reachable_count && !found; position++) {
@@ -184,10 +177,10 @@ static bool is_irreducible(const Flow *flow) {
 }
 
 Flow *flow_analyze(const ClassFile *file, const MethodInfo *method) {
-    Flow *flow = flow_allocate(1, sizeof *flow);
+    Flow *flow = checked_calloc(1, sizeof *flow);
     *flow = (Flow){.file = file, .method = method};
 
-    uint16_t *block_at = flow_allocate(method->code_length + 1, sizeof *block_at);
+    uint16_t *block_at = checked_calloc(method->code_length + 1, sizeof *block_at);
     size_t target_total = mark_leaders(flow, block_at);
     create_blocks(flow, block_at);
     create_edges(flow, block_at, target_total);

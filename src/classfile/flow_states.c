@@ -5,8 +5,7 @@
 // a second liveness problem, in which only aload counts as a read. The operand stack is simulated forward.
 #include "classfile/flow_states.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
 #include "classfile/bytecode.h"
 
 // A block's state is these sets, in this order. The first two have local_words words, and the last has stack_words.
@@ -130,7 +129,7 @@ static bool merge_operands(Flow *flow, int block_index, const uint64_t *operands
 }
 
 static void solve_operands(Flow *flow) {
-    uint64_t *operands = flow_allocate(flow->stack_words, sizeof *operands);
+    uint64_t *operands = checked_calloc(flow->stack_words, sizeof *operands);
     for (int position = 1; position < flow->reachable_count; position++)
         flow->blocks[flow->reverse_postorder[position]].stack_depth = UNKNOWN_DEPTH;
     bool changed;
@@ -159,8 +158,9 @@ static void solve_operands(Flow *flow) {
 void flow_compute_states(Flow *flow) {
     flow->local_words = slot_set_words(flow->method->max_locals);
     flow->stack_words = slot_set_words(flow->method->max_stack);
-    flow->states = flow_allocate(flow->block_count, (2 * flow->local_words + flow->stack_words) * sizeof *flow->states);
-    Usage *usages = flow_allocate(flow->reachable_count, sizeof *usages);
+    flow->states =
+        checked_calloc(flow->block_count, (2 * flow->local_words + flow->stack_words) * sizeof *flow->states);
+    Usage *usages = checked_calloc(flow->reachable_count, sizeof *usages);
     for (int word = 0; word < flow->local_words; word++) solve_locals(flow, usages, word);
     free(usages);
     solve_operands(flow);

@@ -3,7 +3,5 @@
 
 #include "classfile/flow.h"
 
-void *flow_allocate(size_t count, size_t element_size);  // Zeroed, and never NULL.
-
 // Fills in the states and stack depths, given the blocks and their order.
 void flow_compute_states(Flow *flow);

@@ -1,0 +1,68 @@
+// verifier.c: chooses between type checking and, for old classes, the JDK's type-inferring verifier (JVMS 4.10).
+#include "runtime/verifier/verifier.h"
+
+#include "os/library.h"
+#include "runtime/properties.h"
+#include "runtime/verifier/checker.h"
+#include "thread/safepoint.h"
+
+// libverify's entry point. It is JNI code, and asks about the class through jdk/jvm_verifier.c.
+typedef uint8_t InferenceVerifier(Thread *env, Object **mirror, char *message, int32_t message_size,
+                                  int32_t major_version);
+enum { INFERENCE_REJECTED, INFERENCE_PASSED, INFERENCE_OUT_OF_MEMORY, INFERENCE_BAD_FORMAT };
+
+// Threads that race here all find the same function.
+static InferenceVerifier *find_inference_verifier(void) {
+    static InferenceVerifier *known;
+    InferenceVerifier *verifier = LOAD_ACQUIRE(&known);
+    if (verifier) return verifier;
+    AUTO_FREE char *path = checked_format("%s/lib/libverify.so", property_get("java.home"));
+    void *library = os_library_open(path);
+    verifier = library ? (InferenceVerifier *)os_library_symbol(library, "VerifyClassForMajorVersion") : NULL;
+    STORE_RELEASE(&known, verifier);
+    return verifier;
+}
+
+static const MethodInfo *find_method_flagged(const ClassFile *file, unsigned any_of_flags) {
+    for (int index = 0; index < file->method_count; index++)
+        if (class_file_methods(file)[index].flags & any_of_flags) return class_file_methods(file) + index;
+    return NULL;
+}
+
+static MAY_THROW bool verify_by_inference(Thread *thread, Class *class) {
+    HANDLE_SCOPE(thread);
+    Handle mirror = handle_new(thread, class_mirror(class));
+    char message[1024] = "";
+    thread_leave_running(thread, THREAD_IN_NATIVE);
+    InferenceVerifier *verifier = find_inference_verifier();
+    int result = verifier ? verifier(thread, mirror.slot, message, sizeof message, class->file->major_version)
+                          : INFERENCE_REJECTED;
+    thread_enter_running(thread);
+
+    if (has_pending_exception(thread)) return false;
+    if (!verifier) return throw_new(thread, VERIFY_ERROR, "Could not link verifier");
+    if (result == INFERENCE_OUT_OF_MEMORY) return throw_out_of_memory(thread, "No memory to verify a class");
+    if (result != INFERENCE_PASSED)
+        return throw_new(thread, result == INFERENCE_BAD_FORMAT ? CLASS_FORMAT_ERROR : VERIFY_ERROR, "%s", message);
+
+    const MethodInfo *method = find_method_flagged(class->file, METHOD_BAD_SUBROUTINES);
+    if (!method) return true;
+    return throw_new(thread, VERIFY_ERROR, "(class: %s, method: %s signature: %s) Subroutines cannot be inlined",
+                     class->name, method_info_name(class->file, method), method_info_descriptor(class->file, method));
+}
+
+bool verify_class(Thread *thread, Class *class) {
+    // Subroutines never pass type checking.
+    int version = class->file->major_version;
+    if (version < JAVA_6_VERSION ||
+        find_method_flagged(class->file, METHOD_SUBROUTINES_INLINED | METHOD_BAD_SUBROUTINES))
+        return verify_by_inference(thread, class);
+
+    Rejection rejection = {0};
+    if (type_check_class(thread, class, &rejection)) return true;
+    AUTO_FREE char *message = text_take(&rejection.message);
+    if (has_pending_exception(thread)) return false;
+    // Tools of that time often left stack maps stale or out.
+    if (version == JAVA_6_VERSION) return verify_by_inference(thread, class);
+    return throw_new(thread, rejection.kind, "%s", message);
+}
