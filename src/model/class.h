@@ -101,7 +101,9 @@ struct Class {
     bool is_record;
     bool is_cloneable;
     bool is_unchecked;  // A reflection accessor: neither verified nor subject to access checks.
+    bool needs_verification;
     bool declares_default_methods;
+    bool default_methods_are_initialized;  // Of an interface: it and its superinterfaces are, where they declare any.
 
     Class *nest_host;  // NULL until determined.
     Thread *initializing_thread;

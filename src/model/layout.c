@@ -26,8 +26,7 @@ typedef VECTOR(Request) Requests;
 static uint32_t size_of(BasicType type) { return type == TYPE_REFERENCE ? reference_size : basic_type_size(type); }
 
 static uint32_t place(Layout *layout, uint32_t size) {
-    // A gap ends where a wider field starts, so its end is aligned for whatever fits.
-    if (layout->gap_end - layout->gap_start >= size) return layout->gap_end -= size;
+    if (layout->gap_end - layout->gap_start >= size && layout->gap_end % size == 0) return layout->gap_end -= size;
     uint32_t offset = align_up(layout->end, size);
     if (offset - layout->end > layout->gap_end - layout->gap_start) {
         layout->gap_start = layout->end;
@@ -57,9 +56,7 @@ static void place_group(Layout *layout, const Requests *requests, bool is_static
         VECTOR_FOR_EACH(requests, request) {
             if (request->is_static != is_static || request->is_contended != is_contended || rank_of(request) != rank)
                 continue;
-            uint32_t size = size_of(request->type);
-            if (layout->gap_end % size) layout->gap_end = layout->gap_start = 0;
-            *request->offset = place(layout, size);
+            *request->offset = place(layout, size_of(request->type));
             if (request->is_traced) add_to_runs(layout, *request->offset);
         }
     }

@@ -11,7 +11,7 @@ void boot_path_append(const char *path);
 typedef struct ClassBytes {
     uint8_t *bytes;  // The caller frees them.
     size_t length;
-    const char *source;  // Lasts as long as the VM.
+    const char *source;  // The folder or jar, which lasts as long as the VM; NULL for the module image.
 } ClassBytes;
 
 // Looks in the named module or, if that is NULL, on the appended path.

@@ -57,7 +57,7 @@ typedef enum ExceptionKind {
         EXCEPTION_KIND_COUNT
 } ExceptionKind;
 
-// Prepares the errors that must be thrown when no Java code can run.
+// Prepares the errors that must be thrown when no Java code can run. Until then, throwing from C ends the VM.
 MAY_THROW bool exceptions_initialize(Thread *thread);
 
 MAY_THROW Class *exception_class(Thread *thread, ExceptionKind kind);
@@ -73,10 +73,14 @@ void *throw_new_of_class(Thread *thread, Class *class, const char *message);
 // Throwable is used.
 void *throw_wrapping_pending(Thread *thread, ExceptionKind kind, const char *message);
 
+// Throws a new exception of the same class, with the same message and cause.
+void *throw_copy(Thread *thread, Object *exception);
+
 // Clears the pending exception and returns it.
 Object *take_pending_exception(Thread *thread);
 
-// These two run no Java code, and work with a full heap or stack. The message is a string literal.
+// These three run no Java code, and work with a full heap or stack.
+void *throw_heap_exhausted(Thread *thread);
 void *throw_out_of_memory(Thread *thread, const char *message);
 void *throw_stack_overflow(Thread *thread);
 

@@ -11,5 +11,5 @@ void hierarchy_lock(Thread *thread);
 void hierarchy_unlock(void);
 
 void hierarchy_add(Thread *thread, Class *class);
-// For a class that is being unloaded, while every thread is stopped.
-void hierarchy_remove(Class *class);
+// Drops the classes that are about to be unloaded. Every thread is stopped.
+void hierarchy_forget_dead(void);

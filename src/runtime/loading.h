@@ -3,7 +3,9 @@
 
 #include "model/library.h"
 #include "model/loader.h"
-#include "thread/handle.h"
+#include "runtime/array_classes.h"
+#include "runtime/definition.h"
+#include "runtime/unloading.h"
 
 // The Loader of a ClassLoader object, made at first need; the boot loader for null. Never reaches a safepoint.
 // The caller keeps the object alive while it uses the result.
@@ -11,6 +13,9 @@ Loader *loader_for(Object *class_loader);
 
 // A class that the loader has defined or initiated, or an existing array class of one; else NULL. Never loads.
 Class *find_loaded_class(Loader *loader, const char *name);
+
+// The same, but also a loaded class that a built-in loader is sure to get from the boot loader.
+Class *peek_loaded_class(Loader *loader, const char *name);
 
 // Loads with the loader as the initiator. A missing class is a NoClassDefFoundError ...
 MAY_THROW Class *load_class(Thread *thread, Loader *loader, const char *name);
@@ -22,27 +27,11 @@ MAY_THROW bool try_load_boot_class(Thread *thread, const char *name, Class **cla
 // The class for the field or return descriptor at the start of `descriptor`; more may follow it.
 MAY_THROW Class *load_descriptor_class(Thread *thread, Loader *loader, const char *descriptor);
 
-MAY_THROW Class *array_class_of(Thread *thread, Class *component_type);
-
 // Loads a class of the library and initializes it.
 MAY_THROW Class *require_boot_class(Thread *thread, const char *name);
 
-typedef struct ClassDefinition {
-    Loader *loader;
-    const char *name;  // What the class must be called; NULL to take its word. A hidden class is renamed after it.
-    const uint8_t *bytes;
-    size_t length;
-    const char *source;        // For the log; may be NULL.
-    Handle protection_domain;  // The two handles may have NULL slots.
-    Handle class_data;
-    Class *nest_host;  // For a hidden class that joins a nest.
-    bool is_hidden;
-    bool is_strong;  // A hidden class that lives as long as its defining loader.
-    bool honours_vm_annotations;
-} ClassDefinition;
+// For a loader that has found a class other than `required`, which a constraint demands.
+void *throw_constraint_violation(Thread *thread, Loader *loader, const Class *required);
 
-MAY_THROW Class *define_class(Thread *thread, const ClassDefinition *definition);
-
-// Classes defined and unloaded so far, array classes aside.
-uint64_t loaded_class_count(void);
-uint64_t unloaded_class_count(void);
+// Makes the boot loader, and loads the classes of model/library.h.
+MAY_THROW bool load_library_classes(Thread *thread);

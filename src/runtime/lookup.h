@@ -15,6 +15,10 @@ MAY_THROW Field *link_field(Thread *thread, Class *current, Class *class, const 
 MAY_THROW Method *link_method(Thread *thread, Class *current, Class *class, const char *name, const char *descriptor,
                               bool is_interface);
 
+// The same, or NULL where they would throw or load. Neither reaches a safepoint.
+Field *peek_linked_field(Class *current, Class *class, const char *name, const char *descriptor);
+Method *peek_linked_method(Class *current, Class *class, const char *name, const char *descriptor, bool is_interface);
+
 // What an invokevirtual or invokeinterface of `resolved` runs for a receiver of this class, with the errors of those
 // instructions; an interface method's selection is entered in the class's interface table.
 // A vtable may hold an abstract method: an engine that comes to run one calls throw_abstract_method.
@@ -24,7 +28,18 @@ Method *peek_selected_method(Class *receiver_class, Method *resolved);
 
 // What an invokespecial in `current` runs, for `resolved` found in `class`.
 MAY_THROW Method *select_special(Thread *thread, Class *current, Class *class, Method *resolved);
+Method *peek_special(Class *current, Class *class, Method *resolved);
 
 void *throw_abstract_method(Thread *thread, const Class *receiver_class, const Method *resolved);
 // For an invokeinterface whose receiver does not implement the interface.
 void *throw_not_implementing(Thread *thread, const Class *receiver_class, const Class *interface);
+// For a method that overrides or implements another whose loader disagrees about the type at `type`, in a descriptor.
+void *throw_selection_constraint(Thread *thread, const Class *class, const Method *selected, const Method *resolved,
+                                 const char *type);
+
+// The maximally specific methods of a class's superinterfaces (JVMS 5.4.3.3), or two of them: those that are not
+// abstract come first. NULL where there are fewer.
+typedef struct SpecificMethods {
+    Method *first, *second;
+} SpecificMethods;
+SpecificMethods maximally_specific_methods(const Class *class, const char *name, const char *descriptor, uint32_t hash);

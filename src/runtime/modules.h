@@ -34,3 +34,11 @@ Package *package_for_class(Loader *loader, const char *class_name);
 
 // Drops the links to modules of loaders that are about to be freed. Every thread is stopped.
 void modules_forget_dead(void);
+
+// Makes the records of java.base and of the boot loader's unnamed module.
+void modules_initialize(void);
+// Makes a new loader's unnamed module, from its ClassLoader.
+void make_unnamed_module(Loader *loader);
+
+// The named module in which the boot loader looks for a class; NULL if it has none with the class's package.
+Module *boot_module_for_class(const char *class_name);

@@ -4,7 +4,11 @@
 #include "model/library.h"
 #include "model/root_set.h"
 
-// From modified UTF-8; four-byte sequences of standard UTF-8 are accepted too.
+// A string's characters are bytes if they all fit one, else UTF-16 units. The array is valid until the next safepoint.
+bool string_is_latin1(const Object *string);
+Object *string_value(const Object *string);
+
+// From modified UTF-8.
 MAY_THROW Object *string_from_utf8(Thread *thread, const char *text);
 MAY_THROW Object *string_from_utf16(Thread *thread, const uint16_t *units, int32_t length);
 

@@ -1,0 +1,206 @@
+#include "runtime/definition.h"
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "base/options.h"
+#include "classfile/opcodes.h"
+#include "heap/access.h"
+#include "model/dispatch.h"
+#include "model/layout.h"
+#include "model/supertypes.h"
+#include "runtime/derivation.h"
+#include "runtime/describe.h"
+#include "runtime/dictionary.h"
+#include "runtime/exceptions.h"
+#include "runtime/hierarchy.h"
+#include "runtime/loading.h"
+#include "runtime/mirror.h"
+#include "runtime/modules.h"
+
+#include <inttypes.h>
+
+static uint64_t loaded_count;
+
+uint64_t loaded_class_count(void) { return LOAD_RELAXED(&loaded_count); }
+
+// The library defines each reflection accessor that it generates in a loader of this class.
+static bool is_accessor_loader(const Loader *loader) {
+    const Class *class = loader == boot_loader ? NULL : class_of(loader_object(loader));
+    return class && class->loader == boot_loader && !strcmp(class->name, "jdk/internal/reflect/DelegatingClassLoader");
+}
+
+static bool is_verified(const Loader *loader) {
+    return loader == boot_loader ? options.bytecode_verification_local
+                                 : options.bytecode_verification_remote && !is_accessor_loader(loader);
+}
+
+MAY_THROW static ClassFile *parse(Thread *thread, const ClassDefinition *definition) {
+    ParseOptions how = {.expected_name = definition->is_hidden ? NULL : definition->name,
+                        .trusted = !is_verified(definition->loader),
+                        .privileged = definition->loader->trusted || definition->honours_vm_annotations,
+                        .enable_preview = options.enable_preview};
+    ParseError error;
+    ClassFile *file = class_file_parse(definition->bytes, definition->length, &how, &error);
+    if (file) return file;
+    switch (error.kind) {
+    case PARSE_UNSUPPORTED_CLASS_VERSION_ERROR: return throw_new(thread, UNSUPPORTED_CLASS_VERSION_ERROR, "%s", error.message);
+    case PARSE_NO_CLASS_DEF_FOUND_ERROR: return throw_new(thread, NO_CLASS_DEF_FOUND_ERROR, "%s", error.message);
+    case PARSE_OUT_OF_MEMORY: return throw_out_of_memory(thread, "Metaspace");
+    default: return throw_new(thread, CLASS_FORMAT_ERROR, "%s", error.message);
+    }
+}
+
+static ReferenceStrength strength_of(const Class *class) {
+    static const char *const names[] = {
+        [REFERENCE_SOFT] = "java/lang/ref/SoftReference",
+        [REFERENCE_WEAK] = "java/lang/ref/WeakReference",
+        [REFERENCE_FINAL] = "java/lang/ref/FinalReference",
+        [REFERENCE_PHANTOM] = "java/lang/ref/PhantomReference",
+    };
+    for (ReferenceStrength strength = REFERENCE_SOFT; strength <= REFERENCE_PHANTOM; strength++)
+        if (class->super == library.reference && !strcmp(class->name, names[strength])) return strength;
+    return class->super->strength;
+}
+
+static bool needs_finalization(const Class *class) {
+    const Method *method = class_declared_method(class, "finalize", "()V");
+    if (!method || method_is_static(method) || method_is_private(method)) return class->super->has_finalizer;
+    return method->info->code_length != 1 || *method_info_code(class->file, method->info) != OP_RETURN;
+}
+
+// What the collector and the engines must know of instances.
+static void classify(Class *class, Class **library_entry) {
+    if (!class->super) return;
+    class->kind = library_entry == &library.reference      ? KIND_REFERENCE
+                  : library_entry == &library.class        ? KIND_MIRROR
+                  : library_entry == &library.class_loader ? KIND_LOADER
+                                                           : class->super->kind;
+    if (class->kind == KIND_REFERENCE) class->strength = strength_of(class);
+    class->has_finalizer = !class_is_interface(class) && needs_finalization(class);
+    class->is_cloneable = library.cloneable && is_subtype(class, library.cloneable);
+    class->is_record = class_is_final(class) && !strcmp(class->super->name, "java/lang/Record") &&
+                       attribute_find(class->file, class->file->attributes, ATTRIBUTE_RECORD).data;
+}
+
+static void *copy_to_metaspace(Loader *loader, const void *bytes, size_t size) {
+    return memcpy(loader_allocate(loader, size), bytes, size);
+}
+
+// Fills in a lasting copy of a class that has passed every check.
+static Class *build(const Class *draft, Loader *owner, uint32_t *statics_size) {
+    size_t vtable_size = vtable_length_bound(draft->file, draft->super) * sizeof(LowAddress);
+    Class *class = memcpy(loader_allocate(owner, sizeof *class + vtable_size), draft, sizeof *class);
+    const ClassFile *file = class->file = copy_to_metaspace(owner, draft->file, draft->file->size);
+    class->loader = owner;
+    class->name = class_file_name(file);
+    if (class->is_hidden) {
+        AUTO_FREE char *name = checked_format("%s+0x%016" PRIxPTR, draft->name, (uintptr_t) class);
+        class->name = loader_copy_string(owner, name);
+    }
+    class->interfaces = copy_to_metaspace(owner, draft->interfaces, class->interface_count * sizeof(Class *));
+    class->resolved = loader_allocate(owner, file->constant_count * sizeof(LowAddress));
+    class->resolved[file->this_class] = low_address(class);
+    if (!class->nest_host && (class->is_hidden || !class_file_nest_host_index(file))) class->nest_host = class;
+
+    Class **library_entry = owner == boot_loader && !class->is_hidden ? library_entry_for(class->name) : NULL;
+    set_supertypes(class, class->super, class_is_interface(class), class->interfaces, class->interface_count);
+    class_index_members(class);
+    make_methods(class);
+    *statics_size = lay_out_fields(class, library_entry);
+    classify(class, library_entry);
+    if (library_entry) library_bind(library_entry, class);
+    if (owner == boot_loader) mark_intrinsics(class);
+    return class;
+}
+
+MAY_THROW static bool make_defined_mirror(Thread *thread, Class *class, uint32_t statics_size,
+                                          const ClassDefinition *definition) {
+    // The classes that come before java.lang.Class get theirs once it is there.
+    if (!library.class) return true;
+    if (!make_mirror(thread, class, statics_size)) return false;
+    Object *mirror = class_mirror(class);
+    if (definition->protection_domain.slot)
+        store_reference(mirror, OFFSET_OF(class, protection_domain), handle_get(definition->protection_domain));
+    if (definition->class_data.slot)
+        store_reference(mirror, OFFSET_OF(class, class_data), handle_get(definition->class_data));
+    return true;
+}
+
+static void *throw_conflict(Thread *thread, Loader *loader, const char *name, const Class *other) {
+    if (dictionary_find(loader, name, strlen(name)))
+        return throw_new(thread, LINKAGE_ERROR, "loader %s attempted duplicate %s definition for %s. (%s)",
+                         describe_loader(loader).text, describe_kind(other), external_name(other).text,
+                         describe_homes(other, NULL).text);
+    return throw_constraint_violation(thread, loader, other);
+}
+
+// Makes the class visible to other threads. Returns the class that has its name, if another has.
+static Class *publish(Thread *thread, Class *class) {
+    Loader *loader = class->loader;
+    hierarchy_lock(thread);
+    Class *result = class->is_hidden ? NULL : dictionary_find(loader, class->name, strlen(class->name));
+    if (!result) {
+        // Code that assumed its absence must be gone before anyone can find it.
+        add_to_loader(class);
+        hierarchy_add(thread, class);
+        result = class->is_hidden ? class : dictionary_record(loader, class);
+    }
+    hierarchy_unlock();
+    return result;
+}
+
+MAY_THROW static Class *create(Thread *thread, const Class *draft, const ClassDefinition *definition) {
+    Loader *owner = draft->loader;
+    bool has_own_loader = definition->is_hidden && !definition->is_strong;
+    if (has_own_loader) {
+        owner = loader_new(NULL, draft->loader);
+        owner->permanent = true;  // Until it has a mirror to hold it.
+    }
+    uint32_t statics_size;
+    Class *class = build(draft, owner, &statics_size);
+    Class *result = make_defined_mirror(thread, class, statics_size, definition) ? publish(thread, class) : NULL;
+    if (has_own_loader) {
+        if (result) root_store(owner->holder, class_mirror(class));
+        if (class->nest_host->loader != owner) loader_depend_on(owner, class->nest_host->loader);
+        owner->permanent = false;
+    }
+    if (!result) return NULL;
+    if (result != class) {
+        root_release(class->mirror);
+        // Two threads that load the same class of the boot loader both succeed.
+        return definition->accepts_earlier ? result : throw_conflict(thread, owner, class->name, result);
+    }
+    __atomic_add_fetch(&loaded_count, 1, __ATOMIC_RELAXED);
+    LOG(LOG_CLASS_LOAD, "%s source: %s", external_name(class).text,
+        definition->source ? definition->source : describe_loader(owner).text);
+    return class;
+}
+
+Class *define_class(Thread *thread, const ClassDefinition *definition) {
+    AUTO_FREE ClassFile *file = parse(thread, definition);
+    if (!file) return NULL;
+    Loader *loader = definition->loader->named;
+    const char *name = definition->is_hidden && definition->name ? definition->name : class_file_name(file);
+    if (!loader->trusted && !strncmp(name, "java/", 5))
+        return throw_new(thread, SECURITY_EXCEPTION, "Prohibited package name: %.*s", (int)(strrchr(name, '/') - name),
+                         external_name_of(name).text);
+    Class *earlier = definition->is_hidden ? NULL : dictionary_find(loader, name, strlen(name));
+    if (earlier) return definition->accepts_earlier ? earlier : throw_conflict(thread, loader, name, earlier);
+
+    // Nothing goes into metaspace until the class has passed its checks, so failures cost no memory.
+    AUTO_FREE Class **interfaces = checked_calloc(file->interface_count + 1U, sizeof *interfaces);
+    Class draft = {.name = name,
+                   .file = file,
+                   .loader = loader,
+                   .package = package_for_class(loader, name),
+                   .access_flags = file->access_flags,
+                   .interfaces = interfaces,
+                   .interface_count = file->interface_count,
+                   .nest_host = definition->nest_host,
+                   .is_hidden = definition->is_hidden,
+                   .is_unchecked = is_accessor_loader(loader),
+ .needs_verification = is_verified(loader)};
+    if (!load_supertypes(thread, &draft)) return NULL;
+    if (library.class && !make_room_in_metaspace(thread, 2 * (size_t)file->size)) return NULL;
+    return create(thread, &draft, definition);
+}

@@ -1,0 +1,10 @@
+// module_image.h: reads classes from the JDK's lib/modules.
+#pragma once
+
+#include "base/common.h"
+
+// Prints the cause of a failure.
+bool module_image_open(const char *path);
+
+// Returns the class file, which the caller frees, or NULL.
+uint8_t *module_image_read(const char *module, const char *class_name, size_t *length);

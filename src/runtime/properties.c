@@ -1,0 +1,18 @@
+#include "runtime/properties.h"
+
+#include "base/string_map.h"
+#include "base/vector.h"
+
+static StringMap values;
+static VECTOR(const char *) keys;  // In the order of their first setting.
+
+void property_set(const char *key, const char *value) {
+    if (!property_get(key)) VECTOR_PUSH(&keys, key = checked_strdup(key));
+    // An earlier value stays allocated, since someone may hold it.
+    string_map_put(&values, key, checked_strdup(value));
+}
+
+const char *property_get(const char *key) { return string_map_get(&values, key); }
+size_t property_count(void) { return keys.count; }
+const char *property_key_at(size_t index) { return keys.items[index]; }
+const char *property_value_at(size_t index) { return property_get(keys.items[index]); }
