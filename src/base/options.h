@@ -56,6 +56,11 @@ typedef const char *OptionString;  // NULL when not set.
     /* Classes and exceptions */ \
     OPTION(bool, bytecode_verification_remote, "BytecodeVerificationRemote", true, "Verify classes of other loaders than the boot loader") \
     OPTION(bool, bytecode_verification_local, "BytecodeVerificationLocal", false, "Verify the boot loader's classes") \
+    OPTION(size_t, metaspace_size, "MetaspaceSize", 21 * MB, "Metadata that starts the first collection for unloading classes") \
+    OPTION(size_t, max_metaspace_size, "MaxMetaspaceSize", 0, "Limit of metadata; 0 for none") \
+    OPTION(int, min_metaspace_free_ratio, "MinMetaspaceFreeRatio", 40, "Least percentage of the high-water mark that a collection leaves free") \
+    OPTION(int, max_metaspace_free_ratio, "MaxMetaspaceFreeRatio", 70, "Greatest percentage of the high-water mark that a collection leaves free") \
+    OPTION(bool, exit_on_out_of_memory_error, "ExitOnOutOfMemoryError", false, "Exit with status 3 instead of throwing OutOfMemoryError") \
     OPTION(bool, enable_preview, "EnablePreview", false, "Accept classes that use preview features (--enable-preview)") \
     OPTION(int, max_java_stack_trace_depth, "MaxJavaStackTraceDepth", 1024, "Most frames in a stack trace; 0 for all") \
     OPTION(bool, show_code_details_in_exception_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null in a NullPointerException") \
