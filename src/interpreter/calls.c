@@ -1,0 +1,193 @@
+#include "interpreter/calls.h"
+
+#include "interpreter/body.h"
+#include "interpreter/fusion.h"
+#include "interpreter/instructions.h"
+#include "interpreter/interpreter.h"
+#include "interpreter/linkers.h"
+#include "interpreter/x86_64/arguments.h"
+#include "runtime/exceptions.h"
+#include "runtime/lookup.h"
+#include "runtime/monitor.h"
+#include "thread/safepoint.h"
+
+// A call whose arguments lie on the stack, and are no longer the caller's. They are roots only once there is a frame.
+typedef struct Call {
+    Method *method;
+    Value *locals;
+    const Cell *continuation;  // NULL if the caller is compiled.
+} Call;
+
+// What an interpreted caller of compiled code needs afterwards. It lies just beyond the caller's operands.
+typedef struct CompiledCall {
+    const Cell *continuation;
+    BasicType result_type;
+} CompiledCall;
+
+static CompiledCall *compiled_call_of(const Frame *caller) { return (CompiledCall *)frame_stack_pointer(caller) - 1; }
+
+Frame *push_frame_over_compiled(Thread *thread, Method *method, Value *locals) {
+    static const Cell continuations[] = {FIRST_CELL(DO_RETURN_TO_COMPILED, 0), FIRST_CELL(DO_RETURN_TO_COMPILED, 1),
+                                         FIRST_CELL(DO_RETURN_TO_COMPILED, 2)};
+    const Cell *continuation = &continuations[basic_type_slots(method->return_type)];
+    Frame *frame = push_frame(thread, method, method_body(method), locals, continuation);
+    frame->caller_is_compiled = true;
+    thread->compiled_top = NULL;
+    thread->saved_registers = NULL;
+    return frame;
+}
+
+void pop_frame(Thread *thread) {
+    Frame *frame = thread->top_frame;
+    thread->top_frame = frame_previous(frame);
+    if (frame->caller_is_compiled) thread->compiled_top = frame_locals(frame) + 1;
+}
+
+// ---- Entering compiled code ----
+
+// Where the arguments that fit no register go: in a compiled caller's own area, or beyond everything else.
+static Value *stack_arguments(const Call *call) {
+    if (!call->continuation) return call->locals + 2;
+    Value *end = call->locals - call->method->argument_slots - sizeof(CompiledCall) / sizeof(Value);
+    return (Value *)align_down((uintptr_t)(end - call->method->argument_slots), STACK_ALIGNMENT);
+}
+
+// The arguments have been moved to where `entry` expects them.
+static Step enter_compiled(Thread *thread, const Call *call, const void *entry) {
+    if (!call->continuation) {
+        thread->compiled_top = NULL;
+        return (Step){STEP_JUMP_COMPILED, entry, call->locals + 1, call->method, {0}};
+    }
+    *compiled_call_of(thread->top_frame) = (CompiledCall){call->continuation, call->method->return_type};
+    return (Step){STEP_CALL_COMPILED, entry, stack_arguments(call), call->method, {0}};
+}
+
+static Step call_compiled(Thread *thread, const Call *call, const void *entry) {
+    arguments_to_compiled(method_argument_types(call->method), call->locals, &thread->argument_registers,
+                          stack_arguments(call));
+    return enter_compiled(thread, call, entry);
+}
+
+static Step finish_compiled_call(Thread *thread, const Exit *exit) {
+    Frame *caller = thread->top_frame;
+    CompiledCall call = *compiled_call_of(caller);
+    push_operand(caller, call.result_type, basic_type_is_floating(call.result_type) ? exit->float_result : exit->result);
+    return resume_at(call.continuation);
+}
+
+// ---- Entering an interpreted method ----
+
+// NULL if there is none.
+static const void *compiled_entry(const Method *method) {
+    const void *entry = LOAD_ACQUIRE(&method->entry);
+    return entry == interpreter_entry ? NULL : entry;
+}
+
+static void warm_up(Thread *thread, Method *method) {
+    fuse_instructions(method);
+    if (method_is_native(method))
+        method->hotness = INT32_MAX;
+    else if (interpreter_hooks.hot_method)
+        interpreter_hooks.hot_method(thread, method);
+    else
+        method->hotness = FUSION_INTERVAL;
+}
+
+static Step overflow(Thread *thread) {
+    throw_stack_overflow(thread);
+    return unwind(thread);
+}
+
+// With `may_compile`, the call still goes to compiled code if the method has some after polling.
+static Step call_interpreted(Thread *thread, const Call *call, bool may_compile) {
+    Method *method = call->method;
+    if (method_is_abstract(method)) {
+        throw_abstract_method(thread, class_of(call->locals->ref), method);
+        return unwind(thread);
+    }
+    const InterpretedBody *body = method_body(method);
+    if ((uintptr_t)call->locals - body->frame_size < thread->stack_floor) return overflow(thread);
+
+    Frame *frame = call->continuation ? push_frame(thread, method, body, call->locals, call->continuation)
+                                      : push_frame_over_compiled(thread, method, call->locals);
+    frame->pc = low_address(body->cells);
+    frame->is_entering = true;
+    if (LOAD_RELAXED(&thread->requests) && !safepoint_poll_java(thread)) return unwind(thread);
+    if (--method->hotness < 0) {
+        warm_up(thread, method);
+        may_compile = true;
+    }
+    const void *entry = may_compile ? compiled_entry(method) : NULL;
+    if (entry) {
+        pop_frame(thread);
+        return call_compiled(thread, call, entry);
+    }
+    if (method_is_synchronized(method)) {
+        monitor_enter(thread, method_is_static(method) ? class_mirror(method->holder) : call->locals->ref);
+        frame->lock_count = 1;
+    }
+    frame->is_entering = false;
+    return resume_at(body->cells);
+}
+
+static Step call_any(Thread *thread, Call *call) {
+    while (call->method->linker)
+        if (!(call->method = linker_target(thread, call->method, call->locals))) return unwind(thread);
+    const void *entry = compiled_entry(call->method);
+    return entry ? call_compiled(thread, call, entry) : call_interpreted(thread, call, false);
+}
+
+Step call_slowly(Thread *thread, Method *method, const Cell *continuation) {
+    Frame *caller = thread->top_frame;
+    caller->operand_count -= method->argument_slots;
+    return call_any(thread, &(Call){method, frame_stack_pointer(caller) - 1, continuation});
+}
+
+static Step call_from_compiled(Thread *thread, Method *method, bool failed_stack_check) {
+    Value *return_slot = thread->compiled_top;
+    if ((uintptr_t)return_slot < thread->stack_floor) return overflow(thread);
+
+    BasicType linker_types[MAX_ARGUMENT_SLOTS + 1];
+    Call call = {method, return_slot - 1, NULL};
+    arguments_from_compiled(argument_types(method, linker_types), call.locals, &thread->argument_registers, return_slot + 1);
+    return method->linker ? call_any(thread, &call) : call_interpreted(thread, &call, failed_stack_check);
+}
+
+Step handle_exit(Thread *thread, const Exit *exit) {
+    switch (exit->reason) {
+    case EXIT_RETURN: return finish_compiled_call(thread, exit);
+    case EXIT_CALL: return call_from_compiled(thread, exit->method, false);
+    case EXIT_STACK_CHECK: return call_from_compiled(thread, exit->method, true);
+    case EXIT_DEOPTIMIZE: deoptimize_top_frame(thread); break;
+    default: break;
+    }
+    return has_pending_exception(thread) ? unwind(thread) : resume_at(low_pointer(thread->top_frame->pc));
+}
+
+// ---- Entering compiled code in a loop ----
+
+// The code takes over the frame's place, as if the frame's caller had called it.
+static Step replace_on_stack(Thread *thread, const void *entry) {
+    Frame *frame = thread->top_frame;
+    Call call = {frame_method(frame), frame_locals(frame), frame->caller_is_compiled ? NULL : frame->continuation};
+    uint32_t local_count = call.method->info->max_locals;
+    VECTOR_RESERVE(&thread->osr_buffer, local_count);
+    for (uint32_t index = 0; index < local_count; index++) thread->osr_buffer.items[index] = *(call.locals - index);
+    thread->argument_registers.integers[0].bits = (uintptr_t)thread->osr_buffer.items;
+    pop_frame(thread);
+    return enter_compiled(thread, &call, entry);
+}
+
+Step loop_slowly(Thread *thread) {
+    if (!safepoint_poll_java(thread)) return unwind(thread);
+    Frame *frame = thread->top_frame;
+    Method *method = frame_method(frame);
+    if (method->hotness < 0 && interpreter_hooks.hot_loop && frame->operand_count == 0) {
+        fuse_instructions(method);
+        const void *entry = interpreter_hooks.hot_loop(thread, method, frame_bci(frame));
+        if (entry) return replace_on_stack(thread, entry);
+    } else if (method->hotness < 0) {
+        warm_up(thread, method);
+    }
+    return resume_at(low_pointer(frame->pc));
+}
