@@ -14,10 +14,10 @@ bool world_is_stopped(void) { return LOAD_RELAXED(&all_are_stopped); }
 
 void safepoint_wake_stopper(Thread *thread) { os_futex_wake_one(&thread->state); }
 
-static void wait_for_release(Thread *thread) {
+static void wait_for_release(Thread *thread, uint32_t request) {
     uint32_t requests;
     __atomic_store_n(&thread->awaits_release, true, __ATOMIC_SEQ_CST);
-    while ((requests = __atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST)) & REQUEST_STOP)
+    while ((requests = __atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST)) & request)
         os_futex_wait(&thread->requests, requests, -1);
     STORE_RELAXED(&thread->awaits_release, false);
 }
@@ -25,13 +25,18 @@ static void wait_for_release(Thread *thread) {
 void safepoint_block(Thread *thread) {
     do {
         thread_leave_running(thread, THREAD_BLOCKED);
-        wait_for_release(thread);
+        wait_for_release(thread, REQUEST_STOP);
         __atomic_exchange_n(&thread->state, THREAD_RUNNING, __ATOMIC_SEQ_CST);
     } while (__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST) & REQUEST_STOP);
 }
 
 bool safepoint_poll_java(Thread *thread) {
     safepoint_poll(thread);
+    while (UNLIKELY(LOAD_RELAXED(&thread->requests) & REQUEST_SUSPEND)) {
+        thread_leave_running(thread, THREAD_BLOCKED);
+        wait_for_release(thread, REQUEST_SUSPEND);
+        thread_enter_running(thread);
+    }
     if (LIKELY(!thread->async_exception)) return true;
     thread->pending_exception = thread->async_exception;
     thread->async_exception = NULL;
@@ -49,8 +54,8 @@ static void wait_until_stopped(Thread *thread) {
         if (spins >= SPINS_BEFORE_SLEEPING) os_futex_wait(&thread->state, THREAD_RUNNING, RECHECK_NANOSECONDS);
 }
 
-static void release(Thread *thread) {
-    thread_remove_request(thread, REQUEST_STOP);
+static void release(Thread *thread, uint32_t request) {
+    thread_remove_request(thread, request);
     if (__atomic_load_n(&thread->awaits_release, __ATOMIC_SEQ_CST)) os_futex_wake_one(&thread->requests);
 }
 
@@ -75,7 +80,7 @@ void stop_the_world(Thread *self, void (*operation)(void *context), void *contex
         operation(context);
         STORE_RELAXED(&all_are_stopped, false);
         FOR_EACH_THREAD(thread) {
-            if (thread != self && !thread->is_stopped_alone) release(thread);
+            if (thread != self && !thread->is_stopped_alone) release(thread, REQUEST_STOP);
         }
         safepoint_statistics.total_nanoseconds += (uint64_t)(os_monotonic_nanoseconds() - start);
         safepoint_statistics.count++;
@@ -101,11 +106,16 @@ bool stop_thread(Thread *self, Thread *target, void (*operation)(Thread *target,
         target->is_stopped_alone = true;
         operation(target, context);
         target->is_stopped_alone = false;
-        release(target);
+        release(target, REQUEST_STOP);
     }
     thread_list_unlock();
     return is_alive;
 }
+
+static void request_suspension(Thread *target, void *context) { thread_add_request(target, REQUEST_SUSPEND); }
+
+void thread_suspend(Thread *self, Thread *target) { stop_thread(self, target, request_suspension, NULL); }
+void thread_resume(Thread *target) { release(target, REQUEST_SUSPEND); }
 
 void stop_the_world_forever(Thread *self) {
     thread_list_lock(self);

@@ -38,11 +38,16 @@ static inline void safepoint_poll(Thread *thread) {
     if (UNLIKELY(thread_must_stop(thread))) safepoint_block(thread);
 }
 
-// The poll of Java code, which also throws an asynchronous exception.
+// The poll of Java code, which also obeys suspension and throws an asynchronous exception.
 MAY_THROW bool safepoint_poll_java(Thread *thread);
 
 // Makes a stopped thread, or the calling one, throw `exception` at its next poll in Java code.
 void thread_post_async_exception(Thread *target, Object *exception);
+
+// A suspended thread waits at its next poll in Java code, where it holds none of the VM's locks. The target is on the
+// list, and may be the caller, which then waits at its own next poll.
+void thread_suspend(Thread *self, Thread *target);
+void thread_resume(Thread *target);
 
 // Runs `operation` on the calling thread with all others stopped. The caller is RUNNING, or NULL if not attached.
 // Another thread's safepoint may come first. An operation must not run Java or wait for another thread; it may call

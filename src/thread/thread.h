@@ -23,6 +23,7 @@ typedef enum ThreadState {
 enum {
     REQUEST_STOP = 1,
     REQUEST_ASYNC_EXCEPTION = 2,
+    REQUEST_SUSPEND = 4,
 };
 
 // What stack_limit holds while there is a request: above every stack pointer, and odd, unlike any real limit.
@@ -75,11 +76,11 @@ struct Thread {
     const void *trampolines[TRAMPOLINE_COUNT];
     ArgumentRegisters argument_registers;  // Passed between the interpreter and compiled code.
 
-    char *stack_base;          // The VM stack's highest address.
-    size_t stack_size;         // What -Xss allows.
-    uintptr_t stack_floor;     // stack_limit when there is no request.
-    char *native_stack_end;    // The native stack's lowest usable address; NULL if unknown.
-    char *native_stack_limit;  // Neither Java nor a native method is entered below this.
+    char *stack_base;                       // The VM stack's highest address.
+    size_t stack_size;                      // What -Xss allows.
+    uintptr_t stack_floor;                  // stack_limit when there is no request.
+    char *native_stack_end;                 // The native stack's lowest usable address; NULL if unknown.
+    char *native_stack_limit;               // Neither Java nor a native method is entered below this.
     VECTOR(PatchedReturn) patched_returns;  // The frames awaiting deoptimization, oldest first.
     VECTOR(Value) osr_buffer;
     bool stack_reserve_is_open;
@@ -88,8 +89,8 @@ struct Thread {
     struct HandleBlock *first_handle_block;
     struct LocalFrame *local_frame;
 
-    uint32_t state;           // ThreadState; a futex word.
-    uint32_t requests;        // A futex word.
+    uint32_t state;       // ThreadState; a futex word.
+    uint32_t requests;    // A futex word.
     bool awaits_release;  // Spares the stopper a system call for each idle thread.
     bool is_stopped_alone;
     Object *async_exception;  // What REQUEST_ASYNC_EXCEPTION throws.
