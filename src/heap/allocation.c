@@ -19,6 +19,9 @@ typedef struct Request {
 
 static Mutex old_allocation_lock;  // The start table needs objects in address order.
 
+// The last collection left no room in eden. Until the old generation is full too, another would be wasted.
+static bool eden_is_all_live;
+
 static bool claim(Request *request, Space *space) {
     MUTEX_SCOPE(&old_allocation_lock);
     request->memory = space_claim(space, request->size, &(size_t){request->size});
@@ -28,12 +31,13 @@ static bool claim(Request *request, Space *space) {
 
 static bool claim_within_limits(Request *request) {
     if (sizing_is_large(request->size)) return claim(request, old_space());
-    return claim(request, eden_space());
+    return claim(request, eden_space()) || (eden_is_all_live && claim(request, old_space()));
 }
 
 // With the world stopped.
 static bool claim_anywhere(Request *request) {
     if (claim_within_limits(request)) return true;
+    eden_is_all_live = !sizing_is_large(request->size);
     for (Space *space = old_space(); space <= eden_space(); space++)
         if (space_make_room(space, request->size)) return claim(request, space);
     return false;
@@ -51,11 +55,13 @@ static Object *finish(Thread *thread, const Request *request) {
 // The memory is claimed before the world resumes, or other threads could take it all.
 static void collect_and_claim(void *context) {
     Request *request = context;
-    if (!sizing_is_large(request->size) && collector->collect_young(CAUSE_ALLOCATION_FAILURE) &&
-        claim_within_limits(request))
-        return;
+    bool is_large = sizing_is_large(request->size);
+    eden_is_all_live = false;
+    if (!is_large && collector->collect_young(CAUSE_ALLOCATION_FAILURE) && claim_within_limits(request)) return;
 
+    size_t used_before = heap_used();
     collector->collect_full(CAUSE_ALLOCATION_FAILURE, false);
+    if (is_large) sizing_after_large_request(request->size, used_before);
     bool was_thrashing = sizing_is_thrashing();
     if (!was_thrashing && claim_anywhere(request)) return;
 

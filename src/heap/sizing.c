@@ -175,13 +175,23 @@ void sizing_after_full(CollectionTimes times, size_t young_live_bytes) {
     sizing.previous_ages = (AgeTable){0};
 }
 
-bool sizing_is_thrashing(void) { return options.use_gc_overhead_limit && sizing.futile_fulls >= FUTILE_FULLS_TO_GIVE_UP; }
+bool sizing_is_thrashing(void) {
+    return options.use_gc_overhead_limit && sizing.futile_fulls >= FUTILE_FULLS_TO_GIVE_UP;
+}
 
 void sizing_forget_thrashing(void) { sizing.futile_fulls = 0; }
 
 bool sizing_is_large(size_t size) {
     if (options.pretenure_size_threshold && size > options.pretenure_size_threshold) return true;
     return size > space_working_size(eden_space());
+}
+
+// Large objects that last are spared a copy by starting old, but those that die are far cheaper to collect in eden.
+void sizing_after_large_request(size_t size, size_t used_before) {
+    size_t old_used = space_used(old_space());
+    bool they_die = used_before > old_used + space_working_size(eden_space()) + size;
+    if (sizing.young_adapts && they_die && size <= eden_bound() / 2)
+        set_eden_working_size(clamp(4 * size, space_working_size(eden_space()), eden_bound()));
 }
 
 size_t sizing_max_capacity(void) {
@@ -220,7 +230,8 @@ static void complete_options(void) {
     if (!initial) initial = MAXIMUM(percentage(os_memory_size(), options.initial_ram_percentage), 8 * MB);
     options.max_heap_size = max = align_up(max, MIN_HEAP_SIZE);
     options.initial_heap_size = initial = MINIMUM(align_up(initial, MIN_HEAP_SIZE), max);
-    if (!options.min_heap_size) options.min_heap_size = OPTION_IS_GIVEN(initial_heap_size) ? initial : MINIMUM(8 * MB, max);
+    if (!options.min_heap_size)
+        options.min_heap_size = OPTION_IS_GIVEN(initial_heap_size) ? initial : MINIMUM(8 * MB, max);
 
     size_t max_young = options.max_new_size ? options.max_new_size : MAXIMUM(young_share(max), options.new_size);
     options.max_new_size = clamp(align_down(max_young, GRANULE), 3 * GRANULE, max - GRANULE);

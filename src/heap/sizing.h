@@ -28,6 +28,9 @@ size_t sizing_expected_promotion(void);
 // Whether an object of this size starts in the old generation.
 bool sizing_is_large(size_t size);
 
+// Such an object has just caused a full collection, which took the heap from `used_before` bytes to what it holds now.
+void sizing_after_large_request(size_t size, size_t used_before);
+
 // Whether collections have for some time taken nearly all the time and freed nearly nothing.
 bool sizing_is_thrashing(void);
 void sizing_forget_thrashing(void);
