@@ -83,6 +83,7 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(int, compile_limit, "CIStop", 0, "Stop compiling after this many compilations; 0 for no limit") \
     \
     /* The command line */ \
+    OPTION(OptionString, error_file, "ErrorFile", NULL, "Where a crash report goes; %p stands for the process id") \
     OPTION(bool, ignore_unrecognized_vm_options, "IgnoreUnrecognizedVMOptions", false, "Skip unknown options") \
     OPTION(bool, print_flags_final, "PrintFlagsFinal", false, "Print every option with its value")
 // clang-format on

@@ -1,0 +1,135 @@
+// The process is already broken, so any step may fault again. Each section is written as soon as it is made, and a
+// fault within one skips to the next.
+#include "vm/crash_report.h"
+
+#include "base/options.h"
+#include "code/code_cache.h"
+#include "heap/access.h"
+#include "os/x86_64/signal_context.h"
+#include "runtime/backtrace.h"
+#include "runtime/input_arguments.h"
+#include "runtime/properties.h"
+#include "runtime/strings.h"
+#include "thread/frame_iterator.h"
+#include "vm/command_line.h"
+
+#include <execinfo.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { MOST_NATIVE_FRAMES = 64, MOST_JAVA_FRAMES = 256, SECONDS_ALLOWED = 20 };
+
+static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+
+typedef struct {
+    int descriptor;
+    const siginfo_t *signal;
+    const ucontext_t *context;
+} Report;
+
+static pid_t reporter;
+static sigjmp_buf next_section;
+
+static void write_signal(const Report *report) {
+    void *pc = signal_context_pc(report->context);
+    dprintf(report->descriptor, "# Cezve " CEZVE_VERSION " has crashed: %s at pc %p, address %p, process %d, thread %d\n# In ",
+            strsignal(report->signal->si_signo), pc, report->signal->si_addr, getpid(), gettid());
+    const Code *code = code_cache_contains(pc) ? code_at(pc) : NULL;
+    if (code)
+        dprintf(report->descriptor, "the compiled code of %s\n", method_external_name(code->method).text);
+    else
+        backtrace_symbols_fd(&pc, 1, report->descriptor);
+}
+
+static void write_registers(const Report *report) {
+    dprintf(report->descriptor, "\nRegisters:\n");
+    signal_context_print(report->descriptor, report->context);
+}
+
+static void write_java_frames(const Report *report) {
+    Thread *thread = current_thread();
+    if (!thread || !thread->java_thread) return;
+    dprintf(report->descriptor, "\nJava frames of \"%s\":\n",
+            string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name))));
+    int count = 0;
+    for (JavaFrame frame = java_frame_top(thread); frame.method && count++ < MOST_JAVA_FRAMES; java_frame_next(&frame)) {
+        TEXT_SCOPE(text);
+        frame_print(&text, frame.method, frame.bci);
+        dprintf(report->descriptor, "\tat %s%s\n", text_string(&text), frame.physical.kind == FRAME_COMPILED ? " [compiled]" : "");
+    }
+}
+
+static void write_native_frames(const Report *report) {
+    void *frames[MOST_NATIVE_FRAMES];
+    dprintf(report->descriptor, "\nNative frames:\n");
+    backtrace_symbols_fd(frames, backtrace(frames, MOST_NATIVE_FRAMES), report->descriptor);
+}
+
+static void write_command_line(const Report *report) {
+    const char *command = property_get("sun.java.command");
+    dprintf(report->descriptor, "\nJDK: %s\nCommand: %s\nOptions:\n", property_get("java.home"), command ? command : "");
+    for (size_t index = 0; index < input_argument_count(); index++)
+        dprintf(report->descriptor, "\t%s\n", input_argument_at(index));
+}
+
+static void write_section(void (*section)(const Report *), const Report *report) {
+    if (sigsetjmp(next_section, true))
+        dprintf(report->descriptor, "[the rest of this section could not be read]\n");
+    else
+        section(report);
+}
+
+// Never follows a link or overwrites a file, since the folder may be shared.
+static int create_report_file(char *path, size_t size) {
+    const char *patterns[] = {options.error_file, "cezve_error_%p.log", "/tmp/cezve_error_%p.log"};
+    for (size_t index = 0; index < COUNT_OF(patterns); index++) {
+        const char *pattern = patterns[index], *pid = pattern ? strstr(pattern, "%p") : NULL;
+        if (!pattern) continue;
+        if (pid)
+            (void)snprintf(path, size, "%.*s%d%s", (int)(pid - pattern), pattern, getpid(), pid + 2);
+        else
+            (void)snprintf(path, size, "%s", pattern);
+        int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        if (descriptor >= 0) return descriptor;
+    }
+    return -1;
+}
+
+static void on_fatal_signal(UNUSED int number, siginfo_t *info, void *context) {
+    pid_t earlier = 0;
+    if (!COMPARE_AND_SET(&reporter, &earlier, gettid())) {
+        if (earlier == gettid()) siglongjmp(next_section, 1);
+        for (;;) pause();
+    }
+    // The broken thread may hold a lock that a section needs.
+    alarm(SECONDS_ALLOWED);
+    Report report = {STDERR_FILENO, info, context};
+    write_section(write_signal, &report);
+
+    static char path[PATH_MAX];
+    int descriptor = create_report_file(path, sizeof path);
+    if (descriptor >= 0) {
+        dprintf(STDERR_FILENO, "# The report is in %s\n", path);
+        report.descriptor = descriptor;
+        write_section(write_signal, &report);
+    }
+    void (*const sections[])(const Report *) = {write_java_frames, write_native_frames, write_registers, write_command_line};
+    for (size_t index = 0; index < COUNT_OF(sections); index++) write_section(sections[index], &report);
+
+    if (host_hooks.abort) host_hooks.abort();
+    (void)signal(SIGABRT, SIG_DFL);
+    abort();
+}
+
+void crash_report_install(void) {
+    struct sigaction action = {.sa_sigaction = on_fatal_signal, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
+    for (size_t index = 0; index < COUNT_OF(fatal_signals); index++) {
+        // A program that embeds the VM, or a sanitizer, may have handlers of its own.
+        struct sigaction earlier;
+        if (!sigaction(fatal_signals[index], &action, &earlier) && earlier.sa_handler != SIG_DFL)
+            sigaction(fatal_signals[index], &earlier, NULL);
+    }
+}

@@ -1,0 +1,123 @@
+// The invocation API's entry points, and the VM's life from one end to the other.
+#include "base/log.h"
+#include "base/options.h"
+#include "heap/heap.h"
+#include "interpreter/interpreter.h"
+#include "jdk/entry.h"
+#include "jdk/invocation.h"
+#include "jdk/natives.h"
+#include "runtime/boot_path.h"
+#include "runtime/calls.h"
+#include "runtime/hooks.h"
+#include "runtime/java_thread.h"
+#include "runtime/loading.h"
+#include "runtime/strings.h"
+#include "vm/boot.h"
+#include "vm/command_line.h"
+#include "vm/compiler_wiring.h"
+#include "vm/crash_report.h"
+#include "vm/default_properties.h"
+
+#include <stdlib.h>
+
+// A process has one VM, once.
+static enum { NOT_CREATED, CREATING, CREATED, ENDED } life;
+
+// Daemon threads never run Java again, so the C library's exit handlers do not race with them.
+static void stop_running(Thread *thread) {
+    invocation_set_vm_is_live(false);
+    STORE_RELEASE(&life, ENDED);
+    stop_the_world_forever(thread);
+    heap_shutdown();
+}
+
+static void halt(int status) {
+    stop_running(current_thread());
+    if (host_hooks.exit) host_hooks.exit(status);
+    exit(status);
+}
+
+static jint destroy(void) {
+    Thread *thread = current_thread();
+    thread_enter_running(thread);
+    java_thread_await_last(thread);
+    // If the library never loaded Shutdown, there are no hooks to run.
+    Class *shutdown = find_loaded_class(boot_loader, "java/lang/Shutdown");
+    if (shutdown && !call_static(thread, shutdown, "shutdown", "()V", NULL, NULL)) thread->pending_exception = NULL;
+    stop_running(thread);
+    return JNI_OK;
+}
+
+static void wire_folders(void) {
+    method_initial_entry = interpreter_entry;
+    runtime_hooks.call = interpreter_call;
+    runtime_hooks.bind_native = bind_native;
+    heap_hooks.unload_dead_loaders = unload_dead_loaders;
+    invocation_hooks = (InvocationHooks){.destroy = destroy, .halt = halt};
+    heap_add_weak_roots(&interned_strings);
+    wire_compiler();
+}
+
+static jint fail(const char *cause) {
+    log_error("Error occurred during initialization of VM\n%s", cause);
+    return JNI_ENOMEM;
+}
+
+static jint create(const JavaVMInitArgs *arguments) {
+    log_start_clock();
+    if (!set_default_properties()) return JNI_ERR;
+    if (!command_line_parse(arguments)) return JNI_EINVAL;
+    crash_report_install();
+    if (!metaspace_initialize()) return fail("Could not reserve address space for metaspace");
+    const char *heap_fault = heap_initialize();
+    if (heap_fault) return fail(heap_fault);
+    command_line_report();
+    wire_folders();
+    jni_initialize();
+    if (!boot_path_initialize() || !natives_initialize()) return JNI_ERR;
+    Thread *thread = java_thread_attach_bare();
+    if (!thread) return fail("Could not reserve the main thread's stack");
+    LOG(LOG_STARTUP, "Create the VM's areas");
+
+    if (!boot_library(thread)) {
+        // The launcher would add that the VM could not be created, which says nothing more.
+        if (host_hooks.abort) host_hooks.abort();
+        halt(1);
+    }
+    invocation_set_vm_is_live(true);
+    thread_leave_running(thread, THREAD_IN_NATIVE);
+    return JNI_OK;
+}
+
+EXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
+    if (!jni_version_is_supported(((JavaVMInitArgs *)arguments)->version)) return JNI_EVERSION;
+    __typeof__(life) earlier = NOT_CREATED;
+    if (!COMPARE_AND_SET(&life, &earlier, CREATING)) return earlier == ENDED ? JNI_ERR : JNI_EEXIST;
+    jint status = create(arguments);
+    STORE_RELEASE(&life, status == JNI_OK ? CREATED : ENDED);
+    *vm = status == JNI_OK ? &java_vm : NULL;
+    *env = status == JNI_OK ? env_of(current_thread()) : NULL;
+    return status;
+}
+
+EXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
+    bool exists = LOAD_ACQUIRE(&life) == CREATED;
+    if (count) *count = exists;
+    if (exists && capacity > 0) *vms = &java_vm;
+    return JNI_OK;
+}
+
+// The start of JNI 1.1's arguments, through which the launcher still asks how large a thread's stack should be.
+typedef struct {
+    jint version;
+    char **properties;
+    jint check_source, native_stack_size, java_stack_size;
+} LegacyArguments;
+
+EXPORT jint JNI_GetDefaultJavaVMInitArgs(void *arguments) {
+    LegacyArguments *legacy = arguments;
+    if (legacy->version != JNI_VERSION_1_1) return jni_version_is_supported(legacy->version) ? JNI_OK : JNI_ERR;
+    legacy->version = JNI_VERSION_1_2;
+    legacy->java_stack_size = options.thread_stack_size * (jint)KB;
+    return JNI_ERR;
+}
