@@ -35,7 +35,8 @@ static sigjmp_buf next_section;
 
 static void write_signal(const Report *report) {
     void *pc = signal_context_pc(report->context);
-    dprintf(report->descriptor, "# Cezve " CEZVE_VERSION " has crashed: %s at pc %p, address %p, process %d, thread %d\n# In ",
+    dprintf(report->descriptor,
+            "# Cezve " CEZVE_VERSION " has crashed: %s at pc %p, address %p, process %d, thread %d\n# In ",
             strsignal(report->signal->si_signo), pc, report->signal->si_addr, getpid(), gettid());
     const Code *code = code_cache_contains(pc) ? code_at(pc) : NULL;
     if (code)
@@ -55,10 +56,12 @@ static void write_java_frames(const Report *report) {
     dprintf(report->descriptor, "\nJava frames of \"%s\":\n",
             string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name))));
     int count = 0;
-    for (JavaFrame frame = java_frame_top(thread); frame.method && count++ < MOST_JAVA_FRAMES; java_frame_next(&frame)) {
+    for (JavaFrame frame = java_frame_top(thread); frame.method && count++ < MOST_JAVA_FRAMES;
+         java_frame_next(&frame)) {
         TEXT_SCOPE(text);
         frame_print(&text, frame.method, frame.bci);
-        dprintf(report->descriptor, "\tat %s%s\n", text_string(&text), frame.physical.kind == FRAME_COMPILED ? " [compiled]" : "");
+        dprintf(report->descriptor, "\tat %s%s\n", text_string(&text),
+                frame.physical.kind == FRAME_COMPILED ? " [compiled]" : "");
     }
 }
 
@@ -70,9 +73,9 @@ static void write_native_frames(const Report *report) {
 
 static void write_command_line(const Report *report) {
     const char *command = property_get("sun.java.command");
-    dprintf(report->descriptor, "\nJDK: %s\nCommand: %s\nOptions:\n", property_get("java.home"), command ? command : "");
-    for (size_t index = 0; index < input_argument_count(); index++)
-        dprintf(report->descriptor, "\t%s\n", input_argument_at(index));
+    dprintf(report->descriptor, "\nJDK: %s\nCommand: %s\nOptions:\n", property_get("java.home"),
+            command ? command : "");
+    VECTOR_FOR_EACH(&input_arguments, argument) dprintf(report->descriptor, "\t%s\n", *argument);
 }
 
 static void write_section(void (*section)(const Report *), const Report *report) {
@@ -116,7 +119,8 @@ static void on_fatal_signal(UNUSED int number, siginfo_t *info, void *context) {
         report.descriptor = descriptor;
         write_section(write_signal, &report);
     }
-    void (*const sections[])(const Report *) = {write_java_frames, write_native_frames, write_registers, write_command_line};
+    void (*const sections[])(const Report *) = {write_java_frames, write_native_frames, write_registers,
+                                                write_command_line};
     for (size_t index = 0; index < COUNT_OF(sections); index++) write_section(sections[index], &report);
 
     if (host_hooks.abort) host_hooks.abort();
