@@ -1,0 +1,39 @@
+// named_fields.h: the fields of library classes that a program may never load, and that model/library.h therefore
+// omits.
+//
+// Each place that names a field caches its offset for the last class that it saw, so one piece of code can serve
+// Method and Constructor alike. The classes are the boot loader's, and so are never unloaded.
+#pragma once
+
+#include "heap/access.h"
+#include "model/class.h"
+#include "thread/handle.h"
+
+// A class's address above an offset, so that one load reads both.
+typedef uint64_t FieldCache;
+
+COLD uint32_t find_named_field(FieldCache *cache, const Class *class, const char *name);
+
+static inline uint32_t named_field_offset(FieldCache *cache, const Object *object, const char *name) {
+    FieldCache cached = LOAD_RELAXED(cache);
+    return cached >> 32 == object->class_address ? (uint32_t)cached : find_named_field(cache, class_of(object), name);
+}
+
+// The instance field, which the object is known to have. None of these reaches a safepoint.
+#define NAMED_OFFSET(object, name)                 \
+    ({                                             \
+        static FieldCache cache_;                  \
+        named_field_offset(&cache_, object, name); \
+    })
+#define NAMED_PRIMITIVE(type, object, name) PRIMITIVE_FIELD(type, object, NAMED_OFFSET(object, name))
+#define NAMED_REFERENCE(object, name) load_reference(object, NAMED_OFFSET(object, name))
+#define SET_NAMED_REFERENCE(object, name, value) store_reference(object, NAMED_OFFSET(object, name), value)
+
+// Sets a field of the object in a handle to what `make` gives, which may reach a safepoint, throw, or be null.
+// Yields false if it threw.
+#define FILL_NAMED_REFERENCE(thread, handle, name, make)      \
+    ({                                                        \
+        Object *made_ = (make);                               \
+        SET_NAMED_REFERENCE(handle_get(handle), name, made_); \
+        !has_pending_exception(thread);                       \
+    })
