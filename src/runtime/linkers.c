@@ -9,14 +9,8 @@
 #include "model/library.h"
 #include "model/loader.h"
 
-static const char *const linker_names[] = {
-    [LINKER_INVOKE_BASIC] = "invokeBasic",     [LINKER_TO_STATIC] = "linkToStatic",
-    [LINKER_TO_SPECIAL] = "linkToSpecial",     [LINKER_TO_VIRTUAL] = "linkToVirtual",
-    [LINKER_TO_INTERFACE] = "linkToInterface",
-};
-
 static Mutex linkers_lock;
-static StringMap linkers[COUNT_OF(linker_names)];  // By erased descriptor.
+static StringMap linkers[LINKER_TO_INTERFACE + 1];  // By erased descriptor.
 
 static bool is_handle_class(const Class *class) {
     return class == library.method_handle ||
@@ -57,7 +51,7 @@ static Method *new_linker(Linker linker, const char *descriptor) {
         .linker_descriptor = loader_copy_string(boot_loader, descriptor),
         .hotness = method_initial_hotness,
         .vtable_index = DISPATCH_DIRECT,
-        .hash = member_hash(linker_names[linker], descriptor),
+        .hash = member_hash(linker_name(linker), descriptor),
         .access_flags = ACC_NATIVE | ACC_SYNTHETIC | ACC_FINAL | (has_receiver ? 0 : ACC_STATIC),
         .argument_slots = (uint8_t)(descriptor_parameter_slots(descriptor) + has_receiver),
         .return_type = descriptor_result_type(descriptor),
@@ -67,8 +61,8 @@ static Method *new_linker(Linker linker, const char *descriptor) {
 }
 
 static Linker linker_named(const char *name) {
-    for (Linker linker = LINKER_INVOKE_BASIC; linker < COUNT_OF(linker_names); linker++)
-        if (strcmp(name, linker_names[linker]) == 0) return linker;
+    for (Linker linker = LINKER_INVOKE_BASIC; linker <= LINKER_TO_INTERFACE; linker++)
+        if (strcmp(name, linker_name(linker)) == 0) return linker;
     return LINKER_NONE;
 }
 

@@ -42,7 +42,7 @@ static void set_method(Object *member_name, Method *method, const Class *referen
     }
 
     int32_t flags = method->access_flags | (method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD);
-    if (!method->linker && method_is_caller_sensitive(method)) flags |= MEMBER_IS_CALLER_SENSITIVE;
+    if (method_is_caller_sensitive(method)) flags |= MEMBER_IS_CALLER_SENSITIVE;
     set_target(member_name, method, class, kind, flags);
 }
 
@@ -50,22 +50,17 @@ void member_name_set_method(Object *member_name, Method *method) {
     set_method(member_name, method, method->holder, true);
 }
 
-static void *throw_no_such_method(Thread *thread, const Class *class, const char *name, const char *descriptor) {
-    return throw_new(thread, NO_SUCH_METHOD_ERROR, "'%s'", signature_external_name(class, name, descriptor).text);
-}
-
 MAY_THROW static Method *find_method(Thread *thread, Class *caller, Class *class, ReferenceKind kind, const char *name,
                                      const char *descriptor) {
     if (is_signature_polymorphic(class, name)) {
         // The other polymorphic methods need an appendix, for which a MemberName has no room.
         Method *linker = find_linker(name, descriptor);
-        return linker ? linker : throw_no_such_method(thread, class, name, descriptor);
+        return linker ? linker
+                      : throw_new(thread, NO_SUCH_METHOD_ERROR, "'%s'",
+                                  signature_external_name(class, name, descriptor).text);
     }
     bool is_interface = kind == REF_INVOKE_INTERFACE || (kind != REF_INVOKE_VIRTUAL && class_is_interface(class));
-    Method *method = link_method(thread, caller, class, name, descriptor, is_interface);
-    if (method && name[0] == '<' && (!method_is_constructor(method) || method->holder != class))
-        return throw_no_such_method(thread, class, name, descriptor);
-    return method;
+    return link_method(thread, caller, class, name, descriptor, is_interface);
 }
 
 Method *link_method_of_kind(Thread *thread, Class *caller, Class *class, ReferenceKind kind, const char *name,

@@ -115,12 +115,10 @@ Object *link_method_handle_constant(Thread *thread, Class *current, uint16_t ind
     return linked ? handle.ref : NULL;
 }
 
-// A site keeps only the invoker's Method, which is often in a hidden class that nothing else refers to.
-MAY_THROW static bool unpack_invoker(Thread *thread, Class *current, const Object *member_name, Handle appendix_box,
-                                     Invoker *invoker) {
+MAY_THROW static bool unpack_invoker(Thread *thread, const Object *member_name, Handle appendix_box, Invoker *invoker) {
     invoker->method = member_name ? member_name_target(member_name) : NULL;
     if (!invoker->method) return throw_new(thread, LINKAGE_ERROR, "bad value from MethodHandleNatives");
-    loader_depend_on(current->loader, invoker->method->holder->loader);
+    handle_new(thread, class_mirror(invoker->method->holder));  // Often a hidden class that nothing else refers to.
     if (!initialize_class(thread, invoker->method->holder)) return false;
     invoker->appendix = array_load_reference(handle_get(appendix_box), 0);
     return true;
@@ -139,7 +137,7 @@ bool link_polymorphic_call(Thread *thread, Class *current, Class *class, const c
                        ARGUMENTS(mirror_value(current), int_value(REF_INVOKE_VIRTUAL), mirror_value(class),
                                  handle_value(name_string), handle_value(type), handle_value(appendix_box)),
                        &member_name) &&
-           unpack_invoker(thread, current, member_name.ref, appendix_box, invoker);
+           unpack_invoker(thread, member_name.ref, appendix_box, invoker);
 }
 
 MAY_THROW static bool load_boxed_constant(Thread *thread, Class *current, uint16_t index, Object **object) {
@@ -203,7 +201,7 @@ bool link_call_site(Thread *thread, Class *current, uint16_t index, Invoker *inv
     Value member_name;
     return keep(thread, &appendix_box, new_array(thread, library.object_array, 1)) &&
            run_bootstrap(thread, current, index, &call_site_upcall, appendix_box, &member_name) &&
-           unpack_invoker(thread, current, member_name.ref, appendix_box, invoker);
+           unpack_invoker(thread, member_name.ref, appendix_box, invoker);
 }
 
 bool link_dynamic_constant(Thread *thread, Class *current, uint16_t index, Object **boxed_value) {

@@ -13,9 +13,7 @@ Class *load_type(Thread *thread, const Class *user, const char *descriptor) {
 
 Class *resolve_type(Thread *thread, const Class *user, const char *descriptor) {
     Class *class = load_type(thread, user, descriptor);
-    if (!class) return NULL;
-    Class *element = class_element(class);
-    return class_is_primitive(element) || check_class_access(thread, user, element) ? class : NULL;
+    return class && check_class_access(thread, user, class) ? class : NULL;
 }
 
 Object *load_parameter_types(Thread *thread, const Class *user, const char *method_descriptor) {
