@@ -2,13 +2,10 @@
 
 #include "runtime/exceptions.h"
 #include "runtime/lookup.h"
-
-static Method *method_of_member_name(const Object *member_name) {
-    return low_pointer(PRIMITIVE_FIELD(LowAddress, member_name, OFFSET_OF(member_name, vm_member)));
-}
+#include "runtime/member_names.h"
 
 static Method *last_argument_method(const Method *linker, const Value *arguments) {
-    return method_of_member_name((arguments - (linker->argument_slots - 1))->ref);
+    return member_name_target((arguments - (linker->argument_slots - 1))->ref);
 }
 
 Method *try_linker_target(const Method *linker, const Value *arguments) {
@@ -17,7 +14,7 @@ Method *try_linker_target(const Method *linker, const Value *arguments) {
     if (!receiver) return NULL;
     if (linker->linker == LINKER_INVOKE_BASIC) {
         const Object *form = load_reference(receiver, OFFSET_OF(method_handle, form));
-        return method_of_member_name(load_reference(form, OFFSET_OF(lambda_form, vmentry)));
+        return member_name_target(load_reference(form, OFFSET_OF(lambda_form, vmentry)));
     }
     Method *method = last_argument_method(linker, arguments);
     return linker->linker == LINKER_TO_SPECIAL ? method : try_select_method(class_of(receiver), method);
