@@ -34,7 +34,7 @@ static inline void running_scope_close(Thread **thread) { thread_leave_running(*
 
 // Declares `thread`, which is RUNNING until the enclosing block ends. For functions that cannot throw.
 #define ENTER_VM_LEAF(env) \
-    __attribute__((cleanup(running_scope_close))) Thread *thread = running_scope_open(thread_of(env))
+    __attribute__((cleanup(running_scope_close), unused)) Thread *thread = running_scope_open(thread_of(env))
 
 typedef struct EntryScope {
     Thread *thread;

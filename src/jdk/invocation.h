@@ -24,10 +24,12 @@ typedef struct InvocationHooks {
 
 extern InvocationHooks invocation_hooks;
 
-// The options that the VM was given, as RuntimeMXBean.getInputArguments shows them. Copies the string.
-void record_vm_argument(const char *argument);
-size_t vm_argument_count(void);
-const char *vm_argument_at(size_t index);
-
 // Called once the VM is created, and when it is destroyed; threads can attach only in between.
 void invocation_set_vm_is_live(bool is_live);
+
+// Attaches the calling thread as a daemon of the system group, once the VM is live, and leaves it IN_NATIVE.
+// Returns NULL if that fails.
+JNIEnv *attach_service_thread(const char *name);
+
+// When the VM's creation began, by the monotonic clock, and when it ended, by the wall clock; in nanoseconds.
+extern int64_t vm_start_time, vm_live_time;

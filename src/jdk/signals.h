@@ -1,6 +1,7 @@
 // signals.h: hands signals to jdk.internal.misc.Signal, and answers SIGQUIT with a thread dump.
 //
-// The "Signal Dispatcher" thread is made when the first signal arrives, so a program that gets none pays nothing.
+// A handler may not start a thread, so one waits from the start; but it becomes the Java thread "Signal Dispatcher"
+// only when the first signal arrives.
 #pragma once
 
 #include "base/common.h"

@@ -2,8 +2,8 @@
 //
 // Invariants:
 //  - The object's `eetop` is the address of its Thread exactly while it is alive. It changes under the thread list's
-//    lock, and the Thread is freed only after a later safepoint could have passed, so whoever reads it while RUNNING
-//    may use it until their next safepoint.
+//    lock, so only a holder of that lock may use another thread's.
+//  - A thread is alive from Thread.start on, but joins the list only once it runs.
 //  - Unless they say otherwise, these functions are called RUNNING, and `thread` is the caller.
 #pragma once
 
@@ -32,8 +32,13 @@ static inline ThreadStatus java_thread_status(const Object *java_thread) {
     return LOAD_RELAXED(&PRIMITIVE_FIELD(uint32_t, java_thread, OFFSET_OF(thread, status)));
 }
 
-// Also counts and times blocking and waiting, for ThreadMXBean. Does nothing for a thread that has no object.
+static inline int64_t java_thread_id(const Object *java_thread) {
+    return PRIMITIVE_FIELD(int64_t, java_thread, OFFSET_OF(thread, tid));
+}
+
+// Does nothing for a thread that has no object. Counts blocking and waiting, and times them on request.
 void java_thread_set_status(Thread *thread, ThreadStatus status);
+extern bool time_thread_contention;
 
 // Makes the calling OS thread a RUNNING Thread that can allocate and run Java, as yet without an object.
 // Returns NULL if memory cannot be had.
@@ -46,10 +51,13 @@ MAY_THROW bool java_thread_create_main(Thread *thread);
 
 // Gives a bare thread its object. A NULL name is numbered; a null group is "main".
 MAY_THROW bool java_thread_adopt(Thread *thread, const char *name, Handle group, bool is_daemon);
-Object *system_thread_group(void);
+Handle system_thread_group(void);
 
 // Thread.start0.
 MAY_THROW bool java_thread_start(Thread *thread, Handle java_thread);
+
+// Waits until the threads that have been started are on the list.
+void java_thread_await_starts(Thread *thread);
 
 // Ends the thread as Java sees it: dispatches a pending exception, runs Thread.exit and wakes those who join it.
 void java_thread_exit(Thread *thread);
@@ -59,7 +67,7 @@ void java_thread_await_last(Thread *thread);
 
 // Wakes the target from sleep, park and Object.wait, by changing and waking each futex word. The library has already
 // set `interrupted`. Never reaches a safepoint.
-void java_thread_interrupt(Thread *target);
+void java_thread_interrupt(const Object *java_thread);
 bool java_thread_is_interrupted(const Thread *thread);
 // Clears the flag, and returns what it was.
 bool java_thread_take_interrupt(Thread *thread);
@@ -67,11 +75,18 @@ bool java_thread_take_interrupt(Thread *thread);
 MAY_THROW bool java_thread_sleep(Thread *thread, int64_t milliseconds);
 // Unsafe.park: `time` is a deadline in milliseconds if absolute; else nanoseconds, with 0 for no limit.
 void java_thread_park(Thread *thread, bool is_absolute, int64_t time);
-void java_thread_unpark(Thread *target);  // Never reaches a safepoint.
+void java_thread_unpark(const Object *java_thread);  // Never reaches a safepoint.
+
+// Sets `eetop`, so that no interrupt or unpark is still using the Thread that it held.
+void java_thread_link(Object *java_thread, Thread *target);
 
 // Of the threads that have an object. Guarded by the thread list's lock.
 typedef struct ThreadCounts {
     uint32_t live, daemon, peak;
     uint64_t started;
+    uint64_t bytes_of_ended;  // What the threads that have ended allocated.
 } ThreadCounts;
 extern ThreadCounts thread_counts;
+
+// Approximate unless the target is the caller or is stopped.
+uint64_t thread_allocated_bytes(const Thread *target);

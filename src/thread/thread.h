@@ -108,6 +108,11 @@ struct Thread {
     Object *waiting_on;   // The monitor in whose wait set it is.
     Thread *next_waiter;  // In a monitor's queue.
 
+    struct WaitStatistics {
+        uint64_t count;
+        int64_t nanoseconds, since;  // `since` is 0 unless a wait is being timed.
+    } blocking, waiting;             // For a monitor's lock; in sleep, park and Object.wait.
+
     Thread *next;  // In the list.
     int32_t os_id;
     bool is_daemon;

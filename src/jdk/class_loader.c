@@ -1,0 +1,75 @@
+// class_loader.c: defining and finding classes, for ClassLoader, Class.forName and Lookup.
+#include "base/memory.h"
+#include "jdk/entry.h"
+#include "jdk/support.h"
+#include "runtime/access_control.h"
+#include "runtime/linking.h"
+#include "runtime/loading.h"
+#include "runtime/strings.h"
+
+// The flags of Lookup.defineClass and defineHiddenClass.
+enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_ANNOTATIONS = 8 };
+
+EXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length,
+                                        jobject protection_domain, const char *source) {
+    ENTER_VM(env);
+    ClassDefinition definition = {
+        .loader = loader_for(object_of(loader)),
+        .name = name,
+        .bytes = (const uint8_t *)bytes,
+        .length = (size_t)length,
+        .source = source,
+        .protection_domain = handle_of(protection_domain),
+    };
+    return local_class(thread, define_class(thread, &definition));
+}
+
+EXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *name, const jbyte *bytes, jsize length,
+                                    jobject protection_domain, jboolean initialize, int flags, jobject class_data) {
+    ENTER_VM(env);
+    if (!lookup) return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Lookup class is null");
+    Class *lookup_class = class_of_jclass(lookup);
+    ClassDefinition definition = {
+        .loader = lookup_class->loader->named,
+        .name = name,
+        .bytes = (const uint8_t *)bytes,
+        .length = (size_t)length,
+        .source = flags & NESTMATE_CLASS ? lookup_class->name : "__JVM_LookupDefineClass__",
+        .protection_domain = handle_of(protection_domain),
+        .class_data = handle_of(class_data),
+        .is_hidden = flags & HIDDEN_CLASS,
+        .is_strong = flags & STRONG_LOADER_LINK,
+        .honours_vm_annotations = flags & ACCESS_VM_ANNOTATIONS,
+    };
+    if (flags & NESTMATE_CLASS && !(definition.nest_host = class_nest_host(thread, lookup_class))) return NULL;
+
+    // Nothing but this reference keeps a hidden class alive.
+    Class *class = define_class(thread, &definition);
+    jclass defined = local_class(thread, class);
+    if (!class) return NULL;
+    if ((!definition.is_hidden || definition.nest_host) && !in_same_package(class, lookup_class))
+        return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION,
+                         "Lookup class and defined class are in different packages");
+    return (initialize ? initialize_class(thread, class) : link_class(thread, class)) ? defined : NULL;
+}
+
+EXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject class_loader, jstring binary_name) {
+    ENTER_VM_LEAF(env);
+    Loader *loader = class_loader ? class_loader_record(object_of(class_loader)) : boot_loader;
+    if (!loader || !binary_name) return NULL;
+    AUTO_FREE char *name = dots_to_slashes(string_to_utf8(object_of(binary_name)));
+    return local_class(thread, find_loaded_class(loader, name));
+}
+
+EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name) {
+    ENTER_VM(env);
+    Class *class;
+    return name && try_load_boot_class(thread, name, &class) ? local_class(thread, class) : NULL;
+}
+
+EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
+                                      UNUSED jclass caller) {
+    ENTER_VM(env);
+    Class *class = load_class_by_request(thread, loader_for(object_of(loader)), name);
+    return class && (!initialize || initialize_class(thread, class)) ? local_class(thread, class) : NULL;
+}

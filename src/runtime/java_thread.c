@@ -1,0 +1,264 @@
+// java_thread.c: how Java threads begin and end. How they block is in java_thread_blocking.c.
+#include "runtime/java_thread.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+
+#include "base/memory.h"
+#include "base/options.h"
+#include "heap/access.h"
+#include "heap/heap.h"
+#include "runtime/allocation.h"
+#include "runtime/calls.h"
+#include "runtime/exceptions.h"
+#include "runtime/linking.h"
+#include "runtime/monitor.h"
+#include "runtime/strings.h"
+#include "thread/safepoint.h"
+
+enum { NORMAL_PRIORITY = 5 };
+
+#define MINIMUM_STACK_SIZE (128 * KB)
+// Java calls do not deepen the native stack, so a small -Xss must not starve the VM and native code.
+#define MINIMUM_NATIVE_STACK_SIZE MB
+
+ThreadCounts thread_counts;
+
+static RootSet roots;  // The two groups, and the threads that are not yet on the list.
+static Object **system_group, **main_group;
+
+// Futex words.
+static uint32_t non_daemon_count, starting_count;
+
+Handle system_thread_group(void) { return (Handle){system_group}; }
+
+uint64_t thread_allocated_bytes(const Thread *target) {
+    char *start = LOAD_RELAXED(&target->tlab_start), *top = LOAD_RELAXED(&target->tlab_top);
+    size_t in_buffer = (size_t)(top - start);
+    // A buffer that is being replaced may show the start of one and the top of another.
+    if (top < start || top > LOAD_RELAXED(&target->tlab_end) || !start) in_buffer = 0;
+    return LOAD_RELAXED(&target->allocated_bytes) + in_buffer;
+}
+
+static size_t stack_size_for(int64_t requested) {
+    size_t size = requested > 0 ? (size_t)requested : (size_t)options.thread_stack_size * KB;
+    return size ? MAXIMUM(size, MINIMUM_STACK_SIZE) : MB;
+}
+
+static void store_status(Object *java_thread, ThreadStatus status) {
+    STORE_RELEASE(&PRIMITIVE_FIELD(uint32_t, java_thread, OFFSET_OF(thread, status)), status);
+}
+
+// Joins an object and a Thread, and counts them.
+static void begin_life(Thread *thread, Handle java_thread, Thread *target) {
+    thread_list_lock(thread);
+    java_thread_link(handle_get(java_thread), target);
+    thread_counts.started++;
+    thread_counts.live++;
+    thread_counts.peak = MAXIMUM(thread_counts.peak, thread_counts.live);
+    if (target->is_daemon)
+        thread_counts.daemon++;
+    else
+        __atomic_add_fetch(&non_daemon_count, 1, __ATOMIC_SEQ_CST);
+    thread_list_unlock();
+}
+
+static void end_life(Thread *thread, Handle java_thread, Thread *target, ThreadStatus status) {
+    thread_list_lock(thread);
+    store_status(handle_get(java_thread), status);
+    java_thread_link(handle_get(java_thread), NULL);
+    thread_counts.live--;
+    thread_counts.bytes_of_ended += thread_allocated_bytes(target);
+    if (target->is_daemon)
+        thread_counts.daemon--;
+    else if (__atomic_sub_fetch(&non_daemon_count, 1, __ATOMIC_SEQ_CST) <= 1)
+        os_futex_wake_all(&non_daemon_count);
+    thread_list_unlock();
+}
+
+static void await_at_most(Thread *thread, uint32_t *count, uint32_t limit) {
+    for (uint32_t seen; (seen = LOAD_ACQUIRE(count)) > limit;) {
+        thread_leave_running(thread, THREAD_BLOCKED);
+        os_futex_wait(count, seen, -1);
+        thread_enter_running(thread);
+    }
+}
+
+void java_thread_await_last(Thread *thread) { await_at_most(thread, &non_daemon_count, !thread->is_daemon); }
+void java_thread_await_starts(Thread *thread) { await_at_most(thread, &starting_count, 0); }
+
+// Threads that exist before their object.
+
+Thread *java_thread_attach_bare(void) {
+    Thread *thread = thread_create(stack_size_for(0));
+    if (!thread) return NULL;
+    thread->is_attached_by_jni = true;
+    thread_attach(thread);
+    heap_attach_thread(thread);
+    return thread;
+}
+
+void java_thread_detach_bare(Thread *thread) {
+    heap_detach_thread(thread);
+    thread_detach(thread);
+    thread_destroy(thread);
+}
+
+MAY_THROW static bool run_thread_constructor(Thread *thread, const char *name, Handle group) {
+    const char *descriptor =
+        name ? "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V" : "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V";
+    Object *string = NULL;
+    if (name && !(string = string_from_utf8(thread, name))) return false;
+    return call_method(thread, class_declared_method(library.thread, "<init>", descriptor),
+                       ARGUMENTS(reference_value(thread->java_thread), handle_value(group), reference_value(string)),
+                       NULL);
+}
+
+static void disown(Thread *thread) {
+    end_life(thread, (Handle){&thread->java_thread}, thread, STATUS_TERMINATED);
+    thread->java_thread = NULL;
+}
+
+// The constructor takes the current thread for the new one's parent, so the object is made current first, with the
+// priority that it then inherits from itself.
+MAY_THROW static bool make_own_object(Thread *thread, const char *name, Handle group) {
+    thread->java_thread = new_object(thread, library.thread);
+    if (!thread->java_thread) return false;
+    PRIMITIVE_FIELD(int32_t, thread->java_thread, OFFSET_OF(thread, priority)) = NORMAL_PRIORITY;
+    PRIMITIVE_FIELD(bool, thread->java_thread, OFFSET_OF(thread, daemon)) = thread->is_daemon;
+    begin_life(thread, (Handle){&thread->java_thread}, thread);
+    if (!run_thread_constructor(thread, name, group)) {
+        disown(thread);
+        return false;
+    }
+    store_status(thread->java_thread, STATUS_RUNNABLE);
+    return true;
+}
+
+bool java_thread_create_main(Thread *thread) {
+    heap_add_strong_roots(&roots);
+    Object *group = construct(thread, library.thread_group, "()V", NULL);
+    if (!group) return false;
+    system_group = root_new(&roots, group);
+
+    Object *name = string_from_utf8(thread, "main");
+    if (!name) return false;
+    group = construct(thread, library.thread_group, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                      ARGUMENTS(reference_value(NULL), reference_value(*system_group), reference_value(name)));
+    if (!group) return false;
+    main_group = root_new(&roots, group);
+
+    // System.initPhase1 adds this thread to its group.
+    return initialize_class(thread, library.thread) && make_own_object(thread, "main", (Handle){main_group});
+}
+
+bool java_thread_adopt(Thread *thread, const char *name, Handle group, bool is_daemon) {
+    if (!handle_get(group)) group = (Handle){main_group};
+    thread->is_daemon = is_daemon;
+    if (!make_own_object(thread, name, group)) return false;
+    if (call_method(thread, class_declared_method(library.thread_group, "add", "(Ljava/lang/Thread;)V"),
+                    ARGUMENTS(handle_value(group), reference_value(thread->java_thread)), NULL))
+        return true;
+    disown(thread);
+    return false;
+}
+
+// Threads that Java starts.
+
+typedef struct Launch {
+    Thread *thread;
+    Object **java_thread;  // In `roots`.
+} Launch;
+
+static void finish_starting(Launch *launch) {
+    root_release(launch->java_thread);
+    free(launch);
+    if (__atomic_sub_fetch(&starting_count, 1, __ATOMIC_SEQ_CST) == 0) os_futex_wake_all(&starting_count);
+}
+
+static void *run_launched_thread(void *argument) {
+    Launch *launch = argument;
+    Thread *thread = launch->thread;
+    thread_attach(thread);
+    heap_attach_thread(thread);
+    thread->java_thread = *launch->java_thread;
+    finish_starting(launch);
+
+    char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
+    prctl(PR_SET_NAME, name);
+    free(name);
+
+    UNUSED bool returned = call_virtual(thread, "run", "()V", ARGUMENTS(reference_value(thread->java_thread)), NULL);
+    java_thread_exit(thread);
+    java_thread_detach_bare(thread);
+    return NULL;
+}
+
+static bool create_os_thread(Thread *thread, Launch *launch, size_t stack_size) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, MAXIMUM(stack_size, MINIMUM_NATIVE_STACK_SIZE));
+    thread_leave_running(thread, THREAD_BLOCKED);
+    pthread_t identifier;
+    int error = pthread_create(&identifier, &attributes, run_launched_thread, launch);
+    thread_enter_running(thread);
+    pthread_attr_destroy(&attributes);
+    return !error;
+}
+
+static void *throw_cannot_start(Thread *thread) {
+    return throw_new(thread, OUT_OF_MEMORY_ERROR,
+                     "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+bool java_thread_start(Thread *thread, Handle java_thread) {
+    Object *object = handle_get(java_thread);
+    if (thread_for(object)) return throw_without_message(thread, ILLEGAL_THREAD_STATE_EXCEPTION);
+
+    size_t stack_size = stack_size_for(PRIMITIVE_FIELD(int64_t, object, OFFSET_OF(thread, stack_size)));
+    Thread *started = thread_create(stack_size);
+    if (!started) return throw_cannot_start(thread);
+    started->is_daemon = PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon));
+
+    Launch *launch = checked_malloc(sizeof *launch);
+    *launch = (Launch){started, root_new(&roots, object)};
+    store_status(object, STATUS_RUNNABLE);
+    __atomic_add_fetch(&starting_count, 1, __ATOMIC_SEQ_CST);
+    begin_life(thread, java_thread, started);
+    if (create_os_thread(thread, launch, stack_size)) return true;
+
+    end_life(thread, java_thread, started, STATUS_NEW);
+    finish_starting(launch);
+    thread_destroy(started);
+    return throw_cannot_start(thread);
+}
+
+// The end of either kind.
+
+static void dispatch_uncaught_exception(Thread *thread) {
+    Method *dispatch = class_declared_method(library.thread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
+    Object *exception = take_pending_exception(thread);
+    if (call_method(thread, dispatch, ARGUMENTS(reference_value(thread->java_thread), reference_value(exception)),
+                    NULL))
+        return;
+    AUTO_FREE char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
+    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+            external_name(class_of(take_pending_exception(thread))).text, name);
+}
+
+void java_thread_exit(Thread *thread) {
+    if (has_pending_exception(thread)) dispatch_uncaught_exception(thread);
+    Method *exit = class_declared_method(library.thread, "exit", "()V");
+    if (!call_method(thread, exit, ARGUMENTS(reference_value(thread->java_thread)), NULL))
+        take_pending_exception(thread);
+    monitor_release_jni_locks(thread);
+
+    // Thread.join tests isAlive and waits under this lock.
+    monitor_enter(thread, thread->java_thread);
+    end_life(thread, (Handle){&thread->java_thread}, thread, STATUS_TERMINATED);
+    CHECK(monitor_notify(thread, thread->java_thread, true));
+    monitor_exit_top(thread);
+    thread->java_thread = NULL;
+}

@@ -1,0 +1,127 @@
+#include "runtime/thread_dump.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+#include "heap/access.h"
+#include "runtime/properties.h"
+#include "runtime/strings.h"
+#include "runtime/thread_snapshot.h"
+
+typedef struct StatusWords {
+    ThreadStatus status;
+    const char *activity, *state, *towards_blocker;
+} StatusWords;
+
+static const StatusWords *words_for(ThreadStatus status) {
+    static const StatusWords rows[] = {
+        {STATUS_RUNNABLE, "runnable", "RUNNABLE", NULL},
+        {STATUS_SLEEPING, "waiting on condition", "TIMED_WAITING (sleeping)", NULL},
+        {STATUS_WAITING, "in Object.wait()", "WAITING (on object monitor)", "waiting on"},
+        {STATUS_WAITING_TIMED, "in Object.wait()", "TIMED_WAITING (on object monitor)", "waiting on"},
+        {STATUS_PARKED, "waiting on condition", "WAITING (parking)", "parking to wait for "},
+        {STATUS_PARKED_TIMED, "waiting on condition", "TIMED_WAITING (parking)", "parking to wait for "},
+        {STATUS_BLOCKED, "waiting for monitor entry", "BLOCKED (on object monitor)", "waiting to lock"},
+    };
+    for (size_t index = 0; index < COUNT_OF(rows); index++)
+        if (rows[index].status == status) return &rows[index];
+    return &rows[0];
+}
+
+static void print_name(Text *text, const ThreadSnapshot *snapshot) {
+    AUTO_FREE char *name = string_to_utf8(load_reference(handle_get(snapshot->java_thread), OFFSET_OF(thread, name)));
+    text_printf(text, "\"%s\"", name);
+}
+
+static void print_lock(Text *text, const char *relation, const Object *object) {
+    text_printf(text, "\t- %s <0x%016" PRIxPTR "> (a %s", relation, (uintptr_t)object,
+                external_name(class_of(object)).text);
+    if (class_of(object) == library.class) text_printf(text, " for %s", external_name(mirror_class(object)).text);
+    text_append(text, ")\n");
+}
+
+static void print_frames(Text *text, const ThreadSnapshot *snapshot) {
+    const char *towards_blocker = words_for(snapshot->status)->towards_blocker;
+    for (uint32_t depth = 0; depth < snapshot->trace.count; depth++) {
+        TraceFrame frame = snapshot->trace.items[depth];
+        text_append(text, "\tat ");
+        frame_print(text, low_pointer(frame.method), frame.bci);
+        text_append_char(text, '\n');
+        if (depth == 0 && towards_blocker && handle_get(snapshot->blocker))
+            print_lock(text, towards_blocker, handle_get(snapshot->blocker));
+        VECTOR_FOR_EACH(&snapshot->monitors, monitor) {
+            if (monitor->depth == (int32_t)depth) print_lock(text, "locked", handle_get(monitor->object));
+        }
+    }
+}
+
+static void print_thread(Text *text, const ThreadSnapshot *snapshot) {
+    const Object *object = handle_get(snapshot->java_thread);
+    const StatusWords *words = words_for(snapshot->status);
+    print_name(text, snapshot);
+    text_printf(text, " #%" PRId64 "%s prio=%d tid=0x%016" PRIxPTR " nid=0x%x %s\n", java_thread_id(object),
+                PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon)) ? " daemon" : "",
+                PRIMITIVE_FIELD(int32_t, object, OFFSET_OF(thread, priority)), (uintptr_t)thread_for(object),
+                snapshot->os_id, words->activity);
+    text_printf(text, "   java.lang.Thread.State: %s\n", words->state);
+    print_frames(text, snapshot);
+    text_append_char(text, '\n');
+}
+
+// A cycle is reported once, by its earliest member.
+static bool leads_deadlock(const ThreadSnapshots *snapshots, const ThreadSnapshot *snapshot) {
+    if (!snapshot_is_deadlocked(snapshots, snapshot, true)) return false;
+    const ThreadSnapshot *member = snapshot;
+    do member = snapshot_awaited(snapshots, member, true);
+    while (member > snapshot);
+    return member == snapshot;
+}
+
+static void print_deadlock(Text *text, const ThreadSnapshots *snapshots, const ThreadSnapshot *leader) {
+    text_append(text, "Found one Java-level deadlock:\n=============================\n");
+    const ThreadSnapshot *member = leader;
+    do {
+        const Object *lock = handle_get(member->blocker);
+        print_name(text, member);
+        text_printf(text, ":\n  waiting %s 0x%016" PRIxPTR " (a %s),\n  which is held by ",
+                    member->status == STATUS_BLOCKED ? "to lock monitor" : "for ownable synchronizer", (uintptr_t)lock,
+                    external_name(class_of(lock)).text);
+        member = snapshot_awaited(snapshots, member, true);
+        print_name(text, member);
+        text_append(text, "\n\n");
+    } while (member != leader);
+
+    text_append(text, "Java stack information for the threads listed above:\n"
+                      "===================================================\n");
+    do {
+        print_name(text, member);
+        text_append(text, ":\n");
+        print_frames(text, member);
+    } while ((member = snapshot_awaited(snapshots, member, true)) != leader);
+    text_append_char(text, '\n');
+}
+
+static void print_heading(Text *text) {
+    time_t now = time(NULL);
+    struct tm parts;
+    char date[32];
+    strftime(date, sizeof date, "%F %T", localtime_r(&now, &parts));
+    text_printf(text, "%s\nFull thread dump %s (%s %s):\n\n", date, property_get("java.vm.name"),
+                property_get("java.vm.version"), property_get("java.vm.info"));
+}
+
+void thread_dump(Thread *self, Text *text) {
+    HANDLE_SCOPE(self);
+    ThreadSnapshots snapshots = snapshot_threads(self, NULL, 0, true);
+    print_heading(text);
+    VECTOR_FOR_EACH(&snapshots, snapshot) print_thread(text, snapshot);
+
+    int deadlock_count = 0;
+    VECTOR_FOR_EACH(&snapshots, snapshot) {
+        if (!leads_deadlock(&snapshots, snapshot)) continue;
+        print_deadlock(text, &snapshots, snapshot);
+        deadlock_count++;
+    }
+    if (deadlock_count) text_printf(text, "Found %d deadlock%s.\n\n", deadlock_count, deadlock_count > 1 ? "s" : "");
+    snapshots_free(&snapshots);
+}
