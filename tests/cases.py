@@ -1,0 +1,66 @@
+"""What every kind of test comes down to: a command, and what it must do."""
+
+import difflib
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Optional
+
+# These would change what a VM does, or prints.
+FOREIGN_VARIABLES = {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "CLASSPATH"}
+
+
+@dataclass
+class Case:
+    name: str
+    command: list[str]
+    status: int = 0
+    lines: Optional[list[str]] = None  # All of standard output, if it matters.
+    mentions: list[str] = field(default_factory=list)  # Each must occur in standard output or error.
+    environment: dict[str, str] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)  # Put in the otherwise empty working directory.
+
+
+@dataclass
+class Outcome:
+    case: Case
+    faults: list[str]
+    output: str
+    seconds: float
+
+
+def describe(status: int) -> str:
+    return f"signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"status {status}"
+
+
+def faults_of(case: Case, status: int, output: str, errors: str) -> list[str]:
+    faults = [f"the output lacks: {text}" for text in case.mentions if text not in output + errors]
+    if status != case.status:
+        return [f"ended with {describe(status)}, not {describe(case.status)}", *faults]
+    if case.lines is not None:
+        faults += difflib.unified_diff(case.lines, output.splitlines(), "expected", "printed", n=1, lineterm="")
+    return faults
+
+
+def run(case: Case, timeout: float) -> Outcome:
+    inherited = {name: value for name, value in os.environ.items() if name not in FOREIGN_VARIABLES}
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="cezve-test-") as directory:
+        for name, contents in case.files.items():
+            Path(directory, name).write_text(contents, encoding="utf-8")
+        environment = {**inherited, "LC_ALL": "C.UTF-8", "XDG_CACHE_HOME": f"{directory}/.cache", **case.environment}
+        # In a session of its own, so that a test that hangs can be ended together with its children.
+        with subprocess.Popen(case.command, cwd=directory, env=environment, start_new_session=True, errors="replace",
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            try:
+                output, errors = process.communicate(timeout=timeout)
+                faults = faults_of(case, process.returncode, output, errors)
+            except subprocess.TimeoutExpired:
+                os.killpg(process.pid, signal.SIGKILL)
+                output, errors = process.communicate()
+                faults = [f"still running after {timeout:g} seconds"]
+    return Outcome(case, faults, output + errors, time.monotonic() - started)

@@ -1,0 +1,61 @@
+"""The tests in java/: each is one file with its expectations inside, and runs once in every mode.
+
+docs/testing.md describes the directives.
+"""
+
+import re
+from pathlib import Path
+from typing import Iterator
+
+from cases import Case
+
+SOURCES = Path(__file__).resolve().parent / "java"
+
+EAGER = ["-Xbatch", "-XX:QuickThreshold=2", "-XX:FullThreshold=40"]
+MODES = {
+    "default": [],
+    "interpreted": ["-Xint"],
+    "compiled": ["-Xcomp"],
+    "optimized": EAGER,
+    "deoptimizing": [*EAGER, "-XX:+DeoptimizeALot"],
+    "wide": ["-XX:-UseCompressedOops", "-Xbatch"],
+    "gc-stress": ["-XX:CollectEvery=997", "-XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC", "-Xbatch"],
+}
+
+INTERNALS = [f"--add-exports=java.base/jdk.internal.{name}=ALL-UNNAMED" for name in ("org.objectweb.asm", "misc")]
+USES_INTERNALS = re.compile(r"^import (static )?(jdk\.internal\.|support\.Classes)", re.MULTILINE)
+DIRECTIVE = re.compile(r"^\s*// (expect|mentions|status|flags|skip)(?: in ([\w-]+))?: ?(.*)$", re.MULTILINE)
+PACKAGE = re.compile(r"^package ([\w.]+);", re.MULTILINE)
+
+
+def compilation(javac: Path, classes: Path) -> Case:
+    sources = sorted(str(path) for path in SOURCES.rglob("*.java"))
+    return Case("javac", [str(javac), "-g", "-nowarn", "-encoding", "UTF-8", "-d", str(classes), *INTERNALS, *sources])
+
+
+def cases_of(path: Path, java: list[str]) -> Iterator[Case]:
+    source = path.read_text(encoding="utf-8")
+    package = PACKAGE.search(source)
+    main_class = f"{package[1]}.{path.stem}" if package else path.stem
+    directives = DIRECTIVE.findall(source)
+    for _, mode, _ in directives:
+        if mode and mode not in MODES:
+            raise SystemExit(f"{path}: there is no mode '{mode}'")
+
+    for mode, mode_flags in MODES.items():
+        given: dict[str, list[str]] = {"expect": [], "mentions": [], "status": [], "flags": [], "skip": []}
+        for kind, only_mode, text in directives:
+            if only_mode in ("", mode):
+                given[kind].append(text)
+        if given["skip"]:
+            continue
+        flags = [*mode_flags, *" ".join(given["flags"]).split(), *(INTERNALS if USES_INTERNALS.search(source) else [])]
+        yield Case(f"{path.relative_to(SOURCES).with_suffix('')}:{mode}", [*java, *flags, main_class],
+                   status=int(given["status"][0]) if given["status"] else 0, lines=given["expect"] or None,
+                   mentions=given["mentions"])
+
+
+def cases(java: list[str]) -> Iterator[Case]:
+    for path in sorted(SOURCES.rglob("*.java")):
+        if "support" not in path.relative_to(SOURCES).parts:
+            yield from cases_of(path, java)

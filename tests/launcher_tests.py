@@ -1,0 +1,80 @@
+"""The command line, as a user meets it. The program that runs is java/support/Describe.java."""
+
+from pathlib import Path
+from typing import Iterator, Optional
+
+from cases import Case
+
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+DESCRIBE = "support.Describe"
+
+# Options, what to ask Describe, and its answer.
+ACCEPTED = [
+    ("-Da=1 -Da=2 -Db=x=y -Dc", "a b c d", "2|x=y||null"),
+    ("-Djava.vm.name=Other", "java.vm.name", "Cezve 64-Bit Server VM"),
+    ("-Xmx64m", "heap", "64"),
+    ("-Xmx1g -Xmx65536K", "heap", "64"),
+    ("-XX:MaxHeapSize=0x8000000", "heap", "128"),
+    ("-XX:MaxRAM=1g -XX:MaxRAMPercentage=50", "heap", "512"),
+    ("-XX:ActiveProcessorCount=7", "processors", "7"),
+    ("", "assertions system-assertions open", "false|false|false"),
+    ("-ea", "assertions system-assertions", "true|false"),
+    ("-esa", "assertions system-assertions", "false|true"),
+    ("-ea:support...", "assertions", "true"),
+    ("-ea:supp...", "assertions", "false"),
+    ("-ea -da:support.Describe -ea:support...", "assertions", "false"),
+    ("--add-opens java.base/java.util=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED", "open", "true"),
+    ("-XX:+NoSuchOption -Xnosuch -XX:+IgnoreUnrecognizedVMOptions", "a", "null"),
+    ("-server -Xshare:off -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:+UnlockDiagnosticVMOptions", "a", "null"),
+]
+
+# Arguments, and what the message must say.
+REFUSED = [
+    ("Absent", "Could not find or load main class Absent"),
+    ("java.lang.Object", "Main method not found"),
+    ("-jar absent.jar", "Unable to access jarfile absent.jar"),
+    ("-jar broken.jar", "Invalid or corrupt jarfile broken.jar"),
+    ("-cp . Broken", "ClassFormatError"),
+    ("--add-modules absent -version", "Module absent not found"),
+    ("--no-such-option -version", "Unrecognized option: --no-such-option"),
+    ("-XX:+UseCompresedOops -version", "Did you mean 'UseCompressedOops'?"),
+    ("-XX:UseCompressedOops=false -version", "write -XX:+UseCompressedOops or -XX:-UseCompressedOops"),
+    ("-XX:+NewRatio -version", "write -XX:NewRatio=<value>"),
+    ("-XX:NewRatio=many -version", "Improperly specified VM option 'NewRatio=many'"),
+    ("-XX:MaxRAMPercentage=101 -version", "outside the allowed range"),
+    ("-Xmx -version", "Invalid maximum heap size: -Xmx"),
+    ("-Xmx1.5g -version", "Invalid maximum heap size: -Xmx1.5g"),
+    ("-Xmx99999999999999g -version", "Invalid maximum heap size"),
+    ("-Xmx1k -version", "Too small maximum heap"),
+    ("-Xmx5000t -version", "Too large maximum heap"),
+    ("-Xms2g -Xmx64m -version", "larger value than the maximum heap size"),
+    ("-Xss1 -version", "stack size specified is too small"),
+    ("-Xlog:gc=loud -version", "Invalid level 'loud'"),
+    ("-Xlog:gc:file=absent/gc.log -version", "Error opening log file 'absent/gc.log'"),
+    ("-XX:VMOptionsFile=absent -version", "Could not open options file 'absent'"),
+]
+BROKEN_FILES = {"broken.jar": "This is no archive.", "Broken.class": "This is no class."}
+
+
+def cases(java: list[str]) -> Iterator[Case]:
+    def case(arguments: str, answer: Optional[str] = None, mentions: Optional[list[str]] = None,
+             environment: Optional[dict[str, str]] = None, files: Optional[dict[str, str]] = None) -> Case:
+        return Case(f"launcher/{arguments.strip()}", [*java, *arguments.split()],
+                    lines=None if answer is None else [answer], mentions=mentions or [],
+                    environment=environment or {}, files=files or {})
+
+    for options, questions, answer in ACCEPTED:
+        yield case(f"{options} {DESCRIBE} {questions}", answer)
+    for arguments, message in REFUSED:
+        yield Case(f"launcher/{arguments}", [*java, *arguments.split()], 1, mentions=[message], files=BROKEN_FILES)
+
+    yield case("-version", mentions=['version "17', "Cezve 64-Bit Server VM"])
+    yield case("-Xmx64m -XX:+PrintFlagsFinal -version", mentions=["MaxHeapSize", "= 67108864", "{command line}"])
+    yield case(f"-verbose:class {DESCRIBE}", mentions=["[class,load] java.lang.Object", f"[class,load] {DESCRIBE}"])
+    yield case(f"-verbose:gc {DESCRIBE} collect", mentions=["[gc] GC(", "Pause Full (System.gc())"])
+    yield case(f"-Db=line -Dc=line {DESCRIBE} a b c", "one two|line|last", ["Picked up JAVA_TOOL_OPTIONS"],
+               environment={"JAVA_TOOL_OPTIONS": "-Da='one two' -Db=first", "_JAVA_OPTIONS": "-Dc=last"})
+    yield case(f"-XX:VMOptionsFile=options {DESCRIBE} a heap", "from file|64",
+               files={"options": '-Da="from file"\n-Xmx64m\n'})
+    for example in sorted(EXAMPLES.glob("*.java")):
+        yield Case(f"examples/{example.stem}", [java[0], str(example)])

@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Runs Cezve's tests: those in C, those in Java in every mode, and those of the command line."""
+
+import argparse
+import os
+import shlex
+import shutil
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import java_tests
+import launcher_tests
+from cases import Case, Outcome, run
+
+TESTS = Path(__file__).resolve().parent
+SHOWN_LINES = 30
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="run the tests whose name has all of these, such as threads/ :wide")
+    parser.add_argument("--build", type=Path, default=TESTS.parent / "build", help="the build directory")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--timeout", type=float, default=120, help="seconds for each test")
+    parser.add_argument("--jdk", type=Path, help="run on this JDK instead, to check the Java tests' expectations")
+    parser.add_argument("--javac", type=Path, help="compile the Java tests with this, not with the JDK under test")
+    parser.add_argument("--verbose", action="store_true", help="also list the tests that pass")
+    return parser.parse_args()
+
+
+def report(outcome: Outcome, verbose: bool) -> None:
+    if not outcome.faults:
+        if verbose:
+            print(f"ok   {outcome.case.name} ({outcome.seconds:.2f} s)", flush=True)
+        return
+    command = textwrap.shorten(shlex.join(outcome.case.command), 1000)
+    details = [*outcome.faults[:SHOWN_LINES], *outcome.output.splitlines()[-SHOWN_LINES:], f"$ {command}"]
+    print(f"FAIL {outcome.case.name}", *details, sep="\n    ", flush=True)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    built = arguments.build.resolve() / "tests"
+    jdk = (arguments.jdk or arguments.build / "jdk").resolve()
+    classes = built / "classes"
+    java = [f"{jdk}/bin/java", "-cp", str(classes), f"-Djava.library.path={built}/native"]
+
+    def selected(cases: list[Case]) -> list[Case]:
+        return [case for case in cases if all(word in case.name for word in arguments.words)]
+
+    if arguments.jdk:  # The other modes, and the other tests, are about Cezve itself.
+        in_c, in_java = [], selected([case for case in java_tests.cases(java) if case.name.endswith(":default")])
+    else:
+        in_c = selected([Case(f"unit/{path.stem}", [f"{built}/unit/{path.stem}"])
+                         for path in sorted(TESTS.glob("unit/*_test.c"))])
+        in_java = selected([*launcher_tests.cases(java), *java_tests.cases(java)])
+
+    outcomes: list[Outcome] = []
+
+    def run_all(cases: list[Case]) -> None:
+        with ThreadPoolExecutor(arguments.jobs) as pool:
+            for outcome in pool.map(lambda case: run(case, arguments.timeout), cases):
+                report(outcome, arguments.verbose)
+                outcomes.append(outcome)
+
+    run_all(in_c)
+    if in_java:
+        shutil.rmtree(classes, ignore_errors=True)
+        run_all([java_tests.compilation(arguments.javac or jdk / "bin/javac", classes)])
+        if outcomes[-1].faults:
+            print(f"{len(in_java)} tests were not run. To run them anyway, name a working compiler with --javac.")
+        else:
+            run_all(in_java)
+
+    failed = sum(1 for outcome in outcomes if outcome.faults)
+    print(f"{len(outcomes) - failed} passed, {failed} failed")
+    return 0 if outcomes and not failed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
