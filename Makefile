@@ -31,7 +31,7 @@ test: all
 	@python3 tests/run_tests.py --build $(BUILD) --jobs $(JOBS) $(ARGS)
 
 bench: all
-	@scripts/install-packages.sh test
+	@scripts/install-packages.sh bench
 	@python3 bench/compare.py --build $(BUILD) --hotspot "$(SYSTEM_JDK)" $(ARGS)
 
 lint: configure

@@ -1,5 +1,5 @@
 #!/bin/bash
-# install-packages.sh PURPOSE...: installs the Debian or Ubuntu packages that `build`, `test` or `lint` still lacks.
+# install-packages.sh PURPOSE...: installs the Debian or Ubuntu packages that build, test, bench or lint lacks.
 # A package is missing only if what it provides is, so tools from elsewhere are respected.
 set -euo pipefail
 
@@ -31,11 +31,15 @@ for purpose in "$@"; do
         need_header cmocka_pbc.h libcmocka-dev
         need_header Zydis/Zydis.h libzydis-dev
         ;;
+    bench)
+        need_program python3 python3
+        need_program /usr/bin/time time
+        ;;
     lint)
         for tool in clang-format clang-tidy shellcheck flake8 mypy; do need_program "$tool" "$tool"; done
         ;;
     *)
-        echo "usage: $0 build|test|lint..." >&2
+        echo "usage: $0 build|test|bench|lint..." >&2
         exit 2
         ;;
     esac

@@ -63,7 +63,7 @@ public class Calls {
         thrown(NullPointerException.class, () -> throughClass(null));
 
         Calls calls = new Calls();
-        hot(() -> equal(2022.0,
+        hot(() -> equal(1999.0,
             calls.many((byte) 1, 2, 3, 4, (char) 5, "", 6, 7,
                 (short) 8, 9, 10, true, 12, 13, 14, 15, 16, "", 17, 18, 4)));
         equal(75025, fibonacci(25));

@@ -51,11 +51,12 @@ public class Handles {
             SET_STATIC = lookup.findStaticSetter(Base.class, "shared", double.class);
 
             // value is even ? 60 / value, or -1 if that throws : value
-            MethodHandle divide = lookup.findStatic(Handles.class, "divide", methodType(int.class, int.class, int.class));
+            MethodHandle divide =
+                lookup.findStatic(Handles.class, "divide", methodType(int.class, int.class, int.class));
             MethodHandle isEven = lookup.findStatic(Handles.class, "isEven", methodType(boolean.class, int.class));
             MethodHandle handler = dropArguments(constant(int.class, -1), 0, ArithmeticException.class);
-            COMBINED = guardWithTest(isEven,
-                catchException(insertArguments(divide, 0, 60), ArithmeticException.class, handler), identity(int.class));
+            MethodHandle quotient = catchException(insertArguments(divide, 0, 60), ArithmeticException.class, handler);
+            COMBINED = guardWithTest(isEven, quotient, identity(int.class));
         } catch (ReflectiveOperationException exception) {
             throw new AssertionError(exception);
         }

@@ -36,14 +36,15 @@ public class Lambdas {
             equal(3, constructor.apply(boxing.apply("abc")).length);
             same(constant(), constant());
         }
-        hot(() -> equal("<-1€9000000000\u00011.5truenull>", concatenate((byte) -1, '€', 9000000000L, 1.5f, true, null)));
+        hot(() -> equal("<-1€9000000000\u00011.5truenull>",
+            concatenate((byte) -1, '€', 9000000000L, 1.5f, true, null)));
 
         Point point = new Point(1, Double.NaN, "p");
         hot(() -> that(point.equals(new Point(1, Double.NaN, "p")) && !point.equals(new Point(2, 0, null))));
         equal("Point[x=1, y=NaN, name=p]", point.toString());
         equal(point.hashCode(), new Point(1, Double.NaN, "p").hashCode());
 
-        Map<Integer, Long> lengths = IntStream.range(0, HOT).mapToObj(Integer::toString).filter(text -> text != null)
+        Map<Integer, Long> lengths = IntStream.range(0, HOT).mapToObj(Integer::toString).filter(Objects::nonNull)
             .collect(Collectors.groupingBy(String::length, TreeMap::new, Collectors.counting()));
         equal("{1=10, 2=90, 3=900, 4=9000, 5=2000}", lengths.toString());
 

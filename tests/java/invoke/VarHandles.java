@@ -50,7 +50,7 @@ public class VarHandles {
         });
         equal(HOT / 2.0, shared);
         thrown(ArrayStoreException.class, () -> ELEMENT.set(new String[1], 0, 1));
-        thrown(IndexOutOfBoundsException.class, () -> BIG_ENDIAN.get(new byte[8], 1));
+        thrown(ArrayIndexOutOfBoundsException.class, () -> BIG_ENDIAN.get(new byte[8], 1));
         thrown(NullPointerException.class, () -> LARGE.set((VarHandles) null, 0L));
     }
 }

@@ -48,7 +48,8 @@ public class Services {
         files();
         compression();
         loopback();
-        equal("ba7816bf", HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest("abc".getBytes()), 0, 4));
+        byte[] digest = MessageDigest.getInstance("SHA-256").digest("abc".getBytes());
+        equal("ba7816bf", HexFormat.of().formatHex(digest, 0, 4));
         equal("1.234,50", String.format(java.util.Locale.GERMANY, "%,.2f", 1234.5));
         equal(1, Instant.EPOCH.atZone(ZoneId.of("Europe/Paris")).getHour());
         that(Math.abs(Instant.now().toEpochMilli() - System.currentTimeMillis()) < 60_000);
