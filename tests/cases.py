@@ -47,6 +47,8 @@ def faults_of(case: Case, status: int, output: str, errors: str) -> list[str]:
 
 
 def run(case: Case, timeout: float) -> Outcome:
+    if not os.path.exists(case.command[0]):
+        return Outcome(case, [f"{case.command[0]} has not been built"], "", 0)
     inherited = {name: value for name, value in os.environ.items() if name not in FOREIGN_VARIABLES}
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="cezve-test-") as directory:

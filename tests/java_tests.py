@@ -49,7 +49,9 @@ def cases_of(path: Path, java: list[str]) -> Iterator[Case]:
                 given[kind].append(text)
         if given["skip"]:
             continue
-        flags = [*mode_flags, *" ".join(given["flags"]).split(), *(INTERNALS if USES_INTERNALS.search(source) else [])]
+        flags = mode_flags + " ".join(given["flags"]).split()
+        if USES_INTERNALS.search(source):
+            flags += INTERNALS
         yield Case(f"{path.relative_to(SOURCES).with_suffix('')}:{mode}", [*java, *flags, main_class],
                    status=int(given["status"][0]) if given["status"] else 0, lines=given["expect"] or None,
                    mentions=given["mentions"])

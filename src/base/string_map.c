@@ -36,11 +36,13 @@ void *string_map_get_n(const StringMap *map, const char *key, size_t length) {
 void *string_map_put(StringMap *map, const char *key, void *value) {
     if (probing_is_full(map->count, map->capacity)) grow(map);
     StringMapEntry added = entry_for(key, strlen(key));
-    added.value = value;
     StringMapEntry *entry = find(map, added);
+    if (!entry->key) {
+        *entry = added;
+        map->count++;
+    }
     void *previous = entry->value;
-    if (!entry->key) map->count++;
-    *entry = added;
+    entry->value = value;
     return previous;
 }
 

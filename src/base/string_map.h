@@ -2,7 +2,8 @@
 //
 // Invariants:
 //  - A zeroed StringMap is empty and ready.
-//  - Keys are not copied: each must outlive its entry. NULL as a value reads as absence.
+//  - Keys are not copied: the one that creates an entry must outlive it.
+//  - NULL as a value reads as absence.
 //  - A map has no lock; any number of threads may read one that none changes.
 #pragma once
 
