@@ -119,7 +119,7 @@ EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass component_type, jintArray l
     if (!component_type) return throw_null_pointer(thread);
     int32_t counts[MAX_ARRAY_DIMENSIONS], dimensions = array_length(object_of(lengths));
     if (dimensions == 0 || dimensions > MAX_ARRAY_DIMENSIONS)
-        return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Wrong number of dimensions");
+        return throw_without_message(thread, ILLEGAL_ARGUMENT_EXCEPTION);
     memcpy(counts, ARRAY_ELEMENTS(int32_t, object_of(lengths)), (size_t)dimensions * sizeof *counts);
     return local_reference(thread, make_array(thread, object_of(component_type), counts, dimensions));
 }
