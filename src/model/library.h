@@ -28,7 +28,6 @@
     CLASS(method_type, "java/lang/invoke/MethodType") \
     CLASS(lambda_form, "java/lang/invoke/LambdaForm") \
     CLASS(member_name, "java/lang/invoke/MemberName") \
-    CLASS(resolved_method_name, "java/lang/invoke/ResolvedMethodName") \
     CLASS(call_site, "java/lang/invoke/CallSite")
 
 // FIELD(class, identifier, name) is declared by the library; ADDED(class, identifier, BasicType) by the VM alone.
@@ -97,10 +96,7 @@
     FIELD(member_name, name, "name") \
     FIELD(member_name, type, "type") \
     FIELD(member_name, flags, "flags") \
-    FIELD(member_name, method, "method") \
     ADDED(member_name, vm_member, TYPE_INT)         /* The resolved Method or Field; set once. */ \
-    ADDED(resolved_method_name, vm_method, TYPE_INT) \
-    ADDED(resolved_method_name, vm_holder, TYPE_REFERENCE) \
     FIELD(call_site, target, "target")
 // clang-format on
 
