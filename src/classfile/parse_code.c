@@ -101,7 +101,32 @@ static bool take_local_variable(Parser *parser, const MethodInfo *method, TableR
            parser_fail(parser, "Invalid index %d in %s", variable->local, table);
 }
 
-static bool parse_local_variables(Parser *parser, const MethodInfo *method, const Table *table) {
+static bool are_same_variable(const LocalVariable *left, const LocalVariable *right) {
+    return left->start_bci == right->start_bci && left->length == right->length &&
+           left->name_index == right->name_index && left->local == right->local;
+}
+
+// Nothing reads the generic types of local variables, so they are only checked: each must belong to one of `variables`.
+static bool check_local_variable_types(Parser *parser, const MethodInfo *method, const Table *table,
+                                       const LocalVariable *variables, size_t variable_count) {
+    if (!table->entry_count || parser->options->trusted) return true;
+    TableReader reader = table_reader(table);
+    // Compilers write both tables in one order, so each search starts where the last one ended.
+    size_t match = 0;
+    for (size_t position = 0; position < table->entry_count; position++) {
+        LocalVariable typed;
+        if (!take_local_variable(parser, method, &reader, &typed)) return false;
+        for (size_t tried = 1; !are_same_variable(&typed, &variables[match]); tried++) {
+            if (tried == variable_count)
+                return parser_fail(parser, "LVTT entry for '%s' does not match any LVT entry",
+                                   constant_utf8(parser->file, typed.name_index));
+            match = match + 1 < variable_count ? match + 1 : 0;
+        }
+    }
+    return true;
+}
+
+static bool parse_local_variables(Parser *parser, const MethodInfo *method, const Table *table, const Table *types) {
     if (!table->entry_count) return true;
     size_t size = table->entry_count * sizeof(LocalVariable);
     OpenAttribute attribute = attribute_open(&parser->writer, ATTRIBUTE_LOCAL_VARIABLES, size);
@@ -110,17 +135,7 @@ static bool parse_local_variables(Parser *parser, const MethodInfo *method, cons
     TableReader reader = table_reader(table);
     for (size_t position = 0; position < table->entry_count; position++)
         if (!take_local_variable(parser, method, &reader, &variables[position])) return false;
-    return true;
-}
-
-// Nothing reads the generic types of local variables, so they are only checked.
-static bool check_local_variable_types(Parser *parser, const MethodInfo *method, const Table *table) {
-    if (!table->entry_count || parser->options->trusted) return true;
-    TableReader reader = table_reader(table);
-    LocalVariable variable;
-    for (size_t position = 0; position < table->entry_count; position++)
-        if (!take_local_variable(parser, method, &reader, &variable)) return false;
-    return true;
+    return check_local_variable_types(parser, method, types, variables, table->entry_count);
 }
 
 static bool parse_code_attributes(Parser *parser, const MethodInfo *method) {
@@ -142,8 +157,7 @@ static bool parse_code_attributes(Parser *parser, const MethodInfo *method) {
         table->entry_count += read_u2(raw.bytes);
     }
     if (!parse_line_numbers(parser, method, &tables[LINE_NUMBER_TABLE]) ||
-        !parse_local_variables(parser, method, &tables[LOCAL_VARIABLE_TABLE]) ||
-        !check_local_variable_types(parser, method, &tables[LOCAL_VARIABLE_TYPE_TABLE]))
+        !parse_local_variables(parser, method, &tables[LOCAL_VARIABLE_TABLE], &tables[LOCAL_VARIABLE_TYPE_TABLE]))
         return false;
     const RawAttribute *stack_map = &tables[STACK_MAP_TABLE].first;
     if (stack_map->bytes && !parser->options->trusted)

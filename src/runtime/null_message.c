@@ -162,7 +162,7 @@ static bool print_expression(Analysis *analysis, int bci, int detail) {
     case OP_ALOAD_0 ... OP_ALOAD_3: print_local(analysis, bci); break;
     case OP_IALOAD:
     case OP_AALOAD:
-        if (!print_operand(analysis, bci, 1, detail - 1)) text_append(message, "...");
+        if (!print_operand(analysis, bci, 1, detail - 1)) text_append(message, "<array>");
         text_append_char(message, '[');
         if (!print_operand(analysis, bci, 0, detail)) text_append(message, "...");
         text_append_char(message, ']');
