@@ -12,7 +12,7 @@ from cases import Case
 SOURCES = Path(__file__).resolve().parent / "java"
 
 EAGER = ["-Xbatch", "-XX:QuickThreshold=2", "-XX:FullThreshold=40"]
-MODES = {
+MODES: dict[str, list[str]] = {
     "default": [],
     "interpreted": ["-Xint"],
     "compiled": ["-Xcomp"],
