@@ -8,53 +8,49 @@
 // The code is not verified yet, so nothing in it is relied on. What is verified later is the original, and the
 // rewriting keeps the meaning of any original that passes. It gives up on a subroutine that does not begin by storing
 // or popping its return address, which no compiler writes, and on a result too large for a method.
-#include <stdlib.h>
-
+#include "base/vector.h"
 #include "classfile/parser.h"
 
-enum { NONE = -1, JUMP_LENGTH = 5, COPY_LIMIT = UINT16_MAX, RETURN_LOCAL_LIMIT = 64 };
+enum { NO_LOCAL = -1, JUMP_LENGTH = 5, COPY_LIMIT = UINT16_MAX, RETURN_LOCAL_LIMIT = 64 };
 
-// A subroutine call, and through `caller` the chain that ends with it. NONE is the empty chain.
-typedef struct {
-    int caller;
+// A subroutine call, and through `caller` the chain that ends with it. NULL is the empty chain.
+typedef struct Call {
+    const struct Call *caller;
+    int number;  // From 1, in the order of discovery.
     int entry_bci;
     int return_bci;
     int local;  // Holds the return address.
 } Call;
 
-typedef struct {
-    int chain;
+typedef struct Copy {
+    const Call *chain;
+    const Call *callee;        // For a jsr, the chain that its target runs in.
+    struct Copy *next_of_bci;  // The next copy of the same instruction.
     int bci;
-    int next_of_bci;  // The next copy of the same instruction.
-    int callee;       // For a jsr, the chain that its target runs in.
-    int start;        // In the new code.
-    int end;          // Excludes the jump that follows if the instruction's successor is not the next copy.
+    int start;  // In the new code.
+    int end;    // Excludes the jump that follows if the instruction's successor is not the next copy.
 } Copy;
 
 typedef struct {
     bool starts_instruction;
-    int first_copy;
+    Copy *first_copy;
     uint64_t live_addresses;  // By position in return_locals: those that a ret may yet read.
 } Position;
 
 typedef struct {
+    Arena *arena;
     const uint8_t *code;
     int code_length;
     const ExceptionHandler *handlers;
     int handler_count;
+    Position *positions;  // By bci.
     int return_locals[RETURN_LOCAL_LIMIT];
     int return_local_count;
     int call_count;
-    int copy_count;
+    VECTOR(Copy *) copies;  // In the order of discovery, and later in that of the new code.
+    uint8_t *new_code;
     int new_length;
-    // The limits are generous, but only what is used of these is ever touched.
-    Position positions[UINT16_MAX + 1];
-    Call calls[COPY_LIMIT];
-    Copy copies[COPY_LIMIT];
-    Copy *layout[COPY_LIMIT];
-    uint8_t new_code[UINT16_MAX];
-    ExceptionHandler new_handlers[UINT16_MAX];
-    int new_handler_count;
+    VECTOR(ExceptionHandler) new_handlers;
 } Inliner;
 
 static bool is_jsr(Opcode opcode) { return opcode == OP_JSR || opcode == OP_JSR_W; }
@@ -88,7 +84,7 @@ static uint64_t address_bit(const Inliner *inliner, int local) {
 
 static bool find_instructions(Inliner *inliner) {
     for (int bci = 0; bci < inliner->code_length; bci = next_bci(inliner, bci)) {
-        inliner->positions[bci] = (Position){.starts_instruction = true, .first_copy = NONE};
+        inliner->positions[bci].starts_instruction = true;
         if (bytecode_opcode(inliner->code, bci) != OP_RET) continue;
         int local = bytecode_local(inliner->code, bci);
         if (address_bit(inliner, local)) continue;
@@ -131,47 +127,45 @@ static void find_live_addresses(Inliner *inliner) {
 // ---- Which copies are needed ----
 
 // Finds or adds a copy. Returns NULL if there is no such instruction, or no room.
-static Copy *copy_in(Inliner *inliner, int chain, int bci) {
+static Copy *copy_in(Inliner *inliner, const Call *chain, int bci) {
     if (!is_instruction(inliner, bci)) return NULL;
-    int *first = &inliner->positions[bci].first_copy;
-    for (int index = *first; index != NONE; index = inliner->copies[index].next_of_bci)
-        if (inliner->copies[index].chain == chain) return &inliner->copies[index];
-    if (inliner->copy_count == COPY_LIMIT) return NULL;
-    inliner->copies[inliner->copy_count] = (Copy){.chain = chain, .bci = bci, .next_of_bci = *first};
-    *first = inliner->copy_count++;
-    return &inliner->copies[*first];
+    Position *position = &inliner->positions[bci];
+    for (Copy *copy = position->first_copy; copy; copy = copy->next_of_bci)
+        if (copy->chain == chain) return copy;
+    if (inliner->copies.count == COPY_LIMIT) return NULL;
+    Copy *copy = ARENA_NEW(inliner->arena, Copy);
+    *copy = (Copy){.chain = chain, .bci = bci, .next_of_bci = position->first_copy};
+    VECTOR_PUSH(&inliner->copies, copy);
+    return position->first_copy = copy;
 }
 
 // The copy that control reaches when it goes to bci from within `chain`.
-static Copy *destination(Inliner *inliner, int chain, int bci) {
-    while (chain != NONE && !(live_at(inliner, bci) & address_bit(inliner, inliner->calls[chain].local)))
-        chain = inliner->calls[chain].caller;
+static Copy *destination(Inliner *inliner, const Call *chain, int bci) {
+    while (chain && !(live_at(inliner, bci) & address_bit(inliner, chain->local))) chain = chain->caller;
     return copy_in(inliner, chain, bci);
 }
 
 static bool begin_call(Inliner *inliner, Copy *jsr) {
     int entry = bytecode_branch_target(inliner->code, jsr->bci);
     if (!is_instruction(inliner, entry)) return false;
-    for (int chain = jsr->chain; chain != NONE; chain = inliner->calls[chain].caller)
-        if (inliner->calls[chain].entry_bci == entry) return false;
+    for (const Call *call = jsr->chain; call; call = call->caller)
+        if (call->entry_bci == entry) return false;
 
     Opcode first = bytecode_opcode(inliner->code, entry);
     bool stores_address = opcode_has(first, OPCODE_STORES) && opcode_table[first].type == TYPE_REFERENCE;
     if (!stores_address && first != OP_POP) return false;
-    int local = stores_address ? bytecode_local(inliner->code, entry) : NONE;
-    inliner->calls[inliner->call_count] = (Call){jsr->chain, entry, next_bci(inliner, jsr->bci), local};
-    jsr->callee = inliner->call_count++;
+    int local = stores_address ? bytecode_local(inliner->code, entry) : NO_LOCAL;
+    Call call = {jsr->chain, ++inliner->call_count, entry, next_bci(inliner, jsr->bci), local};
+    jsr->callee = arena_copy(inliner->arena, &call, sizeof call);
     return true;
 }
 
 // Where the jump that replaces a jsr or a ret goes.
 static Copy *subroutine_destination(Inliner *inliner, const Copy *copy) {
-    if (is_jsr(inliner->code[copy->bci])) return copy_in(inliner, copy->callee, inliner->calls[copy->callee].entry_bci);
+    if (copy->callee) return copy_in(inliner, copy->callee, copy->callee->entry_bci);
     int local = bytecode_local(inliner->code, copy->bci);
-    for (int chain = copy->chain; chain != NONE; chain = inliner->calls[chain].caller) {
-        const Call *call = &inliner->calls[chain];
+    for (const Call *call = copy->chain; call; call = call->caller)
         if (call->local == local) return destination(inliner, call->caller, call->return_bci);
-    }
     return NULL;
 }
 
@@ -190,28 +184,30 @@ static bool add_successors(Inliner *inliner, Copy *copy) {
 }
 
 static bool find_copies(Inliner *inliner) {
-    copy_in(inliner, NONE, 0);
-    for (int index = 0; index < inliner->copy_count; index++)
-        if (!add_successors(inliner, &inliner->copies[index])) return false;
+    copy_in(inliner, NULL, 0);
+    for (uint32_t index = 0; index < inliner->copies.count; index++)
+        if (!add_successors(inliner, inliner->copies.items[index])) return false;
     return true;
 }
 
 // ---- The new code ----
 
+static int chain_number(const Copy *copy) { return copy->chain ? copy->chain->number : 0; }
+
 static int compare_copies(const void *left_element, const void *right_element) {
     const Copy *left = *(Copy *const *)left_element;
     const Copy *right = *(Copy *const *)right_element;
-    return left->chain != right->chain ? left->chain - right->chain : left->bci - right->bci;
+    return left->chain != right->chain ? chain_number(left) - chain_number(right) : left->bci - right->bci;
 }
 
 // The successor of the copy at `position` in the layout, if it takes a jump to get there.
-static Copy *distant_successor(Inliner *inliner, int position) {
-    const Copy *copy = inliner->layout[position];
+static Copy *distant_successor(Inliner *inliner, uint32_t position) {
+    const Copy *copy = inliner->copies.items[position];
     Opcode opcode = bytecode_opcode(inliner->code, copy->bci);
     if (is_jsr(opcode) || opcode == OP_RET) return subroutine_destination(inliner, copy);
     if (opcode_has(opcode, OPCODE_ENDS)) return NULL;
     Copy *successor = destination(inliner, copy->chain, next_bci(inliner, copy->bci));
-    return position + 1 < inliner->copy_count && inliner->layout[position + 1] == successor ? NULL : successor;
+    return position + 1 < inliner->copies.count && inliner->copies.items[position + 1] == successor ? NULL : successor;
 }
 
 static int switch_padding(int bci) { return 3 - bci % 4; }
@@ -226,10 +222,9 @@ static int copy_length(const Inliner *inliner, const Copy *copy) {
 }
 
 static bool lay_out(Inliner *inliner) {
-    for (int index = 0; index < inliner->copy_count; index++) inliner->layout[index] = &inliner->copies[index];
-    qsort(inliner->layout, inliner->copy_count, sizeof(Copy *), compare_copies);
-    for (int position = 0; position < inliner->copy_count; position++) {
-        Copy *copy = inliner->layout[position];
+    qsort(inliner->copies.items, inliner->copies.count, sizeof(Copy *), compare_copies);
+    for (uint32_t position = 0; position < inliner->copies.count; position++) {
+        Copy *copy = inliner->copies.items[position];
         copy->start = inliner->new_length;
         copy->end = copy->start + copy_length(inliner, copy);
         inliner->new_length = copy->end + (distant_successor(inliner, position) ? JUMP_LENGTH : 0);
@@ -278,8 +273,9 @@ static bool emit_copy(Inliner *inliner, const Copy *copy) {
 }
 
 static bool emit_code(Inliner *inliner) {
-    for (int position = 0; position < inliner->copy_count; position++) {
-        const Copy *copy = inliner->layout[position];
+    inliner->new_code = arena_allocate(inliner->arena, inliner->new_length);
+    for (uint32_t position = 0; position < inliner->copies.count; position++) {
+        const Copy *copy = inliner->copies.items[position];
         if (!emit_copy(inliner, copy)) return false;
         const Copy *successor = distant_successor(inliner, position);
         if (!successor) continue;
@@ -292,15 +288,15 @@ static bool emit_code(Inliner *inliner) {
 // The added jumps stay uncovered: after a store, the locals may no longer be what the handler expects.
 static bool emit_handler(Inliner *inliner, const ExceptionHandler *handler) {
     ExceptionHandler *run = NULL;
-    for (int position = 0; position < inliner->copy_count; position++) {
-        const Copy *copy = inliner->layout[position];
+    for (uint32_t position = 0; position < inliner->copies.count; position++) {
+        const Copy *copy = inliner->copies.items[position];
         if (!covers(handler, copy->bci) || copy->start == copy->end) continue;
         int target = destination(inliner, copy->chain, handler->handler_bci)->start;
         if (!run || run->end_bci != copy->start || run->handler_bci != target) {
-            if (inliner->new_handler_count == UINT16_MAX) return false;
-            run = &inliner->new_handlers[inliner->new_handler_count++];
-            *run =
-                (ExceptionHandler){.start_bci = copy->start, .handler_bci = target, .catch_type = handler->catch_type};
+            if (inliner->new_handlers.count == UINT16_MAX) return false;
+            VECTOR_PUSH(&inliner->new_handlers,
+                        (ExceptionHandler){copy->start, copy->end, target, handler->catch_type});
+            run = &VECTOR_LAST(&inliner->new_handlers);
         }
         run->end_bci = copy->end;
     }
@@ -332,8 +328,8 @@ static void write_line_numbers(Writer *writer, const Inliner *inliner, const Met
                                size_t length_bound) {
     OpenAttribute attribute = attribute_open(writer, ATTRIBUTE_LINE_NUMBERS, length_bound);
     LineNumber previous = {0};
-    for (int position = 0; position < inliner->copy_count; position++) {
-        const Copy *copy = inliner->layout[position];
+    for (uint32_t position = 0; position < inliner->copies.count; position++) {
+        const Copy *copy = inliner->copies.items[position];
         int line = method_info_line_number(writer->file, original, copy->bci);
         if (line < 0 || line == previous.line) continue;
         LineNumber entry = {copy->start, line};
@@ -345,8 +341,8 @@ static void write_line_numbers(Writer *writer, const Inliner *inliner, const Met
 
 static bool install(Writer *writer, const Inliner *inliner, int position) {
     MethodInfo original = *method_at(writer, position);
-    size_t handlers_size = inliner->new_handler_count * sizeof(ExceptionHandler);
-    size_t lines_bound = (size_t)inliner->copy_count * LINE_NUMBER_LENGTH_BOUND;
+    size_t handlers_size = inliner->new_handlers.count * sizeof(ExceptionHandler);
+    size_t lines_bound = (size_t)inliner->copies.count * LINE_NUMBER_LENGTH_BOUND;
     size_t bound =
         handlers_size + inliner->new_length + lines_bound + sizeof original + (size_t)4 * ATTRIBUTE_OVERHEAD_BOUND;
     for (size_t row = 0; row < COUNT_OF(kept_attributes); row++)
@@ -357,7 +353,7 @@ static bool install(Writer *writer, const Inliner *inliner, int position) {
     MethodInfo *method = method_at(writer, position);
     FileOffset list = writer_align(writer, 2);
     OpenAttribute code = attribute_open(writer, ATTRIBUTE_CODE, handlers_size + inliner->new_length);
-    write_bytes(writer, inliner->new_handlers, handlers_size);
+    if (handlers_size) write_bytes(writer, inliner->new_handlers.items, handlers_size);
     method->code = writer->file->size;
     write_bytes(writer, inliner->new_code, inliner->new_length);
     attribute_close(writer, code);
@@ -369,27 +365,31 @@ static bool install(Writer *writer, const Inliner *inliner, int position) {
     }
     method->attributes = attribute_list_close(writer, list);
     method->code_length = (uint16_t)inliner->new_length;
-    method->handler_count = (uint16_t)inliner->new_handler_count;
+    method->handler_count = (uint16_t)inliner->new_handlers.count;
     method->flags |= METHOD_SUBROUTINES_INLINED;
     return true;
 }
 
 bool inline_subroutines(Writer *writer) {
-    bool has_memory = true;
-    for (int position = 0; has_memory && position < writer->file->method_count; position++) {
+    for (int position = 0; position < writer->file->method_count; position++) {
         MethodInfo *method = method_at(writer, position);
-        if (!uses_subroutines(method_info_code(writer->file, method), method->code_length)) continue;
-        Inliner *inliner = calloc(1, sizeof *inliner);
-        if (!inliner) return false;
-        inliner->code = method_info_code(writer->file, method);
-        inliner->code_length = method->code_length;
-        inliner->handlers = method_info_handlers(writer->file, method);
-        inliner->handler_count = method->handler_count;
-        if (rewrite(inliner))
-            has_memory = install(writer, inliner, position);
-        else
+        const uint8_t *code = method_info_code(writer->file, method);
+        if (!uses_subroutines(code, method->code_length)) continue;
+        ARENA_SCOPE(arena);
+        Inliner inliner = {
+            .arena = &arena,
+            .code = code,
+            .code_length = method->code_length,
+            .handlers = method_info_handlers(writer->file, method),
+            .handler_count = method->handler_count,
+            .positions = ARENA_ARRAY(&arena, Position, method->code_length),
+            .copies.arena = &arena,
+            .new_handlers.arena = &arena,
+        };
+        if (!rewrite(&inliner))
             method->flags |= METHOD_BAD_SUBROUTINES;
-        free(inliner);
+        else if (!install(writer, &inliner, position))
+            return false;
     }
-    return has_memory;
+    return true;
 }
