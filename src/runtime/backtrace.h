@@ -40,8 +40,7 @@ StackTrace stack_trace_capture(Thread *self, Thread *target);
 // A StackTraceElement[], as Thread.getStackTrace returns it.
 MAY_THROW Object *stack_trace_to_elements(Thread *thread, const StackTrace *trace);
 
-// Makes a StackTraceElement, or fills in an existing one.
-MAY_THROW Object *new_stack_trace_element(Thread *thread, Method *method, int32_t bci);
+// Fills in an existing StackTraceElement.
 MAY_THROW bool describe_frame(Thread *thread, Handle element, TraceFrame frame);
 
 // As a thread dump shows a frame: "java.lang.Thread.run(java.base@17/Thread.java:833)". Does not touch the heap.

@@ -56,11 +56,11 @@ bool describe_frame(Thread *thread, Handle element, TraceFrame frame) {
            store_text(thread, element, OFFSET_OF(stack_trace_element, module_version), module->version);
 }
 
-Object *new_stack_trace_element(Thread *thread, Method *method, int32_t bci) {
+MAY_THROW static Object *new_element(Thread *thread, TraceFrame frame) {
     if (!initialize_class(thread, library.stack_trace_element)) return NULL;
     HANDLE_SCOPE(thread);
     Handle element = handle_new(thread, new_object(thread, library.stack_trace_element));
-    if (!handle_get(element) || !describe_frame(thread, element, (TraceFrame){low_address(method), bci})) return NULL;
+    if (!handle_get(element) || !describe_frame(thread, element, frame)) return NULL;
     return handle_get(element);
 }
 
@@ -80,8 +80,7 @@ Object *stack_trace_to_elements(Thread *thread, const StackTrace *trace) {
     if (!handle_get(elements)) return NULL;
 
     for (uint32_t index = 0; index < trace->count; index++) {
-        Object *element =
-            new_stack_trace_element(thread, low_pointer(trace->items[index].method), trace->items[index].bci);
+        Object *element = new_element(thread, trace->items[index]);
         if (!element) return NULL;
         array_store_reference(handle_get(elements), (int32_t)index, element);
     }
