@@ -1,8 +1,8 @@
 // access_controller.c: the protection domains on a thread's stack, for java.security.AccessController.
-#include "base/vector.h"
 #include "jdk/entry.h"
 #include "jdk/named_fields.h"
 #include "jdk/natives.h"
+#include "jdk/support.h"
 #include "runtime/allocation.h"
 #include "runtime/loading.h"
 #include "thread/frame_iterator.h"
@@ -11,7 +11,7 @@
 enum { CONTEXT_LOCAL = 1, CALLER_LOCAL = 2 };
 
 typedef struct StackContext {
-    VECTOR(Handle) domains;  // Youngest first; a run of frames in one domain gives one entry.
+    Handles domains;  // Youngest first; a run of frames in one domain gives one entry.
     bool is_privileged;
     Handle privileged_context;
 } StackContext;
@@ -44,15 +44,12 @@ static StackContext walk_stack(Thread *thread) {
     return context;
 }
 
-MAY_THROW static Object *new_domain_array(Thread *thread, const StackContext *context) {
+MAY_THROW static Object *new_domain_array(Thread *thread, StackContext *context) {
     Class *class = load_class(thread, boot_loader, "java/security/ProtectionDomain");
-    Object *array = class ? new_object_array(thread, class, (int32_t)context->domains.count) : NULL;
-    for (uint32_t index = 0; array && index < context->domains.count; index++)
-        array_store_reference(array, (int32_t)index, handle_get(context->domains.items[index]));
-    return array;
+    return class ? array_of_handles(thread, class, &context->domains) : NULL;
 }
 
-MAY_THROW static Object *new_context(Thread *thread, const StackContext *context) {
+MAY_THROW static Object *new_context(Thread *thread, StackContext *context) {
     Handle domains = handle_new(thread, context->domains.count ? new_domain_array(thread, context) : NULL);
     if (has_pending_exception(thread)) return NULL;
     Class *class = require_boot_class(thread, "java/security/AccessControlContext");

@@ -10,6 +10,7 @@
 #include "jdk/entry.h"
 #include "jdk/invocation.h"
 #include "os/file.h"
+#include "os/thread.h"
 #include "runtime/calls.h"
 #include "runtime/loading.h"
 #include "runtime/thread_dump.h"
@@ -73,14 +74,7 @@ static void *run_dispatcher(UNUSED void *argument) {
 }
 
 static void start_dispatcher(void) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, MB);
-    pthread_t identifier;
-    if (pthread_create(&identifier, &attributes, run_dispatcher, NULL) != 0)
-        log_warning("The signal dispatcher could not be started");
-    pthread_attr_destroy(&attributes);
+    if (!os_start_thread(run_dispatcher, NULL, MB)) log_warning("The signal dispatcher could not be started");
 }
 
 // Returns the handler that there was, or SIGNAL_IS_RESERVED.

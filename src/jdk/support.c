@@ -6,6 +6,14 @@
 #include "runtime/loading.h"
 #include "runtime/strings.h"
 
+Object *array_of_handles(Thread *thread, Class *component_type, Handles *handles) {
+    Object *array = new_object_array(thread, component_type, (int32_t)handles->count);
+    for (uint32_t index = 0; array && index < handles->count; index++)
+        array_store_reference(array, (int32_t)index, handle_get(handles->items[index]));
+    VECTOR_FREE(handles);
+    return array;
+}
+
 Object *new_string_array(Thread *thread, const char *const *texts, size_t count) {
     HANDLE_SCOPE(thread);
     Handle array = handle_new(thread, new_object_array(thread, library.string, (int32_t)count));

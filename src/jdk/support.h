@@ -1,7 +1,14 @@
 // support.h: library objects that several of the JDK's faces make or look into.
 #pragma once
 
+#include "base/vector.h"
 #include "model/class.h"
+#include "thread/handle.h"
+
+typedef VECTOR(Handle) Handles;
+
+// An array of the handles' objects. Frees the vector.
+MAY_THROW Object *array_of_handles(Thread *thread, Class *component_type, Handles *handles);
 
 // A String[] of `count` elements, in which a NULL text gives null.
 MAY_THROW Object *new_string_array(Thread *thread, const char *const *texts, size_t count);

@@ -1,9 +1,10 @@
 // thread.c: the natives of java.lang.Thread.
 #include <sched.h>
-#include <sys/prctl.h>
 
 #include "jdk/entry.h"
 #include "jdk/natives.h"
+#include "jdk/support.h"
+#include "os/thread.h"
 #include "runtime/allocation.h"
 #include "runtime/backtrace.h"
 #include "runtime/java_thread.h"
@@ -50,7 +51,7 @@ EXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject java_thread, jstring na
     ENTER_VM_LEAF(env);
     if (object_of(java_thread) != thread->java_thread || thread->is_attached_by_jni) return;
     AUTO_FREE char *text = string_to_utf8(object_of(name));
-    prctl(PR_SET_NAME, text);
+    os_set_thread_name(text);
 }
 
 // Acting on other threads.
@@ -95,7 +96,7 @@ EXPORT void JVM_ResumeThread(JNIEnv *env, jobject java_thread) {
 
 MAY_THROW static Object *live_threads(Thread *thread) {
     HANDLE_SCOPE(thread);
-    VECTOR(Handle) found = {0};
+    Handles found = {0};
     java_thread_await_starts(thread);
     thread_list_lock(thread);
     FOR_EACH_THREAD(other) {
@@ -104,12 +105,7 @@ MAY_THROW static Object *live_threads(Thread *thread) {
             VECTOR_PUSH(&found, handle_new(thread, java_thread));
     }
     thread_list_unlock();
-
-    Object *array = new_object_array(thread, library.thread, (int32_t)found.count);
-    for (uint32_t index = 0; array && index < found.count; index++)
-        array_store_reference(array, (int32_t)index, handle_get(found.items[index]));
-    VECTOR_FREE(&found);
-    return array;
+    return array_of_handles(thread, library.thread, &found);
 }
 
 EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, UNUSED jclass class) {

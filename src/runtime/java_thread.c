@@ -1,14 +1,13 @@
 // java_thread.c: how Java threads begin and end. How they block is in java_thread_blocking.c.
 #include "runtime/java_thread.h"
 
-#include <pthread.h>
 #include <stdio.h>
-#include <sys/prctl.h>
 
 #include "base/memory.h"
 #include "base/options.h"
 #include "heap/access.h"
 #include "heap/heap.h"
+#include "os/thread.h"
 #include "runtime/allocation.h"
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
@@ -186,7 +185,7 @@ static void *run_launched_thread(void *argument) {
     finish_starting(launch);
 
     char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
-    prctl(PR_SET_NAME, name);
+    os_set_thread_name(name);
     free(name);
 
     UNUSED bool returned = call_virtual(thread, "run", "()V", ARGUMENTS(reference_value(thread->java_thread)), NULL);
@@ -196,16 +195,10 @@ static void *run_launched_thread(void *argument) {
 }
 
 static bool create_os_thread(Thread *thread, Launch *launch, size_t stack_size) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, MAXIMUM(stack_size, MINIMUM_NATIVE_STACK_SIZE));
     thread_leave_running(thread, THREAD_BLOCKED);
-    pthread_t identifier;
-    int error = pthread_create(&identifier, &attributes, run_launched_thread, launch);
+    bool created = os_start_thread(run_launched_thread, launch, MAXIMUM(stack_size, MINIMUM_NATIVE_STACK_SIZE));
     thread_enter_running(thread);
-    pthread_attr_destroy(&attributes);
-    return !error;
+    return created;
 }
 
 static void *throw_cannot_start(Thread *thread) {

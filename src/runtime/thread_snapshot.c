@@ -2,7 +2,6 @@
 
 #include "heap/access.h"
 #include "model/field.h"
-#include "runtime/loading.h"
 #include "runtime/monitor.h"
 #include "thread/frame_iterator.h"
 #include "thread/safepoint.h"
@@ -18,9 +17,12 @@ typedef struct Request {
 static bool is_parked(ThreadStatus status) { return status == STATUS_PARKED || status == STATUS_PARKED_TIMED; }
 
 Object *synchronizer_owner(const Object *object) {
-    Class *ownable = find_loaded_class(boot_loader, "java/util/concurrent/locks/AbstractOwnableSynchronizer");
-    if (!ownable || !is_instance(object, ownable)) return NULL;
-    return load_reference(object, class_declared_field(ownable, "exclusiveOwnerThread", "Ljava/lang/Thread;")->offset);
+    // A walk of the heap asks this of every object, so the class is known by its place just below Object.
+    const Class *class = class_of(object);
+    if (class->depth < 1 || class_is_array(class)) return NULL;
+    const Class *root = low_pointer(class->display[1]);
+    if (strcmp(root->name, "java/util/concurrent/locks/AbstractOwnableSynchronizer") != 0) return NULL;
+    return load_reference(object, class_declared_field(root, "exclusiveOwnerThread", "Ljava/lang/Thread;")->offset);
 }
 
 static void record_blocker(Thread *self, Thread *target, ThreadSnapshot *snapshot) {

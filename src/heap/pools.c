@@ -1,0 +1,90 @@
+#include "heap/pools.h"
+
+#include "base/options.h"
+#include "code/code_cache.h"
+#include "model/metaspace.h"
+
+PauseRecord last_pauses[PAUSE_KIND_COUNT];
+uint32_t recorded_pause_count;
+
+static Mutex peak_lock;
+static PoolUsage peaks[POOL_COUNT];
+
+const char *pool_name(Pool pool) {
+    return (const char *[]){"CodeCache", "Metaspace", "Eden Space", "Survivor Space", "Tenured Gen"}[pool];
+}
+
+const char *manager_name(Manager manager) {
+    return (const char *[]){"CodeCacheManager", "Metaspace Manager", "Copy", "MarkSweepCompact"}[manager];
+}
+
+bool manager_has_pool(Manager manager, Pool pool) {
+    switch (manager) {
+    case MANAGER_CODE: return pool == POOL_CODE;
+    case MANAGER_METASPACE: return pool == POOL_METASPACE;
+    case MANAGER_YOUNG: return pool == POOL_EDEN || pool == POOL_SURVIVOR;
+    default: return pool_is_in_heap(pool);
+    }
+}
+
+// The figures are read one by one while other threads allocate, so they may need bringing into order.
+static PoolUsage make_usage(int64_t initial, size_t used, size_t committed, int64_t maximum) {
+    PoolUsage usage = {initial, (int64_t)used, (int64_t)MAXIMUM(used, committed), maximum};
+    if (maximum != SIZE_UNDEFINED) usage.maximum = MAXIMUM(maximum, usage.committed);
+    return usage;
+}
+
+static PoolUsage usage_within(const HeapUsage *heap, Pool pool) {
+    if (pool == POOL_CODE) {
+        CodeCacheUsage code = code_cache_usage();
+        return make_usage(0, code.used, code.committed, (int64_t)options.reserved_code_cache_size);
+    }
+    if (pool == POOL_METASPACE) {
+        int64_t maximum = OPTION_IS_GIVEN(max_metaspace_size) ? (int64_t)options.max_metaspace_size : SIZE_UNDEFINED;
+        return make_usage(0, heap->metaspace_used, metaspace_committed(), maximum);
+    }
+    Usage usage = pool == POOL_EDEN ? heap->eden : pool == POOL_OLD ? heap->old : heap->from;
+    const Space *space = pool == POOL_EDEN ? eden_space() : pool == POOL_OLD ? old_space() : generations.from;
+    return make_usage(SIZE_UNDEFINED, usage.used, usage.capacity, (int64_t)space_max_size(space));
+}
+
+PoolUsage pool_usage(Pool pool) {
+    HeapUsage heap = heap_usage();
+    return usage_within(&heap, pool);
+}
+
+static PoolUsage raise_peak(Pool pool, PoolUsage usage) {
+    MUTEX_SCOPE(&peak_lock);
+    PoolUsage peak = peaks[pool];
+    return peaks[pool] = make_usage(usage.initial, (size_t)MAXIMUM(usage.used, peak.used),
+                                    (size_t)MAXIMUM(usage.committed, peak.committed), usage.maximum);
+}
+
+// Only a collection lowers the usage, so the peak is either now or was seen as one began.
+PoolUsage pool_peak_usage(Pool pool) { return raise_peak(pool, pool_usage(pool)); }
+
+void pool_reset_peak_usage(Pool pool) {
+    MUTEX_SCOPE(&peak_lock);
+    peaks[pool] = (PoolUsage){0};
+}
+
+PoolUsage pool_usage_after_collection(Pool pool) {
+    const PauseRecord *young = &last_pauses[PAUSE_YOUNG], *full = &last_pauses[PAUSE_FULL];
+    return (manager_has_pool(MANAGER_YOUNG, pool) && young->end > full->end ? young : full)->after[pool];
+}
+
+void pools_record_pause(const Pause *pause) {
+    PauseRecord *record = &last_pauses[pause->kind];
+    record->number = pause_totals[pause->kind].count;
+    record->start = pause->start;
+    record->end = pause_totals[pause->kind].last_end;
+    record->cause = pause->cause;
+    HeapUsage after = heap_usage();
+    for (Pool pool = 0; pool < POOL_COUNT; pool++) {
+        record->before[pool] = usage_within(&pause->before, pool);
+        record->after[pool] = usage_within(&after, pool);
+        raise_peak(pool, record->before[pool]);
+    }
+    __atomic_add_fetch(&recorded_pause_count, 1, __ATOMIC_RELEASE);
+    os_futex_wake_all(&recorded_pause_count);
+}
