@@ -17,6 +17,7 @@ const char *heap_initialize(void) {
     const char *problem = sizing_initialize();
     if (problem) return problem;
     thread_initial_card_table = heap_barrier.card_table;
+    tlabs_initialize();
     pauses_initialize();
     heap_log_start();
     return NULL;

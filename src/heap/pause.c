@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "heap/heap_log.h"
+#include "heap/pools.h"
 #include "heap/references.h"
 #include "heap/verify.h"
 #include "os/clock.h"
@@ -60,6 +61,7 @@ static int64_t account_for(const Pause *pause) {
     totals->count++;
     totals->nanoseconds += now - pause->start;
     totals->last_end = now;
+    pools_record_pause(pause);
     heap_log_pause(pause, now - pause->start);
     return now;
 }

@@ -7,7 +7,7 @@
 
 #define GRANULE (64 * KB)
 #define MIN_HEAP_SIZE (2 * MB)
-#define MAX_HEAP_SIZE (16384 * GB)
+#define UNBOUNDED (SIZE_MAX / 2)
 #define SMALL_DEFAULT_HEAP_SIZE (126 * MB)
 #define MAX_DEFAULT_HEAP_SIZE (29 * GB)  // It still gets 32-bit references.
 
@@ -59,7 +59,7 @@ static void set_young_capacity(size_t young) {
 }
 
 static size_t capacity_with_free(size_t used, int free_percent) {
-    return free_percent >= 100 ? MAX_HEAP_SIZE : align_up(used * 100 / (size_t)(100 - free_percent), GRANULE);
+    return free_percent >= 100 ? UNBOUNDED : align_up(used * 100 / (size_t)(100 - free_percent), GRANULE);
 }
 
 static void resize_capacities(size_t live) {
@@ -69,7 +69,7 @@ static void resize_capacities(size_t live) {
     set_capacity(old, MAXIMUM(capacity, sizing.min_old), sizing.old_adapts);
     bool at_maximum = old->capacity == space_max_size(old);
     set_young_capacity(at_maximum && live > old->capacity / 2 ? options.max_new_size
-                                                              : old->capacity / (size_t)options.new_ratio);
+                                                              : old->capacity / (size_t)MAXIMUM(options.new_ratio, 1));
 }
 
 // Working sizes.
@@ -116,7 +116,7 @@ static void set_old_working_size(size_t size) {
 static void adapt_old(int64_t pause, size_t live) {
     size_t filled = space_working_size(old_space()) - MINIMUM(sizing.old_after_full, space_working_size(old_space()));
     double fill_rate = (double)filled / (double)(sizing.running_since_full + 1);
-    double wanted = MINIMUM(fill_rate * (double)pause / cost_goal(), (double)MAX_HEAP_SIZE);
+    double wanted = MINIMUM(fill_rate * (double)pause / cost_goal(), (double)UNBOUNDED);
     set_old_working_size(live +
                          clamp((size_t)wanted, MAXIMUM(MIN_OLD_MARGIN, live / 4), MAXIMUM(OLD_MARGIN_ALLOWANCE, live)));
 
@@ -198,24 +198,7 @@ size_t sizing_max_capacity(void) {
     return options.max_heap_size - (options.use_adaptive_size_policy ? 0 : space_max_size(generations.to));
 }
 
-// The options.
-
-static const char *check_options(void) {
-    if (options.max_heap_size && options.max_heap_size < MIN_HEAP_SIZE) return "Too small maximum heap";
-    if (options.initial_heap_size && options.initial_heap_size < MB) return "Too small initial heap";
-    if (options.max_heap_size && MAXIMUM(options.initial_heap_size, options.min_heap_size) > options.max_heap_size)
-        return "Initial heap size set to a larger value than the maximum heap size";
-    if (MAXIMUM(options.max_heap_size, MAXIMUM(options.initial_heap_size, options.new_size)) > MAX_HEAP_SIZE)
-        return "Could not reserve enough space for object heap";
-    if (options.new_ratio < 1 || options.survivor_ratio < 1) return "NewRatio and SurvivorRatio must be at least 1";
-    if (options.max_tenuring_threshold > MAX_AGE) return "MaxTenuringThreshold must be between 0 and 15";
-    if (options.target_survivor_ratio > 100) return "TargetSurvivorRatio must be between 0 and 100";
-    if (options.min_heap_free_ratio > options.max_heap_free_ratio || options.max_heap_free_ratio > 100)
-        return "MinHeapFreeRatio must be at most MaxHeapFreeRatio, and that at most 100";
-    if (MAXIMUM(options.max_ram_percentage, MAXIMUM(options.min_ram_percentage, options.initial_ram_percentage)) > 100)
-        return "A percentage of the memory must be between 0 and 100";
-    return NULL;
-}
+// The options, whose ranges the command line has checked.
 
 static size_t default_max_heap_size(void) {
     size_t on_small_machine = percentage(os_memory_size(), options.min_ram_percentage);
@@ -241,12 +224,15 @@ static void complete_options(void) {
     sizing.min_old = MAXIMUM(options.min_heap_size, sizing.min_young + GRANULE) - sizing.min_young;
     options.new_size = clamp(options.new_size ? 0 : young_share(initial), sizing.min_young, options.max_new_size);
 
+    if (options.min_heap_free_ratio > options.max_heap_free_ratio)
+        options.min_heap_free_ratio = options.max_heap_free_ratio =
+            OPTION_IS_GIVEN(min_heap_free_ratio) ? options.min_heap_free_ratio : options.max_heap_free_ratio;
+    options.max_tenuring_threshold = MINIMUM(options.max_tenuring_threshold, MAX_AGE);
     if (options.use_serial_gc && !OPTION_IS_GIVEN(use_adaptive_size_policy)) options.use_adaptive_size_policy = false;
 }
 
 const char *sizing_initialize(void) {
-    const char *problem = check_options();
-    if (problem) return problem;
+    if (options.initial_heap_size && options.initial_heap_size < MB) return "Too small initial heap";
     bool young_is_given =
         options.new_size || options.max_new_size || OPTION_IS_GIVEN(new_ratio) || OPTION_IS_GIVEN(survivor_ratio);
     complete_options();

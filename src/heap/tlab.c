@@ -5,20 +5,23 @@
 #include "os/virtual_memory.h"
 
 #define MIN_TLAB_SIZE (2 * KB)
-#define MAX_TLAB_SIZE (32 * KB)
+#define CACHED_TLAB_SIZE (32 * KB)
 
 // A buffer is given up only if no more than this fraction of it is left.
 enum { REFILL_WASTE_FRACTION = 16 };
 
-static size_t allocating_threads = 1;
+static size_t buffer_size;
 
 // On average a thread has used half of its last buffer when a collection comes.
-static size_t buffer_size(void) {
+static size_t size_for(size_t allocating_threads) {
     if (options.tlab_size) return align_up(MAXIMUM(options.tlab_size, MIN_TLAB_SIZE), OBJECT_ALIGNMENT);
     size_t waste = space_working_size(eden_space()) / 100 * (size_t)options.tlab_waste_target_percent;
     size_t size = align_down(2 * waste / allocating_threads, MIN_TLAB_SIZE);
-    return MINIMUM(MAXIMUM(size, MIN_TLAB_SIZE), MAX_TLAB_SIZE);
+    if (!OPTION_IS_GIVEN(tlab_waste_target_percent)) size = MINIMUM(size, CACHED_TLAB_SIZE);
+    return MAXIMUM(size, MIN_TLAB_SIZE);
 }
+
+void tlabs_initialize(void) { buffer_size = size_for(1); }
 
 // Eden starts with small pages, and one call faults in a buffer's worth far more cheaply than touching each does.
 static void populate_if_fresh(const Space *eden, char *start, size_t size) {
@@ -29,10 +32,10 @@ static void populate_if_fresh(const Space *eden, char *start, size_t size) {
 
 char *tlab_allocate(Thread *thread, size_t size) {
     Space *eden = eden_space();
-    size_t buffer = buffer_size(), left = (size_t)(thread->tlab_end - thread->tlab_top);
-    bool refill = options.use_tlab && size <= buffer / 2 && left <= buffer / REFILL_WASTE_FRACTION;
+    size_t left = (size_t)(thread->tlab_end - thread->tlab_top);
+    bool refill = options.use_tlab && size <= buffer_size / 2 && left <= buffer_size / REFILL_WASTE_FRACTION;
 
-    size_t claimed = refill ? buffer : size;
+    size_t claimed = refill ? buffer_size : size;
     char *memory = space_claim(eden, size, &claimed);
     if (!memory) return NULL;
     space_clear(eden, memory, claimed);
@@ -59,5 +62,5 @@ void tlabs_retire_all(void) {
         count += thread->tlab_start != NULL;
         tlab_retire(thread);
     }
-    allocating_threads = MAXIMUM(count, 1);
+    buffer_size = size_for(MAXIMUM(count, 1));
 }

@@ -1,10 +1,12 @@
 // tlab.h: thread-local allocation buffers.
 //
-// A buffer is zeroed whole when it is taken, and is small enough to be still in the first-level cache when its objects
-// are initialized. What a thread leaves unused stays zero, which a walk of the heap skips.
+// A buffer is zeroed whole when it is taken, and by default is small enough to be still in the first-level cache when
+// its objects are initialized. What a thread leaves unused stays zero, which a walk of the heap skips.
 #pragma once
 
 #include "thread/thread.h"
+
+void tlabs_initialize(void);
 
 // Takes `size` zeroed bytes of eden, in a new buffer or outside any. Returns NULL if eden is full.
 char *tlab_allocate(Thread *thread, size_t size);
