@@ -28,6 +28,12 @@ EXPORT void JVM_StartThread(JNIEnv *env, jobject java_thread) {
     leave_pending(java_thread_start(thread, handle_of(java_thread)));
 }
 
+// Early updates of JDK 17 import it; later ones read `eetop` themselves.
+EXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject java_thread) {
+    ENTER_VM_LEAF(env);
+    return thread_for(object_of(java_thread)) != NULL;
+}
+
 EXPORT void JVM_Yield(UNUSED JNIEnv *env, UNUSED jclass class) { sched_yield(); }
 
 EXPORT void JVM_Sleep(JNIEnv *env, UNUSED jclass class, jlong milliseconds) {

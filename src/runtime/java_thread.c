@@ -125,12 +125,12 @@ MAY_THROW static bool make_own_object(Thread *thread, const char *name, Handle g
     thread->java_thread = new_object(thread, library.thread);
     if (!thread->java_thread) return false;
     PRIMITIVE_FIELD(int32_t, thread->java_thread, OFFSET_OF(thread, priority)) = NORMAL_PRIORITY;
-    PRIMITIVE_FIELD(bool, thread->java_thread, OFFSET_OF(thread, daemon)) = thread->is_daemon;
     begin_life(thread, (Handle){&thread->java_thread}, thread);
     if (!run_thread_constructor(thread, name, group)) {
         disown(thread);
         return false;
     }
+    PRIMITIVE_FIELD(bool, thread->java_thread, OFFSET_OF(thread, daemon)) = thread->is_daemon;
     store_status(thread->java_thread, STATUS_RUNNABLE);
     return true;
 }
