@@ -7,7 +7,7 @@
 // Slot n of a frame is the 8 bytes at sp + 8 * n.
 
 // Invariants:
-//  - Only `state`, `next` and `is_on_stack` change after installation. Instructions are never patched.
+//  - Only `state` and `is_on_stack` change after installation. Instructions are never patched.
 //  - A Code is freed only at a safepoint, when it is no longer in use and no frame of it is left.
 #pragma once
 
@@ -28,21 +28,26 @@ enum { NOT_OSR = -1 };
 
 typedef struct Code {
     struct Method *method;
-    struct Code *next;    // In the list of all installed code.
     uint32_t size;        // Of the whole block, this header included.
     uint32_t frame_size;  // In bytes, without the return address.
     int32_t osr_bci;      // The loop header at which this code is entered, or NOT_OSR.
     uint32_t id;          // Counts compilations.
     uint32_t site_count;
-    uint32_t root_count;
-    uint32_t sites;                       // Offset from `instructions` of site_count SiteIndex, sorted by pc.
-    uint32_t addresses;                   // Offset of the LowAddress table that site data refers to by index.
-    uint32_t site_data;                   // Offset of the encoded sites, scopes and virtual objects.
-    uint32_t roots;                       // Offset of root_count LowAddress: the root slots that this code owns.
-    uint8_t level;                        // A CodeLevel.
-    uint8_t state;                        // A CodeState.
-    bool is_on_stack;                     // Meaningful only while dead code is being reclaimed.
+    uint32_t sites;      // Offset from `instructions` of site_count SiteIndex, sorted by pc.
+    uint32_t addresses;  // Offset of the LowAddress table that site data refers to by index.
+    uint32_t site_data;  // Offset of the encoded sites, scopes and virtual objects.
+    uint32_t holdings;   // Offset of root_count root slots and then loader_count loaders, as LowAddresses.
+    uint16_t root_count, loader_count;
+    uint8_t level;     // A CodeLevel.
+    uint8_t state;     // A CodeState.
+    bool is_on_stack;  // Meaningful only while dead code is being reclaimed.
     _Alignas(32) uint8_t instructions[];  // The entry point comes first.
 } Code;
 
 static inline const void *code_entry(const Code *code) { return code->instructions; }
+
+// The root slots of its constant objects.
+static inline LowAddress *code_roots(const Code *code) { return (LowAddress *)(code->instructions + code->holdings); }
+
+// The loaders that it refers to and that can die. The code goes when one of them does, so a frame keeps them all alive.
+static inline LowAddress *code_loaders(const Code *code) { return code_roots(code) + code->root_count; }

@@ -18,9 +18,10 @@ static void relocate(Code *code, const Relocation *relocation) {
     memcpy(field, &narrow, sizeof narrow);
 }
 
-Code *code_from_image(const CodeImage *image, struct Object **const *roots, uint32_t root_count) {
-    uint32_t roots_offset = (uint32_t)align_up(image->size, sizeof(LowAddress));
-    Code *code = code_cache_allocate(roots_offset + root_count * sizeof(LowAddress));
+Code *code_from_image(const CodeImage *image, uint32_t root_count, uint32_t loader_count) {
+    CHECK(root_count <= UINT16_MAX && loader_count <= UINT16_MAX);
+    uint32_t holdings = (uint32_t)align_up(image->size, sizeof(LowAddress));
+    Code *code = code_cache_allocate(holdings + (root_count + loader_count) * sizeof(LowAddress));
     if (!code) return NULL;
 
     code->method = image->method;
@@ -31,12 +32,11 @@ Code *code_from_image(const CodeImage *image, struct Object **const *roots, uint
     code->sites = image->sites;
     code->addresses = image->addresses;
     code->site_data = image->site_data;
-    code->root_count = root_count;
-    code->roots = roots_offset;
+    code->holdings = holdings;
+    code->root_count = (uint16_t)root_count;
+    code->loader_count = (uint16_t)loader_count;
 
     memcpy(code->instructions, image->bytes, image->size);
     for (uint32_t index = 0; index < image->relocation_count; index++) relocate(code, &image->relocations[index]);
-    LowAddress *root_addresses = (LowAddress *)(code->instructions + roots_offset);
-    for (uint32_t index = 0; index < root_count; index++) root_addresses[index] = low_address(roots[index]);
     return code;
 }

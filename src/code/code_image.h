@@ -14,7 +14,8 @@ typedef enum {
     TARGET_PROFILE,  // The profile of a Method; `target` is the profile.
     TARGET_POOL,     // The run-time constant pool of a Class; `target` is its array of entries.
     TARGET_OBJECT,   // A root slot that holds a constant object.
-    TARGET_SYMBOL,   // A function or variable of the VM, which has a name (compiler/symbols.h).
+    TARGET_SYMBOL,   // A function or variable of the VM.
+    TARGET_CARDS,    // The heap's card table.
     TARGET_SELF,     // The code's own first instruction; `target` is unused.
 } RelocationTarget;
 
@@ -46,5 +47,5 @@ typedef struct {
 } CodeImage;
 
 // Copies an image into the code cache and relocates it; NULL if the cache is full. Nothing calls the result yet.
-// The code takes over `roots`, the root slots that must live as long as it does.
-Code *code_from_image(const CodeImage *image, struct Object **const *roots, uint32_t root_count);
+// The caller fills in the code's roots and loaders, for which this leaves room.
+Code *code_from_image(const CodeImage *image, uint32_t root_count, uint32_t loader_count);

@@ -1,0 +1,202 @@
+// liveness.c: finds where each value is used and where it dies, and notes which registers it would like.
+//
+// One backward scan of the instructions leaves each block with the list of values that it mentions. The data flow then
+// runs over those lists, with bits only for the values that outlive their block.
+#include "compiler/backend/generator.h"
+
+typedef struct {
+    Generator *generator;
+    Block *block;
+    uint32_t mark;  // Of the current block, on lifetimes and on states.
+    VECTOR(LastUse) mentions;
+} Scan;
+
+static void number_value(Generator *generator, Instruction *value) {
+    Lifetime *lifetime = lifetime_of(generator, value);
+    if (lifetime->number) return;
+    lifetime->number = generator->numbered.count;
+    VECTOR_PUSH(&generator->numbered, value);
+}
+
+static ALWAYS_INLINE void mention(Scan *scan, Instruction *value, Position position) {
+    Lifetime *lifetime = lifetime_of(scan->generator, value);
+    if (lifetime->seen_in == scan->mark) return;
+    lifetime->seen_in = scan->mark;
+    if (value->block != scan->block || value->operation == IR_PHI) number_value(scan->generator, value);
+    VECTOR_PUSH(&scan->mentions, (LastUse){value, position});
+}
+
+static void note_input(Scan *scan, Instruction *value, Position position) {
+    if (!value || is_ubiquitous(value) || is_folded(scan->generator, value)) return;
+    mention(scan, value, position);
+    Lifetime *lifetime = lifetime_of(scan->generator, value);
+    Use *use = ARENA_NEW(scan->generator->arena, Use);
+    *use = (Use){lifetime->uses, position, scan->block->frequency};
+    lifetime->uses = use;
+}
+
+static void note_state_value(Scan *scan, Instruction *value, Position position) {
+    if (!value || is_ubiquitous(value)) return;
+    if (value->operation != IR_VIRTUAL_OBJECT) {
+        mention(scan, value, position);
+        return;
+    }
+    Lifetime *lifetime = lifetime_of(scan->generator, value);
+    if (lifetime->seen_in == scan->mark) return;
+    lifetime->seen_in = scan->mark;
+    for (uint32_t index = 0; index < value->input_count; index++) note_state_value(scan, value->inputs[index], position);
+}
+
+// A state that a later instruction of the block has shown keeps its values, and its callers', alive already.
+static void note_state(Scan *scan, FrameState *state, Position position) {
+    for (; state && state->mark != scan->mark; state = state->caller) {
+        state->mark = scan->mark;
+        uint32_t count = state_value_count(state);
+        for (uint32_t index = 0; index < count; index++) note_state_value(scan, state->values[index], position);
+    }
+}
+
+// A phi's input is used by the jump that leads to the phi.
+static void note_phi_inputs(Scan *scan, Position position) {
+    Block *successor = scan->block->successors[0];
+    if (successor->first->operation != IR_PHI) return;
+    uint32_t index = block_predecessor_index(successor, scan->block);
+    FOR_EACH_PHI(successor, phi) {
+        Instruction *input = phi->inputs[index];
+        note_input(scan, input, position);
+        Lifetime *lifetime = lifetime_of(scan->generator, input);
+        lifetime->is_widened = true;
+        if (input != phi && (!lifetime->phi || successor->id <= scan->block->id)) lifetime->phi = phi;
+    }
+}
+
+static void scan_instruction(Scan *scan, Instruction *instruction, Position position) {
+    Generator *generator = scan->generator;
+    Lifetime *lifetime = lifetime_of(generator, instruction);
+    lifetime->definition = position;
+    generator->site_count += instruction->state != NULL;
+    note_state(scan, instruction->state, position + 1);
+    if (instruction->type != IR_VOID && !lifetime->is_folded && !is_ubiquitous(instruction))
+        mention(scan, instruction, position);
+    if (instruction->operation == IR_PHI) return;
+
+    machine_prepare(generator, instruction);
+    if (machine_destroys_registers(generator, instruction)) plan_of(generator, scan->block)->first_call = position;
+    if (instruction->operation == IR_JUMP) note_phi_inputs(scan, position);
+    for (uint32_t index = 0; index < instruction->input_count; index++)
+        note_input(scan, instruction->inputs[index], position);
+}
+
+static void scan_blocks(Generator *generator) {
+    Graph *graph = generator->graph;
+    Scan scan = {.generator = generator, .mentions.arena = generator->arena};
+    VECTOR_RESERVE(&scan.mentions, 2 * graph->instruction_count);
+    Position position = (graph->instruction_count + 1) * POSITION_STEP;
+    for (uint32_t order = graph->block_count; order-- > 0;) {
+        scan.block = generator->order[order];
+        scan.mark = graph_new_mark(graph);
+        BlockPlan *plan = plan_of(generator, scan.block);
+        plan->first_call = NEVER;
+        plan->end = position - 1;
+        plan->death_count = scan.mentions.count;
+        for (Instruction *instruction = scan.block->last; instruction; instruction = instruction->previous) {
+            if (!is_folded(generator, instruction)) position -= POSITION_STEP;
+            scan_instruction(&scan, instruction, position);
+        }
+        plan->start = position;
+        plan->death_count = scan.mentions.count - plan->death_count;
+    }
+
+    LastUse *mentions = scan.mentions.items;
+    for (uint32_t order = graph->block_count; order-- > 0;) {
+        BlockPlan *plan = plan_of(generator, generator->order[order]);
+        plan->deaths = mentions;
+        mentions += plan->death_count;
+    }
+    generator->global_count = generator->numbered.count;
+}
+
+static void find_live_out(const Generator *generator, const Block *block, Bitset *live) {
+    size_t word_count = bitset_word_count(live->size);
+    for (size_t word = 0; word < word_count; word++) {
+        uint64_t bits = 0;
+        for (uint32_t index = 0; index < block->successor_count; index++)
+            bits |= plan_of(generator, block->successors[index])->live_in.words[word];
+        live->words[word] = bits;
+    }
+}
+
+static bool update_live_in(const Generator *generator, const Block *block, Bitset *live) {
+    BlockPlan *plan = plan_of(generator, block);
+    find_live_out(generator, block, live);
+    for (uint32_t index = 0; index < plan->death_count; index++) {
+        const Instruction *value = plan->deaths[index].value;
+        uint32_t number = lifetime_of(generator, value)->number;
+        if (value->block == block)
+            bitset_remove(live, number);
+        else
+            bitset_add(live, number);
+    }
+    return bitset_union(&plan->live_in, live);
+}
+
+// Another round is needed only if a block changed after a predecessor had read it.
+static bool is_target_of_back_edge(const Block *block) {
+    for (uint32_t index = 0; index < block->predecessor_count; index++)
+        if (block->predecessors[index]->id >= block->id) return true;
+    return false;
+}
+
+static void keep_only_deaths(const Generator *generator, const Block *block, Bitset *live) {
+    BlockPlan *plan = plan_of(generator, block);
+    find_live_out(generator, block, live);
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < plan->death_count; index++)
+        if (!bitset_contains(live, lifetime_of(generator, plan->deaths[index].value)->number))
+            plan->deaths[count++] = plan->deaths[index];
+    plan->death_count = count;
+}
+
+static void find_last_blocks(const Generator *generator, Bitset *seen) {
+    bitset_clear(seen);
+    for (uint32_t id = generator->graph->block_count; id-- > 0;) {
+        const Bitset *live_in = &generator->plans[id].live_in;
+        for (size_t word = 0; word < bitset_word_count(seen->size); word++) {
+            for (uint64_t bits = live_in->words[word] & ~seen->words[word]; bits; bits &= bits - 1)
+                lifetime_of(generator, generator->numbered.items[word * 64 + __builtin_ctzll(bits)])->last_block = id;
+            seen->words[word] |= live_in->words[word];
+        }
+    }
+}
+
+static void find_loop_ends(const Generator *generator) {
+    const Graph *graph = generator->graph;
+    for (uint32_t index = 0; index < graph->loop_count; index++) {
+        const Loop *loop = graph->loops[index];
+        BlockPlan *header = plan_of(generator, loop->header);
+        uint32_t last = header->order;
+        while (last + 1 < graph->block_count && loop_contains(loop, generator->order[last + 1]) &&
+               plan_of(generator, generator->order[last + 1])->is_cold == header->is_cold)
+            last++;
+        header->loop_end = plan_of(generator, generator->order[last])->end;
+    }
+}
+
+void analyze_liveness(Generator *generator) {
+    Graph *graph = generator->graph;
+    VECTOR_PUSH(&generator->numbered, NULL);
+    scan_blocks(generator);
+
+    FOR_EACH_BLOCK(graph, block)
+    plan_of(generator, block)->live_in = bitset_new(generator->arena, generator->global_count);
+    Bitset live = bitset_new(generator->arena, generator->global_count);
+    for (bool repeat = true; repeat;) {
+        repeat = false;
+        for (uint32_t id = graph->block_count; id-- > 0;)
+            if (update_live_in(generator, graph->blocks[id], &live) && is_target_of_back_edge(graph->blocks[id]))
+                repeat = true;
+    }
+    FOR_EACH_BLOCK(graph, block) keep_only_deaths(generator, block, &live);
+    find_last_blocks(generator, &live);
+    find_loop_ends(generator);
+}

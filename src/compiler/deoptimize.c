@@ -1,0 +1,217 @@
+// Everything is read out of the frame, with references going into handles, before anything can reach a safepoint.
+#include "compiler/deoptimize.h"
+
+#include "classfile/bytecode.h"
+#include "compiler/code_log.h"
+#include "compiler/tiering.h"
+#include "heap/access.h"
+#include "interpreter/interpreter.h"
+#include "runtime/allocation.h"
+#include "runtime/exceptions.h"
+#include "runtime/monitor.h"
+#include "thread/handle.h"
+#include "thread/lock_stack.h"
+
+enum { MAX_RESULT_SLOTS = 2 };
+
+// A primitive, or else a reference.
+typedef struct {
+    Value value;
+    Handle handle;
+} Recovered;
+
+typedef struct {
+    Scope scope;
+    Recovered *slots;  // The locals and the operands.
+    Recovered *locks;  // In pairs, as the scope lists them.
+} RecoveredScope;
+
+typedef struct {
+    uint32_t object, offset;
+    BasicType type;
+    Recovered value;
+} RecoveredField;
+
+typedef struct {
+    Thread *thread;
+    const PhysicalFrame *frame;
+    Site site;
+    Arena *arena;
+    VECTOR(RecoveredScope) scopes;  // Innermost first.
+    uint32_t object_count;
+    Handle *objects;  // The virtual ones; null until they are allocated.
+    VECTOR(RecoveredField) fields;
+} Deoptimization;
+
+static Value current_value(Recovered recovered) {
+    return recovered.handle.slot ? (Value){.ref = handle_get(recovered.handle)} : recovered.value;
+}
+
+// Reading the frame.
+
+static Recovered recover(Deoptimization *deoptimization, ValueLocation location) {
+    if (location.kind == LOCATION_VIRTUAL) return (Recovered){.handle = deoptimization->objects[location.index]};
+    Value value = compiled_frame_read(deoptimization->frame, location);
+    if (location.is_reference) return (Recovered){.handle = handle_new(deoptimization->thread, value.ref)};
+    return (Recovered){.value = value};
+}
+
+static Recovered *recover_several(Deoptimization *deoptimization, LocationReader *reader, uint32_t count, uint32_t room) {
+    Recovered *values = ARENA_ARRAY(deoptimization->arena, Recovered, count + room);
+    for (uint32_t index = 0; index < count; index++) values[index] = recover(deoptimization, read_location(reader));
+    return values;
+}
+
+static void recover_virtual_objects(Deoptimization *deoptimization) {
+    const Code *code = deoptimization->frame->code;
+    uint32_t count = deoptimization->object_count = site_virtual_object_count(code, &deoptimization->site);
+    deoptimization->objects = ARENA_ARRAY(deoptimization->arena, Handle, count);
+    for (uint32_t index = 0; index < count; index++) deoptimization->objects[index] = handle_new(deoptimization->thread, NULL);
+    for (uint32_t index = 0; index < count; index++) {
+        VirtualObject object = site_virtual_object(code, &deoptimization->site, index);
+        for (uint32_t rest = object.field_count; rest > 0; rest--) {
+            VirtualField field = read_virtual_field(&object.fields);
+            VECTOR_PUSH(&deoptimization->fields,
+                        (RecoveredField){index, field.offset, field.type, recover(deoptimization, field.value)});
+        }
+    }
+}
+
+static void recover_scopes(Deoptimization *deoptimization) {
+    for (ScopeId id = deoptimization->site.scope; id != NO_SCOPE;) {
+        Scope scope = code_scope(deoptimization->frame->code, id);
+        CHECK(scope.has_values);
+        LocationReader reader = scope.values;
+        Recovered *slots = recover_several(deoptimization, &reader, scope.local_count + scope.stack_count, MAX_RESULT_SLOTS);
+        Recovered *locks = recover_several(deoptimization, &reader, 2 * scope.elided_lock_count, 0);
+        VECTOR_PUSH(&deoptimization->scopes, (RecoveredScope){scope, slots, locks});
+        id = scope.caller;
+    }
+}
+
+// The call at the innermost scope has returned, and its result is still in a register.
+static void recover_result(Deoptimization *deoptimization) {
+    RecoveredScope *innermost = &deoptimization->scopes.items[0];
+    Scope *scope = &innermost->scope;
+    const ClassFile *file = scope->method->holder->file;
+    StackEffect effect = bytecode_stack_effect(file, method_info_code(file, scope->method->info), (int)scope->bci);
+    if (effect.pushes == 0) return;
+
+    ValueLocation result = {.kind = LOCATION_REGISTER, .is_reference = effect.type == TYPE_REFERENCE, .index = RESULT_REGISTER};
+    if (basic_type_is_floating(effect.type)) result = (ValueLocation){.kind = LOCATION_FLOAT_REGISTER, .index = 0};
+    scope->stack_count += (uint32_t)effect.pushes;
+    innermost->slots[scope->local_count + scope->stack_count - 1] = recover(deoptimization, result);
+}
+
+// Undoing escape analysis.
+
+static void store_field(Object *object, const RecoveredField *field) {
+    Value value = current_value(field->value);
+    if (field->type == TYPE_REFERENCE)
+        store_reference(object, field->offset, value.ref);
+    else
+        memcpy((char *)object + field->offset, &value, basic_type_size(field->type));
+}
+
+static void allocate_virtual_objects(Deoptimization *deoptimization) {
+    Thread *thread = deoptimization->thread;
+    Handle exception = handle_new(thread, take_pending_exception(thread));
+    for (uint32_t index = 0; index < deoptimization->object_count && !has_pending_exception(thread); index++) {
+        VirtualObject object = site_virtual_object(deoptimization->frame->code, &deoptimization->site, index);
+        handle_set(deoptimization->objects[index], class_is_array(object.class)
+                                                       ? new_array(thread, object.class, object.length)
+                                                       : new_object(thread, object.class));
+    }
+    if (!has_pending_exception(thread)) thread->pending_exception = handle_get(exception);
+
+    VECTOR_FOR_EACH(&deoptimization->fields, field) {
+        Object *object = handle_get(deoptimization->objects[field->object]);
+        if (object) store_field(object, field);
+    }
+}
+
+// Takes a lock as if it had been taken before the `younger` ones on top of the lock stack.
+static void take_lock_beneath(Thread *thread, Object *object, uint32_t younger) {
+    monitor_enter(thread, object);
+    if (younger == 0) return;
+    lock_stack_sink(&thread->locks, younger);
+
+    // Only an inflated object's entries may lie apart.
+    Object **entry = thread->locks.top - 1 - younger;
+    if (entry[-1] != entry[1]) return;
+    monitor_enter_jni(thread, entry[1]);
+    CHECK(monitor_exit_jni(thread, entry[1]));
+}
+
+static void take_elided_locks(Deoptimization *deoptimization) {
+    uint32_t younger = deoptimization->site.lock_count;
+    for (uint32_t index = deoptimization->scopes.count; index-- > 0;) {
+        RecoveredScope *recovered = &deoptimization->scopes.items[index];
+        const Recovered *elided = recovered->locks, *end = elided + 2 * recovered->scope.elided_lock_count;
+        for (uint32_t position = 0, count = recovered->scope.lock_count; position < count; position++) {
+            if (elided == end || elided[0].value.bits != position) {
+                younger--;
+                continue;
+            }
+            Object *object = current_value(elided[1]).ref;
+            elided += 2;
+            if (object)
+                take_lock_beneath(deoptimization->thread, object, younger);
+            else
+                recovered->scope.lock_count--;
+        }
+    }
+}
+
+// Handing over.
+
+static FrameImage frame_image(Arena *arena, const RecoveredScope *recovered) {
+    const Scope *scope = &recovered->scope;
+    uint32_t count = scope->local_count + scope->stack_count;
+    Value *values = ARENA_ARRAY(arena, Value, count);
+    for (uint32_t index = 0; index < count; index++) values[index] = current_value(recovered->slots[index]);
+    return (FrameImage){.method = scope->method,
+                        .bci = scope->bci,
+                        .lock_count = scope->lock_count,
+                        .local_count = scope->local_count,
+                        .operand_count = scope->stack_count,
+                        .locals = values,
+                        .operands = values + scope->local_count};
+}
+
+// An allocation or a poll cannot be given a landing pad, so what those throw is held against the code only once.
+static TrapReason reason_for(const Thread *thread, const Site *site, const Scope *innermost) {
+    if (!has_pending_exception(thread) || site->on_exception != ON_EXCEPTION_DEOPTIMIZE) return site->trap_reason;
+    const MethodProfile *profile = innermost->method->profile;
+    bool is_known = site->reexecutes && profile && profile_has_trap(profile, innermost->bci, TRAP_EXCEPTION);
+    return is_known ? TRAP_NONE : TRAP_EXCEPTION;
+}
+
+void deoptimize(Thread *thread, const PhysicalFrame *frame) {
+    HANDLE_SCOPE(thread);
+    ARENA_SCOPE(arena);
+    Deoptimization deoptimization = {.thread = thread,
+                                     .frame = frame,
+                                     .site = compiled_frame_site(frame),
+                                     .arena = &arena,
+                                     .scopes.arena = &arena,
+                                     .fields.arena = &arena};
+    const Site *site = &deoptimization.site;
+    recover_virtual_objects(&deoptimization);
+    recover_scopes(&deoptimization);
+    if (!site->reexecutes && !has_pending_exception(thread)) recover_result(&deoptimization);
+
+    const Scope *innermost = &deoptimization.scopes.items[0].scope;
+    TrapReason reason = reason_for(thread, site, innermost);
+    log_deoptimization(frame->code, innermost->method, innermost->bci, reason);
+    if (reason != TRAP_NONE) tiering_trap(frame->code, innermost->method, innermost->bci, reason);
+
+    if (deoptimization.object_count > 0) allocate_virtual_objects(&deoptimization);
+    take_elided_locks(&deoptimization);
+
+    uint32_t count = deoptimization.scopes.count;
+    FrameImage *images = ARENA_ARRAY(&arena, FrameImage, count);
+    for (uint32_t index = 0; index < count; index++)
+        images[count - 1 - index] = frame_image(&arena, &deoptimization.scopes.items[index]);
+    interpreter_replace_frame(frame, images, count, site->reexecutes ? RESUME_AT_INSTRUCTION : RESUME_AFTER_INSTRUCTION);
+}

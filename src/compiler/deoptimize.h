@@ -1,0 +1,8 @@
+// deoptimize.h: turns a compiled frame into the interpreted frames that it stands for.
+#pragma once
+
+#include "thread/frame_iterator.h"
+
+// This is InterpreterHooks.deoptimize. It allocates the objects that the code had taken apart and takes the locks that
+// it had left out. If the heap has no room for one of them, the frames see null and an OutOfMemoryError is thrown.
+void deoptimize(Thread *thread, const PhysicalFrame *frame);

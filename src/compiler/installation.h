@@ -1,0 +1,23 @@
+// installation.h: the life of compiled code, from its image to the reuse of its memory.
+//
+// Invariant: Method.entry and a record's loop_code lead only to code that is CODE_IN_USE. A thread that has read either
+// enters the code before its next safepoint, so at a safepoint, retired code without a frame is dead.
+#pragma once
+
+#include "code/code_image.h"
+#include "compiler/method_record.h"
+
+// Makes new calls, or loops at the image's osr_bci, go to the image's code. The root slots that the image names need
+// last only until this returns. Returns NULL if a dependency no longer holds or there is no room. May reach a safepoint.
+Code *install_code(Thread *thread, const CodeImage *image);
+
+// The rest are called with compiler_lock held.
+
+static inline Code *method_code(const Method *method) { return low_pointer(method->code); }
+Code *find_loop_code(const MethodRecord *record, int32_t bci);
+
+// Lets no more calls into the code. Returns false if it was retired already.
+bool retire_code(Code *code, CodeState state);
+
+// Frees the code that refers to a dying loader. Every thread is stopped.
+void free_code_of_dead_loaders(void);

@@ -1,0 +1,182 @@
+#include "compiler/tiering.h"
+
+#include "base/log.h"
+#include "base/options.h"
+#include "compiler/code_log.h"
+#include "compiler/installation.h"
+#include "compiler/invalidation.h"
+#include "compiler/queue.h"
+#include "compiler/slow_paths.h"
+#include "thread/frame_iterator.h"
+#include "thread/safepoint.h"
+
+#include <unistd.h>
+
+enum {
+    FULL_TIER = 4,  // As -XX:TieredStopAtLevel numbers it.
+
+    // How far quick code counts between reports, once it has made its first. A prime, so that the reports fall on all
+    // the loops of a nest in turn.
+    REPORT_INTERVAL = 2039,
+
+    // An activation gets code for its loop after this many reports. Until then, it may well return and be called again.
+    INTERPRETED_LOOP_REPORTS = 4,
+    QUICK_LOOP_REPORTS = 16,
+
+    // After a trap, the profile lacks only the paths that have just turned up.
+    REPROFILING_SHARE = 2,
+    FREE_FAILURES = 12,
+    MAX_BACKOFF = 12,
+
+    STRESS_INTERVAL_MICROSECONDS = 500,
+};
+
+static CodeLevel first_level, last_level;
+
+static int32_t backed_off(int64_t count, const MethodRecord *record) {
+    int shift = MINIMUM(MAXIMUM(record->failures - FREE_FAILURES, 0), MAX_BACKOFF);
+    return (int32_t)MINIMUM(count << shift, INT32_MAX);
+}
+
+static void deoptimize_constantly(Thread *thread, UNUSED void *context) {
+    for (;;) {
+        thread_leave_running(thread, THREAD_BLOCKED);
+        usleep(STRESS_INTERVAL_MICROSECONDS);
+        thread_enter_running(thread);
+        deoptimize_all_frames(thread);
+    }
+}
+
+bool tiering_initialize(void) {
+    if (!options.use_compiler || options.tiered_stop_at_level == 0) return false;
+    last_level = options.tiered_stop_at_level < FULL_TIER ? CODE_LEVEL_QUICK : CODE_LEVEL_FULL;
+    first_level = options.tiered_compilation ? CODE_LEVEL_QUICK : last_level;
+    if (!options.use_interpreter) options.background_compilation = false;
+    method_initial_hotness = options.use_interpreter ? options.quick_threshold : 0;
+    if (options.print_compilation) log_set_enabled(LOG_COMPILATION, true);
+    fill_runtime_functions();
+    return true;
+}
+
+static void start_stress_thread(void) {
+    static bool has_started;
+    if (!__atomic_exchange_n(&has_started, true, __ATOMIC_RELAXED))
+        start_compiler_thread("Deoptimizer", deoptimize_constantly, NULL);
+}
+
+// The interpreter.
+
+static bool runs_once(const Method *method) { return strcmp(method_name(method), "<clinit>") == 0; }
+
+static void compile_first_level(Thread *thread, Method *method, int32_t osr_bci) {
+    if (options.deoptimize_a_lot) start_stress_thread();
+    bool is_first = !method->profile || !method->profile->is_filled;
+    MethodProfile *profile = profile_of(method);
+    if (profile && is_first) profile->countdown = (int32_t)MINIMUM((int64_t)options.full_threshold * ENTRY_COST, INT32_MAX);
+    request_compilation(thread, method, first_level, osr_bci);
+}
+
+void tiering_hot_method(Thread *thread, Method *method) {
+    method->hotness = options.quick_threshold;
+    if (!method->code) compile_first_level(thread, method, NOT_OSR);
+}
+
+static const void *loop_entry(Method *method, uint32_t bci) {
+    MUTEX_SCOPE(&compiler_lock);
+    const Code *code = find_loop_code(method_record(method), (int32_t)bci);
+    return code ? code_entry(code) : NULL;
+}
+
+static bool has_looped_long(Method *method, uint32_t needed_reports) {
+    MUTEX_SCOPE(&compiler_lock);
+    MethodRecord *record = method_record(method);
+    if (++record->loop_reports < needed_reports) return false;
+    record->loop_reports = 0;
+    return true;
+}
+
+const void *tiering_hot_loop(Thread *thread, Method *method, uint32_t bci) {
+    method->hotness = options.quick_threshold;
+    const void *entry = loop_entry(method, bci);
+    if (entry) return entry;
+
+    if (!method->code && !runs_once(method)) compile_first_level(thread, method, NOT_OSR);
+    if (!options.use_on_stack_replacement || !has_looped_long(method, INTERPRETED_LOOP_REPORTS)) return NULL;
+    compile_first_level(thread, method, (int32_t)bci);
+    return loop_entry(method, bci);
+}
+
+// Quick code.
+
+static bool lacks_full_code(const Method *method) {
+    const Code *code = method_code(method);
+    return !code || code->level != CODE_LEVEL_FULL;
+}
+
+// Returns false if there is nothing more to report for.
+static bool count_again(MethodProfile *profile) {
+    profile->countdown = last_level == CODE_LEVEL_FULL ? REPORT_INTERVAL : INT32_MAX;
+    return last_level == CODE_LEVEL_FULL;
+}
+
+void tiering_hot_quick_method(Thread *thread) {
+    Method *method = java_frame_top(thread).method;
+    if (count_again(method->profile) && lacks_full_code(method))
+        request_compilation(thread, method, CODE_LEVEL_FULL, NOT_OSR);
+}
+
+// Whether the method has been called since its loops last reported.
+static bool was_entered(Method *method) {
+    MUTEX_SCOPE(&compiler_lock);
+    MethodRecord *record = method_record(method);
+    if (record->entry_count == method->profile->entry_count) return false;
+    record->entry_count = method->profile->entry_count;
+    record->loop_reports = 0;
+    return true;
+}
+
+static bool has_full_loop_code(Method *method, int32_t bci) {
+    MUTEX_SCOPE(&compiler_lock);
+    const Code *code = find_loop_code(method_record(method), bci);
+    return code && code->level == CODE_LEVEL_FULL;
+}
+
+void tiering_hot_quick_loop(Thread *thread) {
+    JavaFrame frame = java_frame_top(thread);
+    Method *method = frame.method;
+    if (!count_again(method->profile)) return;
+    if (method->profile->entry_count > 1 && lacks_full_code(method))
+        request_compilation(thread, method, CODE_LEVEL_FULL, NOT_OSR);
+    if (!options.use_on_stack_replacement || frame.scope.caller != NO_SCOPE || frame.scope.stack_count > 0) return;
+
+    if (!has_full_loop_code(method, frame.bci) && !was_entered(method) && has_looped_long(method, QUICK_LOOP_REPORTS))
+        request_compilation(thread, method, CODE_LEVEL_FULL, frame.bci);
+    if (!has_full_loop_code(method, frame.bci)) return;
+    // The way into that code leads through the interpreter, which looks for it at once.
+    method->hotness = -1;
+    compiled_frame_invalidate(&frame.physical);
+}
+
+// Going back.
+
+void tiering_trap(Code *code, Method *method, uint32_t bci, TrapReason reason) {
+    profile_record_trap(method, bci, reason);
+    MUTEX_SCOPE(&compiler_lock);
+    if (!retire_code(code, CODE_REPLACED)) return;
+    log_retired_code(code, trap_reason_text(reason));
+
+    MethodRecord *record = method_record(code->method);
+    if (record->failures < UINT16_MAX) record->failures++;
+    code->method->hotness = code->level == first_level ? backed_off(options.quick_threshold, record) : 0;
+    MethodProfile *profile = code->method->profile;
+    if (code->level != CODE_LEVEL_FULL || !profile) return;
+    if (profile->deoptimization_count < UINT16_MAX) profile->deoptimization_count++;
+    profile->countdown = backed_off((int64_t)options.full_threshold * ENTRY_COST / REPROFILING_SHARE, record);
+}
+
+void tiering_forget_dead_loaders(void) {
+    MUTEX_SCOPE(&compiler_lock);
+    queue_forget_dead();
+    free_code_of_dead_loaders();
+    method_records_forget_dead();
+}

@@ -1,0 +1,29 @@
+// tiering.h: decides when a method moves from the interpreter to quick code to full code, and back.
+//
+// The interpreter and quick code each count down, and report here when the count runs out. Full code counts nothing.
+// Code that traps is retired and its method starts again in the interpreter. The trap is recorded in the profile, so no
+// bet is lost twice; should a method keep failing all the same, each attempt waits twice as long as the last.
+//
+// Every function is called by a RUNNING thread.
+#pragma once
+
+#include "code/code.h"
+#include "model/method.h"
+#include "model/profile.h"
+
+// Returns false if the options rule compiling out. Call it before any class is loaded.
+bool tiering_initialize(void);
+
+// The interpreter's reports: see InterpreterHooks. May reach a safepoint.
+void tiering_hot_method(Thread *thread, Method *method);
+const void *tiering_hot_loop(Thread *thread, Method *method, uint32_t bci);
+
+// Quick code's reports, about the thread's top frame. May reach a safepoint.
+void tiering_hot_quick_method(Thread *thread);
+void tiering_hot_quick_loop(Thread *thread);
+
+// `code` has lost a bet at `bci` of `method`, its own or an inlined one.
+void tiering_trap(Code *code, Method *method, uint32_t bci, TrapReason reason);
+
+// Every thread is stopped, and the loaders that do not survive are about to be freed.
+void tiering_forget_dead_loaders(void);

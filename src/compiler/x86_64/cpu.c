@@ -1,0 +1,41 @@
+#include "compiler/x86_64/cpu.h"
+
+#include "base/options.h"
+
+#include <cpuid.h>
+
+enum { FEATURES_KNOWN = 1 << 30, SSE_AND_AVX_STATE = 6 };
+
+static bool system_saves_avx_state(void) {
+    uint32_t low, high;
+    __asm__("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return (low & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE;
+}
+
+static uint32_t detect_features(void) {
+    if (options.use_avx == 0) return 0;
+    uint32_t features = 0, eax, ebx, ecx, edx;
+    __cpuid(1, eax, ebx, ecx, edx);
+    if (ecx & bit_POPCNT) features |= CPU_POPCNT;
+    if (ecx & bit_SSE4_1) features |= CPU_SSE41;
+    if (!(ecx & bit_AVX) || !(ecx & bit_OSXSAVE) || !system_saves_avx_state()) return features;
+    features |= CPU_AVX;
+    if (options.use_avx == 1) return features;
+    if (ecx & bit_FMA) features |= CPU_FMA;
+
+    // Every processor with AVX has these leaves. Not asking for the highest saves two exits from a virtual machine.
+    __cpuid_count(7, 0, eax, ebx, ecx, edx);
+    if (ebx & bit_BMI) features |= CPU_BMI1;
+    if (ebx & bit_BMI2) features |= CPU_BMI2;
+    if (ebx & bit_AVX2) features |= CPU_AVX2;
+    __cpuid(0x80000001, eax, ebx, ecx, edx);
+    if (ecx & bit_LZCNT) features |= CPU_LZCNT;
+    return features;
+}
+
+uint32_t cpu_features(void) {
+    static uint32_t known;
+    uint32_t features = LOAD_RELAXED(&known);
+    if (UNLIKELY(!features)) STORE_RELAXED(&known, features = detect_features() | FEATURES_KNOWN);
+    return features & ~(uint32_t)FEATURES_KNOWN;
+}

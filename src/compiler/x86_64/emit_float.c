@@ -1,0 +1,125 @@
+// emit_float.c: arithmetic, conversions and comparisons of floats and doubles, with AVX or with SSE2 alone.
+#include "compiler/x86_64/emit.h"
+
+enum { ROUND_WITHOUT_EXCEPTIONS = 8 };
+
+static void emit_binary(Generator *generator, Instruction *instruction, Encoding encoding, Instruction *left,
+                        Operand right) {
+    int source, result;
+    if (generator->assembler.has_avx) {
+        source = use_register(generator, left);
+        result = define_anywhere(generator, instruction);
+    } else {
+        source = result = use_changeable(generator, left, instruction);
+        define(generator, instruction, result);
+    }
+    x86_sse(&generator->assembler, encoding, WIDTH_32, result, source, right);
+}
+
+// These instructions merge their result into a register. Naming the input for that adds no dependence.
+static void emit_unary(Generator *generator, Instruction *instruction, Encoding encoding) {
+    Instruction *value = instruction->inputs[0];
+    emit_binary(generator, instruction, encoding, value, in_register(use_register(generator, value)));
+}
+
+static void emit_fused_multiply_add(Generator *generator, Instruction *instruction) {
+    int left = use_register(generator, instruction->inputs[0]);
+    Operand right = use_operand(generator, instruction->inputs[1]);
+    int sum = use_changeable(generator, instruction->inputs[2], instruction);
+    x86_vex(&generator->assembler, X86_FMADD231, width_of(instruction->type), sum, left, right);
+    define(generator, instruction, sum);
+}
+
+void emit_float_arithmetic(Generator *generator, Instruction *instruction) {
+    IrType type = instruction->type;
+    Instruction *left = instruction->inputs[0];
+    uint64_t sign = UINT64_C(1) << (type == IR_FLOAT ? 31 : 63);
+    Encoding encoding;
+    switch (instruction->operation) {
+    case IR_ADD: encoding = X86_FADD; break;
+    case IR_SUBTRACT: encoding = X86_FSUB; break;
+    case IR_MULTIPLY: encoding = X86_FMUL; break;
+    case IR_FLOAT_DIVIDE: encoding = X86_FDIV; break;
+    case IR_NEGATE: emit_binary(generator, instruction, X86_XORPS, left, pooled_constant(generator, sign, true)); return;
+    case IR_ABSOLUTE:
+        emit_binary(generator, instruction, X86_ANDPS, left, pooled_constant(generator, sign - 1, true));
+        return;
+    case IR_SQUARE_ROOT: emit_unary(generator, instruction, scalar(X86_SQRT, type)); return;
+    case IR_ROUND:
+        _Static_assert(ROUND_TO_EVEN == 0 && ROUND_DOWN == 1 && ROUND_UP == 2, "as the processor numbers them");
+        emit_unary(generator, instruction, type == IR_FLOAT ? X86_ROUNDSS : X86_ROUNDSD);
+        x86_immediate8(&generator->assembler, (int)instruction->index | ROUND_WITHOUT_EXCEPTIONS);
+        return;
+    default: emit_fused_multiply_add(generator, instruction); return;
+    }
+    emit_binary(generator, instruction, scalar(encoding, type), left, use_operand(generator, instruction->inputs[1]));
+}
+
+static void compare(Assembler *code, IrType type, int left, Operand right) {
+    x86_sse(code, type == IR_FLOAT ? X86_UCOMISS : X86_UCOMISD, WIDTH_32, left, NO_REGISTER, right);
+}
+
+// The processor gives MIN_VALUE for everything out of range, where Java wants 0 for NaN and MAX_VALUE above.
+static void emit_truncation(Generator *generator, Instruction *instruction) {
+    Assembler *code = &generator->assembler;
+    IrType type = instruction->inputs[0]->type;
+    Width width = width_of(instruction->type);
+    int value = use_register(generator, instruction->inputs[0]), result = define_anywhere(generator, instruction);
+    SlowPath saturate = slow_path_new(generator);
+    x86_sse(code, scalar(X86_TRUNCATE, type), width, result, NO_REGISTER, in_register(value));
+    x86_alu_immediate(code, ALU_CMP, width, in_register(result), 1);
+    x86_jump(code, WHEN_OVERFLOW, saturate.entry);
+
+    slow_path_begin(generator, saturate);
+    Label not_a_number = new_label(code);
+    compare(code, type, value, pooled_constant(generator, 0, false));
+    x86_jump(code, WHEN_PARITY, not_a_number);
+    x86_jump(code, WHEN_BELOW, saturate.done);
+    x86_unary(code, X86_NOT, width, in_register(result));
+    x86_jump(code, ALWAYS, saturate.done);
+    bind_label(code, not_a_number);
+    x86_zero(code, result);
+    slow_path_end(generator, saturate);
+}
+
+void emit_float_conversion(Generator *generator, Instruction *instruction) {
+    Instruction *value = instruction->inputs[0];
+    if (!is_floating(instruction->type)) {
+        emit_truncation(generator, instruction);
+    } else if (is_floating(value->type)) {
+        emit_unary(generator, instruction, scalar(X86_TO_OTHER_PRECISION, value->type));
+    } else {
+        Operand operand = use_operand(generator, value);
+        int result = define_anywhere(generator, instruction);
+        x86_zero(&generator->assembler, result);  // Or the conversion would wait for the register's last value.
+        x86_sse(&generator->assembler, scalar(X86_FROM_INTEGER, instruction->type), width_of(value->type), result, result,
+                operand);
+    }
+}
+
+void emit_reinterpret(Generator *generator, Instruction *instruction) {
+    int value = use_register(generator, instruction->inputs[0]);
+    machine_move(generator, define_anywhere(generator, instruction), value, instruction);
+}
+
+// An unordered comparison sets the flags of both "below" and "equal". So "above" excludes NaN and "below" includes it,
+// and the operands are swapped to whichever is wanted.
+Flags emit_float_comparison(Generator *generator, const Instruction *comparison) {
+    Assembler *code = &generator->assembler;
+    Relation relation = comparison->condition;
+    bool if_unordered = comparison->flags & HOLDS_IF_UNORDERED, is_equality = relation <= IF_NOT_EQUAL;
+    bool swaps = !is_equality && (relation == IF_LESS || relation == IF_LESS_OR_EQUAL) != if_unordered;
+    int left = use_register(generator, comparison->inputs[swaps]);
+    compare(code, comparison->inputs[0]->type, left, use_operand(generator, comparison->inputs[!swaps]));
+    if (relation == IF_LESS || relation == IF_GREATER) return if_unordered ? WHEN_BELOW : WHEN_ABOVE;
+    if (!is_equality) return if_unordered ? WHEN_BELOW_OR_EQUAL : WHEN_ABOVE_OR_EQUAL;
+
+    if ((relation == IF_EQUAL) != if_unordered) {
+        SlowPath make_unequal = slow_path_new(generator);
+        x86_jump(code, WHEN_PARITY, make_unequal.entry);
+        slow_path_begin(generator, make_unequal);
+        x86_op(code, X86_TEST, WIDTH_64, RSP, in_register(RSP));
+        slow_path_end(generator, make_unequal);
+    }
+    return relation == IF_EQUAL ? WHEN_EQUAL : WHEN_NOT_EQUAL;
+}
