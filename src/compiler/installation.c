@@ -6,9 +6,9 @@
 #include "compiler/compile.h"
 #include "compiler/invalidation.h"
 #include "interpreter/interpreter.h"
+#include "model/library.h"
 #include "model/loader.h"
 #include "runtime/hierarchy.h"
-#include "runtime/mirror.h"
 #include "thread/safepoint.h"
 
 // Stopping the world pays once this much can be freed, and this share of all code.

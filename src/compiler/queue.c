@@ -47,6 +47,10 @@ static bool is_within_compile_limit(void) {
 
 // Compiling.
 
+static int64_t total_nanoseconds;
+
+int64_t compilation_nanoseconds(void) { return LOAD_RELAXED(&total_nanoseconds); }
+
 // Returns false if the same task should not be tried again.
 static bool compile_and_install(Thread *thread, Task task) {
     Method *method = task.record->method;
@@ -58,7 +62,9 @@ static bool compile_and_install(Thread *thread, Task task) {
         .thread = thread, .method = method, .level = task.level, .osr_bci = task.osr_bci, .arena = &arena};
     bool is_compiled = compile(&compilation);
     Code *code = is_compiled ? install_code(thread, &compilation.image) : NULL;
-    log_compilation(&compilation, code, os_monotonic_nanoseconds() - start);
+    int64_t nanoseconds = os_monotonic_nanoseconds() - start;
+    __atomic_fetch_add(&total_nanoseconds, nanoseconds, __ATOMIC_RELAXED);
+    log_compilation(&compilation, code, nanoseconds);
     compilation_finish(&compilation);
     return is_compiled;
 }

@@ -9,6 +9,9 @@
 // ahead. Without background compilation this compiles at once, and so may reach a safepoint.
 void request_compilation(Thread *thread, Method *method, CodeLevel level, int32_t osr_bci);
 
+// The time that all compilations have taken so far.
+int64_t compilation_nanoseconds(void);
+
 // Drops the tasks of methods whose loaders are dying. The caller holds compiler_lock, and every thread is stopped.
 void queue_forget_dead(void);
 
