@@ -9,7 +9,7 @@
     BAILOUT(TOO_LARGE, "the method is too large")                                   \
     BAILOUT(UNBALANCED_LOCKS, "its locking is not block-structured")                \
     BAILOUT(OSR_WITH_OPERANDS, "the operand stack is not empty at the loop header") \
-    BAILOUT(NO_PROFILE_SPACE, "metaspace has no room for a profile")                \
+    BAILOUT(REGISTERS_FINALIZERS, "the interpreter registers finalizers in it")                \
     BAILOUT(BACK_END, "the back end cannot encode it")
 
 #define AS_BAILOUT(name, text) BAILOUT_##name,
@@ -26,6 +26,7 @@ typedef struct Compilation {
     Graph graph;
     struct Fact *facts;    // Every answer that the code relies on (compiler/facts.h), newest first.
     KnownObject *objects;  // Their slots are roots until compilation_finish().
+    struct Fact *questions[128];  // A hash table of all that has been asked.
     uint32_t inlined_bytes;
     CodeImage image;  // The back end fills it, all but the dependencies.
     Bailout bailout;
@@ -39,6 +40,9 @@ bool compile(Compilation *compilation);
 void compilation_finish(Compilation *compilation);
 
 const char *bailout_text(Bailout bailout);
+
+// What -XX:+CITime has measured so far, by level and pass.
+void print_compiler_times(void);
 
 // Whether a dependency is still true. Installation asks, under the lock that keeps classes from being added, and so
 // does whoever has added a subtype of its context or changed a call site's target. The thread is RUNNING.

@@ -33,7 +33,7 @@ const char *trap_reason_text(TrapReason reason);
 
 enum { PROFILED_CLASSES = 2 };
 
-// The classes seen at a virtual call or a type check. Rows fill in order and are never replaced.
+// The classes seen at a virtual call or a type check. For aastore they are the arrays' classes.
 typedef struct {
     struct {
         LowAddress class;  // 0 while the row is free.
@@ -91,7 +91,7 @@ typedef struct MethodProfile {
 
 enum { ENTRY_COST = 8, BACK_EDGE_COST = 1, FULL_LEVEL_COUNTDOWN = 40000 };
 
-// The method's profile, made if need be; NULL if metaspace is exhausted. Never reaches a safepoint.
+// The method's profile, made if need be. Never reaches a safepoint.
 MethodProfile *profile_of(struct Method *method);
 
 // The data of the instruction at `bci`, or NULL if it has none.
@@ -99,4 +99,10 @@ void *profile_data(MethodProfile *profile, uint32_t bci);
 
 // Deoptimization records its reason at the innermost scope, TRAP_EXCEPTION if it happens in order to throw.
 void profile_record_trap(struct Method *method, uint32_t bci, TrapReason reason);
+
+// These two take NULL for a method without a profile.
 bool profile_has_trap(const MethodProfile *profile, uint32_t bci, TrapReason reason);
+uint32_t profile_trap_count(const MethodProfile *profile, TrapReason reason);
+
+// Frees the rows of classes that are about to be unloaded. Every thread is stopped.
+void profiles_forget_dying_classes(void);

@@ -15,6 +15,7 @@
 #include "base/arena.h"
 #include "code/code_image.h"
 #include "compiler/ir/operations.h"
+#include "model/object.h"
 #include "model/profile.h"
 
 typedef struct Instruction Instruction;
@@ -27,6 +28,7 @@ typedef struct KnownObject {
     struct Class *mirrored;     // The class that it stands for, if it is a java.lang.Class.
     const struct Fact *origin;  // The answer by which it first became known.
     struct KnownObject *next;
+    uint8_t stable_dimensions;  // Of an array from a @Stable field: how deep its elements are stable too.
 } KnownObject;
 
 // The interpreted frames that stand for one point of the compiled code. States are shared, among instructions and as
@@ -136,7 +138,7 @@ struct Block {
     Block *far_dominator;  // Some dominator further up, which makes block_dominates() logarithmic.
     Loop *loop;            // The innermost that contains it.
     // Of a loop header in full code: the state at its start, in terms of its phis, for guards that are hoisted out of
-    // the loop. It keeps no value alive, and is gone on entry to the back end.
+    // the loop. It is gone on entry to the back end.
     FrameState *header_state;
     uint32_t mark;
 };
@@ -180,6 +182,30 @@ static inline bool is_constant_of(const Instruction *value, int64_t bits) {
 static inline bool is_literal(const Instruction *value) { return value->operation <= IR_OBJECT; }
 static inline bool is_floating(IrType type) { return type == IR_FLOAT || type == IR_DOUBLE; }
 
+static inline bool is_allocation(const Instruction *value) {
+    return value->operation == IR_NEW_INSTANCE || value->operation == IR_NEW_ARRAY;
+}
+
+// Whether the definitions of two references show that they are never the same object.
+static inline bool are_distinct_objects(const Instruction *left, const Instruction *right) {
+    if (left == right) return false;
+    if (is_allocation(right) && !is_allocation(left)) return are_distinct_objects(right, left);
+    if (is_allocation(left)) return is_allocation(right) || is_literal(right) || right->operation == IR_PARAMETER;
+    return is_literal(left) && is_literal(right);
+}
+
+// Whether `value` is a load of unchanging data, at this offset from a base of this type.
+static inline bool is_immutable_load(const Instruction *value, IrType base_type, size_t offset) {
+    return value->operation == IR_LOAD && value->access.alias == ALIAS_IMMUTABLE && !value->inputs[1] &&
+           value->inputs[0]->type == base_type && (size_t)value->access.offset == offset;
+}
+static inline bool is_array_length(const Instruction *value) {
+    return value->type == IR_INT && is_immutable_load(value, IR_REFERENCE, ARRAY_LENGTH_OFFSET);
+}
+static inline bool is_class_load(const Instruction *value) {
+    return is_immutable_load(value, IR_REFERENCE, offsetof(Object, class_address));
+}
+
 // What stands for `value` now.
 static inline Instruction *resolved(Instruction *value) {
     while (value && value->replacement) value = value->replacement;
@@ -210,6 +236,7 @@ Block *block_new(Graph *graph, float frequency);
 // Ends `block` with `terminator` and makes room for its successors, which block_link() then sets.
 void block_terminate(Graph *graph, Block *block, Instruction *terminator, uint32_t successor_count);
 void block_link(Graph *graph, Block *from, uint32_t successor_index, Block *to);
+void block_jump(Graph *graph, Block *from, Block *to);
 uint32_t block_predecessor_index(const Block *block, const Block *predecessor);
 // Also removes the matching input of each phi.
 void block_remove_predecessor(Block *block, uint32_t index);

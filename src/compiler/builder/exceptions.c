@@ -1,0 +1,131 @@
+// exceptions.c: checks, calls that may throw, and the search for a handler.
+//
+// Code for exceptions is built only where they have happened. Elsewhere a failed check deoptimizes and runs again in
+// the interpreter, and an exception that arrives from a callee deoptimizes the frame if it has a handler.
+#include "compiler/builder/builder.h"
+
+#include "runtime/exceptions.h"
+
+// A method that has caught exceptions at this many calls gets landing pads at all of them.
+enum { MAX_EXCEPTION_TRAPS = 2 };
+#define EXCEPTION_PROBABILITY 0.01f
+
+static const FlowBlock *current_block(const Scope *scope) { return &scope->outline->flow->blocks[scope->block]; }
+
+bool has_handler(const Builder *builder) {
+    return builder->scope->is_in_try_block || current_block(builder->scope)->handler_count;
+}
+
+static bool has_seen_exception(const Builder *builder) {
+    for (const Scope *scope = builder->scope; scope; scope = scope->caller)
+        if (profile_has_trap(scope->profile, (uint32_t)scope->bci, TRAP_EXCEPTION) ||
+            profile_trap_count(scope->profile, TRAP_EXCEPTION) >= MAX_EXCEPTION_TRAPS)
+            return true;
+    return false;
+}
+
+static void build_landing_pad(Builder *builder, Path pad) {
+    resume(builder, pad);
+    Instruction *exception = emit(builder, IR_CAUGHT_EXCEPTION, IR_REFERENCE, NO_INPUTS);
+    set_type(exception, (KnownType){library.throwable, false, true});
+    dispatch_exception(builder, exception);
+}
+
+Instruction *append_call(Builder *builder, Instruction *call, bool expects_exception) {
+    call->state = call->operation == IR_CALL ? state_now(builder) : state_before(builder);
+    if (!is_reachable(builder) || !has_handler(builder)) return append(builder, call);
+    call->flags |= HAS_HANDLER;
+    if (!expects_exception && !has_seen_exception(builder)) return append(builder, call);
+
+    Path from = {suspend(builder).block, NULL};
+    block_terminate(builder->graph, from.block, call, 2);
+    Path normal = new_successor(builder, from, 0, 1);
+    build_landing_pad(builder, new_successor(builder, from, 1, expects_exception ? 1 : EXCEPTION_PROBABILITY));
+    resume(builder, normal);
+    return call;
+}
+
+static Instruction *make_runtime_call(Builder *builder, const void *function, IrType type, Inputs inputs) {
+    Instruction *call = make(builder, IR_CALL_RUNTIME, type, inputs);
+    call->function = function;
+    return call;
+}
+
+Instruction *emit_runtime_call(Builder *builder, const void *function, IrType type, Inputs inputs) {
+    return append_call(builder, make_runtime_call(builder, function, type, inputs), false);
+}
+
+Instruction *emit_helper_call(Builder *builder, const void *function, IrType type) {
+    const Scope *scope = builder->scope;
+    return emit_runtime_call(builder, function, type,
+                             INPUTS(method_symbol(builder, scope->method), int_constant(builder, scope->bci)));
+}
+
+void emit_throw(Builder *builder, const void *function, Inputs inputs) {
+    if (!is_reachable(builder)) return;
+    append_call(builder, make_runtime_call(builder, function, IR_VOID, inputs), true);
+    terminate(builder, make(builder, IR_UNREACHABLE, IR_VOID, NO_INPUTS));
+}
+
+void check(Builder *builder, Test test, TrapReason reason, const void *thrower, Inputs inputs) {
+    if (!has_trapped(builder, reason)) {
+        guard(builder, test, reason);
+        return;
+    }
+    Path passed = split(builder, test, 1 - RARELY);
+    emit_throw(builder, thrower, inputs);
+    resume(builder, passed);
+}
+
+void check_not_null(Builder *builder, Instruction *value) {
+    if (value->flags & IS_NON_NULL) return;
+    check(builder, test_of(value, IF_NOT_EQUAL, null_constant(builder)), TRAP_NULL_CHECK, throw_null_pointer, NO_INPUTS);
+}
+
+// Leaves the exception to the runtime, which either pops the frame and its locks or lets the interpreter look.
+static void throw_from_frame(Builder *builder, Instruction *exception, bool needs_interpreter) {
+    Instruction *call = append(builder, make_runtime_call(builder, throw_object, IR_VOID, INPUTS(exception)));
+    call->state = state_before(builder);
+    call->flags |= needs_interpreter ? HAS_HANDLER : 0;
+    terminate(builder, make(builder, IR_UNREACHABLE, IR_VOID, NO_INPUTS));
+}
+
+static void enter_handler(Builder *builder, const ExceptionHandler *handler, Instruction *exception) {
+    Scope *scope = builder->scope;
+    Instruction *bottom = scope->stack[0];
+    uint32_t stack_count = scope->stack_count;
+    scope->stack_count = 0;
+    push(builder, exception);
+    go_to(builder, handler->handler_bci);
+    scope->stack[0] = bottom;
+    scope->stack_count = stack_count;
+}
+
+void dispatch_exception(Builder *builder, Instruction *exception) {
+    Scope *scope = builder->scope;
+    const FlowBlock *block = current_block(scope);
+    for (int index = 0; index < block->handler_count && is_reachable(builder); index++) {
+        const ExceptionHandler *handler = &method_info_handlers(scope->file, scope->method->info)[block->handlers[index]];
+        Class *class = handler->catch_type ? ask_class(builder->compilation, scope->method->holder, handler->catch_type)
+                                           : library.throwable;
+        if (!class) {
+            throw_from_frame(builder, exception, true);
+            return;
+        }
+        Path uncaught = {0};
+        if (class != library.throwable)
+            uncaught = split(builder, test_negated(instance_test(builder, exception, class_symbol(builder, class))), 0.5f);
+        refine(builder, exception, (KnownType){class, false, true});
+        enter_handler(builder, handler, exception);
+        resume(builder, uncaught);
+    }
+    if (!is_reachable(builder)) return;
+    if (!scope->is_in_try_block) {
+        throw_from_frame(builder, exception, false);
+        return;
+    }
+    uint32_t lock_count = scope->lock_count;
+    while (scope->lock_count) emit_monitor_exit(builder);
+    scope->lock_count = lock_count;
+    join(builder, &scope->thrown, exception);
+}

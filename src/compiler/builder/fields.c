@@ -1,0 +1,187 @@
+// fields.c: constants, and accesses to fields.
+#include "compiler/builder/builder.h"
+
+#include "compiler/helpers.h"
+
+Instruction *constant_from(Builder *builder, const Answer *answer, BasicType type) {
+    return type == TYPE_REFERENCE ? object_or_null(builder, answer->object)
+                                  : graph_constant(builder->graph, ir_type_of(type), answer->bits);
+}
+
+static Instruction *load_unresolved_constant(Builder *builder, IrType type) {
+    if (!is_floating(type)) return emit_helper_call(builder, helper_load_constant, type);
+    Instruction *bits = emit_helper_call(builder, helper_load_constant, type == IR_FLOAT ? IR_INT : IR_LONG);
+    return emit_unary(builder, IR_REINTERPRET, type, bits);
+}
+
+// The pool's entry becomes the address of a root.
+static Instruction *load_unresolved_object(Builder *builder, uint32_t index) {
+    Instruction *pool = graph_symbol(builder->graph, TARGET_POOL, builder->scope->method->holder->resolved);
+    Instruction *root = emit_load(builder, address_of(pool, index * sizeof(LowAddress), MEMORY_LOW_ADDRESS, ALIAS_VM));
+    Join loaded = {0};
+    Path unresolved = split(builder, test_of(root, IF_EQUAL, long_constant(builder, 0)), RARELY);
+    join(builder, &loaded, emit_load(builder, address_of(root, 0, MEMORY_ROOT, ALIAS_VM)));
+    resume(builder, unresolved);
+    join(builder, &loaded, load_unresolved_constant(builder, IR_REFERENCE));
+    return merge(builder, &loaded, IR_REFERENCE);
+}
+
+static const Field *value_field(const Class *box) {
+    const Field *field = box->fields;
+    while (field_is_static(field)) field++;
+    return field;
+}
+
+// NULL if the entry is not resolved.
+static Instruction *resolved_constant(Builder *builder, uint32_t index, BasicType type) {
+    const ClassFile *file = builder->scope->file;
+    Class *holder = builder->scope->method->holder;
+    switch (constant_tag(file, (int)index)) {
+    case CONSTANT_INTEGER:
+    case CONSTANT_FLOAT: return graph_constant(builder->graph, ir_type_of(type), constant_integer(file, (int)index));
+    case CONSTANT_LONG:
+    case CONSTANT_DOUBLE: return graph_constant(builder->graph, ir_type_of(type), constant_long(file, (int)index));
+    case CONSTANT_CLASS: {
+        Class *class = ask_class(builder->compilation, holder, index);
+        return class ? emit_mirror_of(builder, class_symbol(builder, class)) : NULL;
+    }
+    default: {
+        const Answer *answer = ask_constant(builder->compilation, holder, index);
+        if (answer && type != TYPE_REFERENCE) {
+            const Field *boxed = value_field(answer->object->class);
+            answer = ask_value(builder->compilation, answer->object, boxed->offset, boxed->type, false);
+        }
+        return answer ? constant_from(builder, answer, type) : NULL;
+    }
+    }
+}
+
+void build_constant(Builder *builder) {
+    uint32_t index = current_index(builder);
+    BasicType type = constant_loadable_type(builder->scope->file, (int)index);
+    Instruction *value = resolved_constant(builder, index, type);
+    if (!value && !needs_unresolved_form(builder)) return;
+    if (!value && type == TYPE_REFERENCE && constant_tag(builder->scope->file, (int)index) != CONSTANT_CLASS)
+        value = load_unresolved_object(builder, index);
+    push(builder, value ? value : load_unresolved_constant(builder, ir_type_of(type)));
+}
+
+static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
+
+static bool is_library_class(const Class *class) { return class->loader->named == boot_loader; }
+
+// Whether nothing, not even reflection, changes the field once its object or class is initialized.
+static bool is_trusted(const Field *field) {
+    static const char *const trusted_prefixes[] = {
+        "java/lang/invoke/", "sun/invoke/",    "java/lang/String", "java/lang/Enum",      "java/lang/Integer",
+        "java/lang/Long",    "java/lang/Short", "java/lang/Byte",  "java/lang/Character", "java/lang/Boolean",
+        "java/lang/Float",   "java/lang/Double", "java/util/Optional", "java/util/concurrent/atomic/Atomic",
+        "jdk/internal/foreign/", "jdk/internal/reflect/"};
+    const Class *holder = field_holder(field);
+    if (!field_is_final(field)) return false;
+    // System.setOut and its kin change static finals, and a call site's target is final only in name.
+    if (holder == library.system || holder == library.call_site) return false;
+    if (field_is_trusted_final(field)) return true;
+    for (size_t index = 0; is_library_class(holder) && index < COUNT_OF(trusted_prefixes); index++)
+        if (starts_with(holder->name, trusted_prefixes[index])) return true;
+    return false;
+}
+
+static bool is_field(const Field *field, const Class *holder, uint32_t offset) {
+    return field_holder(field) == holder && field->offset == offset && !field_is_static(field);
+}
+
+// NULL if the value is not constant. A program's object may be known before its constructor has finished.
+static Instruction *fold_field(Builder *builder, KnownObject *object, const Field *field) {
+    Compilation *compilation = builder->compilation;
+    if (is_field(field, library.call_site, OFFSET_OF(call_site, target)) && builder->is_full) {
+        KnownObject *target = assume_call_site_target(compilation, object);
+        return target ? graph_object(builder->graph, target) : NULL;
+    }
+    bool is_final = is_trusted(field);
+    if (!is_final && !(field->is_stable && builder->is_full)) return NULL;
+    if (field_is_static(field) && !ask_is_initialized(compilation, field_holder(field))) return NULL;
+    bool is_settled = is_final && (field_is_static(field) || is_library_class(field_holder(field)));
+    const Answer *answer = ask_value(compilation, object, field->offset, field->type, !is_settled);
+    if (!answer) return NULL;
+    if (answer->object && field->is_stable) answer->object->stable_dimensions = (uint8_t)strspn(field_descriptor(field), "[");
+    return constant_from(builder, answer, field->type);
+}
+
+static Address field_address(Instruction *object, const Field *field) {
+    // The collector clears a referent behind the code's back.
+    bool is_referent = is_field(field, library.reference, OFFSET_OF(reference, referent));
+    return address_of(object, field->offset, memory_type_of(field->type), is_referent ? ALIAS_ANY : ALIAS_FIELD);
+}
+
+// The library's classes are closed to reflection, so what their constructors have just stored is there to stay.
+static bool keeps_initial_value(const Builder *builder, const Field *field) {
+    if (!builder->is_full || !field_is_final(field) || field_is_static(field)) return false;
+    return is_trusted(field) || (is_library_class(field_holder(field)) && field_holder(field) != library.call_site);
+}
+
+static Instruction *load_field(Builder *builder, Instruction *object, const Field *field) {
+    bool is_known = object->operation == IR_OBJECT && (field_is_static(field) || is_subtype(object->class, field_holder(field)));
+    Instruction *value = is_known && is_reachable(builder) ? fold_field(builder, object->object, field) : NULL;
+    if (value) return value;
+
+    Address address = field_address(object, field);
+    if (field_is_volatile(field)) address.access.alias = ALIAS_ANY;
+    value = keeps_initial_value(builder, field) ? emit_final_load(builder, address, is_trusted(field))
+                                                : emit_load(builder, address);
+    if (is_latest(builder, value) && value->type == IR_REFERENCE)
+        set_declared_type(builder, value, field_holder(field), field_info(field)->descriptor_index, field_descriptor(field));
+    if (field_is_volatile(field)) emit_fence(builder, FENCE_ACQUIRE);
+    return value;
+}
+
+static void store_field(Builder *builder, Instruction *object, const Field *field, Instruction *value) {
+    Address address = field_address(object, field);
+    value = narrow(builder, value, field->type);
+    if (field_is_volatile(field)) {
+        emit_fence(builder, FENCE_RELEASE);
+        emit_store(builder, address, value);
+        emit_fence(builder, FENCE_FULL);
+    } else if (keeps_initial_value(builder, field)) {
+        emit_final_store(builder, address, value);
+    } else {
+        emit_store(builder, address, value);
+    }
+}
+
+// The field may turn out to be volatile.
+static void access_unresolved_field(Builder *builder, Instruction *object, Instruction *value) {
+    BasicType type = basic_type_of(*constant_member_descriptor(builder->scope->file, (int)current_index(builder)));
+    Instruction *field = emit_helper_call(builder, helper_resolve_field, IR_LONG);
+    if (object)
+        check_not_null(builder, object);
+    else
+        object = emit_mirror_of(builder, emit_metadata_load(builder, field, offsetof(Field, holder_address), MEMORY_LOW_ADDRESS));
+    Address address = address_of(object, 0, memory_type_of(type), ALIAS_ANY);
+    address.index = emit_metadata_load(builder, field, offsetof(Field, offset), MEMORY_LOW_ADDRESS);
+    if (value)
+        emit_store(builder, address, narrow(builder, value, type));
+    else
+        push(builder, emit_load(builder, address));
+    emit_fence(builder, value ? FENCE_FULL : FENCE_ACQUIRE);
+}
+
+void build_field_access(Builder *builder, Opcode opcode) {
+    Instruction *value = opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC ? pop(builder) : NULL;
+    Instruction *object = opcode == OP_GETFIELD || opcode == OP_PUTFIELD ? pop(builder) : NULL;
+    const Field *field = ask_field(builder->compilation, builder->scope->method, current_index(builder), opcode);
+    if (!field) {
+        if (needs_unresolved_form(builder)) access_unresolved_field(builder, object, value);
+        return;
+    }
+    if (object) {
+        check_not_null(builder, object);
+    } else {
+        ensure_initialized(builder, field_holder(field));
+        object = emit_mirror_of(builder, class_symbol(builder, field_holder(field)));
+    }
+    if (value)
+        store_field(builder, object, field, value);
+    else
+        push(builder, load_field(builder, object, field));
+}

@@ -1,0 +1,136 @@
+// inlining.c: decides which calls to inline, and parses their methods in place.
+#include "compiler/builder/builder.h"
+
+#include "base/log.h"
+#include "base/options.h"
+#include "code/code.h"
+#include "thread/safepoint.h"
+
+enum {
+    // Sizes of methods, in bytes of bytecode.
+    MAX_TRIVIAL_SIZE = 20,
+    MAX_SMALL_SIZE = 35,
+    MAX_WARM_SIZE = 100,
+    MAX_HOT_SIZE = 325,
+    // A method whose own full code is larger than this has inlined much, and would do so again.
+    MAX_COMPILED_SIZE = 2500,
+    // Sizes of the graph, in instructions, up to which calls of each kind are inlined.
+    WARM_BUDGET = 1500,
+    HOT_BUDGET = 3000,
+    LOOP_BUDGET = 6000,
+    FORCED_BUDGET = 20000,
+
+    MAX_DEPTH = 15,
+    MAX_FORCED_DEPTH = 80,
+    MAX_RECURSION = 1,
+};
+
+// Executions of the call for each entry of the compiled method.
+#define COLD_CALL 0.01f
+#define WARM_CALL 0.1f
+#define HOT_CALL 0.4f
+#define LOOP_CALL 2.0f
+
+static bool is_forced(const Method *method) {
+    return method->info->flags & (ANNOTATED_FORCE_INLINE | ANNOTATED_LAMBDA_FORM);
+}
+
+// Straight-line code that has nothing to profile, and is hardly larger than a call.
+static bool is_trivial(const Method *method) {
+    if (method->info->code_length > MAX_TRIVIAL_SIZE || method->info->handler_count || method_is_synchronized(method))
+        return false;
+    const uint8_t *code = method_info_code(method->holder->file, method->info);
+    for (int bci = 0; bci < method->info->code_length; bci += bytecode_length(code, bci)) {
+        Opcode opcode = code[bci];
+        if (opcode == OP_INVOKESPECIAL && method_is_constructor(method)) continue;
+        if (opcode_has(opcode, OPCODE_BRANCHES | OPCODE_SWITCHES | OPCODE_INVOKES) || opcode == OP_AASTORE ||
+            (opcode >= OP_NEW && opcode != OP_ARRAYLENGTH))
+            return false;
+    }
+    return true;
+}
+
+static size_t full_code_size(const Method *method) {
+    const Code *code = low_pointer(LOAD_ACQUIRE(&method->code));
+    return code && code->level == CODE_LEVEL_FULL ? code->sites : 0;
+}
+
+// Inlining a method that receives a new object or a constant one may remove the allocation, or fold calls on it.
+static bool has_telling_argument(const Call *call) {
+    for (uint32_t index = 0; call && index < call->count; index++) {
+        const Instruction *argument = call->arguments[index];
+        if (is_allocation(argument) || (argument->operation == IR_OBJECT && argument->class->is_hidden)) return true;
+    }
+    return false;
+}
+
+static const char *objection_by_cost(const Builder *builder, const Call *call, const Method *method) {
+    uint32_t size = method->info->code_length, graph_size = builder->graph->instruction_count;
+    float frequency = current_frequency(builder);
+    bool is_telling = has_telling_argument(call);
+    if (frequency < COLD_CALL) return "the call is cold";
+    if (is_forced(method)) return NULL;
+    if (builder->scope->depth >= MAX_DEPTH * (is_telling ? 2 : 1)) return "too deep";
+    if (is_telling) frequency *= 4;
+    if (size > (frequency >= HOT_CALL ? MAX_HOT_SIZE : frequency >= WARM_CALL ? MAX_WARM_SIZE : MAX_SMALL_SIZE))
+        return "too large";
+    uint32_t budget = frequency >= LOOP_CALL ? LOOP_BUDGET : frequency >= HOT_CALL ? HOT_BUDGET : WARM_BUDGET;
+    if (graph_size > budget * (size <= MAX_SMALL_SIZE ? 3 : 2) / 2) return "the caller is too large";
+    if (size > MAX_SMALL_SIZE && !(method->profile && method->profile->is_filled)) return "it has no profile";
+    return !is_telling && full_code_size(method) > MAX_COMPILED_SIZE ? "its own code is large" : NULL;
+}
+
+static const char *objection(Builder *builder, const Call *call, Method *method) {
+    if (method_is_native(method) || method_is_abstract(method)) return "it has no bytecode";
+    if (!options.inline_methods || method->intrinsic == INTRINSIC_OBJECT_INIT || (method->info->flags & ANNOTATED_DONT_INLINE))
+        return "forbidden";
+    bool is_tiny = is_trivial(method);
+    if (!is_tiny && !builder->is_full) return "not trivial";
+    int depth = 0, recursion = 0;
+    for (const Scope *scope = builder->scope; scope; scope = scope->caller, depth++) recursion += scope->method == method;
+    if (depth >= MAX_FORCED_DEPTH) return "too deep";
+    // One lambda form or adapter serves many handles, and so recurs without being recursive.
+    if (recursion > MAX_RECURSION * (has_telling_argument(call) ? 3 : 1) && !is_forced(method)) return "recursive";
+    if (builder->graph->instruction_count > FORCED_BUDGET) return "the caller is too large";
+    const char *cost = is_tiny ? NULL : objection_by_cost(builder, call, method);
+    return cost ? cost : ask_is_linked(builder->compilation, method->holder) ? NULL : "its class is not linked";
+}
+
+bool may_inline(Builder *builder, Method *method) { return method->intrinsic || !objection(builder, NULL, method); }
+
+static Outline *cached_outline(Builder *builder, Method *method) {
+    for (Outline *outline = builder->outlines; outline; outline = outline->next)
+        if (outline->method == method) return outline;
+    Outline *outline = outline_method(builder->arena, method, 0);
+    outline->next = builder->outlines;
+    return builder->outlines = outline;
+}
+
+static void log_decision(const Builder *builder, const Method *method, const char *objection) {
+    int depth = 0;
+    for (const Scope *scope = builder->scope; scope; scope = scope->caller) depth++;
+    log_line(LOG_INLINING, "%*s%s@%d: %s.%s (%d bytes, frequency %.3g): %s", 2 * depth, "",
+             method_name(builder->scope->method), builder->scope->bci, method->holder->name, method_name(method),
+             method->info->code_length, current_frequency(builder), objection ? objection : "inlined");
+}
+
+bool try_inlining(Builder *builder, Call *call, Method *method) {
+    const char *reason = objection(builder, call, method);
+    Outline *outline = reason ? NULL : cached_outline(builder, method);
+    if (outline && !outline->has_balanced_locks) reason = "its locks are not balanced";
+    if (log_is_enabled(LOG_INLINING) && builder->is_full) log_decision(builder, method, reason);
+    if (reason) return false;
+
+    safepoint_poll(builder->compilation->thread);
+    builder->compilation->inlined_bytes += method->info->code_length;
+    Scope *callee = enter_scope(builder, outline);
+    callee->depth = callee->caller->depth + !is_forced(method);
+    begin_method(builder, call->arguments, call->count);
+    parse_scope(builder, 0);
+    builder->scope = callee->caller;
+
+    for (const Edge *edge = callee->returned.edges; edge; edge = edge->next)
+        join_path(builder, &call->results, edge->path, edge->value);
+    if (callee->thrown.count) dispatch_exception(builder, merge(builder, &callee->thrown, IR_REFERENCE));
+    return true;
+}

@@ -1,0 +1,266 @@
+// intrinsics.c: library methods written as IR, or as calls of C leaf functions.
+//
+// An intrinsic handles the common case. For the rest it deoptimizes, after which the call site does without it, or it
+// makes an ordinary call.
+#include "compiler/builder/builder.h"
+
+#include "compiler/helpers.h"
+#include "compiler/leaves/leaves.h"
+#include "heap/access.h"
+#include "thread/thread.h"
+
+static Instruction *if_supported(Builder *builder, Operation operation, IrType type, Inputs inputs, uint32_t index) {
+    if (!machine_supports(operation)) return NULL;
+    Instruction *instruction = make(builder, operation, type, inputs);
+    instruction->index = index;
+    return append_shared(builder, instruction);
+}
+
+static Instruction *emit_extremum(Builder *builder, Relation relation, Instruction *left, Instruction *right) {
+    return emit_select(builder, test_of(left, relation, right), left, right);
+}
+
+// NULL if the method is none of these.
+static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrinsic intrinsic) {
+    Inputs all = {call->arguments, call->count};
+    Instruction *first = call->arguments[0], *second = call->count > 1 ? call->arguments[1] : NULL;
+    IrType type = call->result_type;
+    switch (intrinsic) {
+    case INTRINSIC_MATH_SQRT:
+    case INTRINSIC_STRICT_MATH_SQRT: return emit_unary(builder, IR_SQUARE_ROOT, type, first);
+    case INTRINSIC_ABS_FLOAT:
+    case INTRINSIC_ABS_DOUBLE: return emit_unary(builder, IR_ABSOLUTE, type, first);
+    case INTRINSIC_ABS_INT:
+    case INTRINSIC_ABS_LONG:
+        return emit_select(builder, test_of(first, IF_LESS, graph_constant(builder->graph, type, 0)),
+                           emit_unary(builder, IR_NEGATE, type, first), first);
+    case INTRINSIC_MIN_INT:
+    case INTRINSIC_MIN_LONG: return emit_extremum(builder, IF_LESS, first, second);
+    case INTRINSIC_MAX_INT:
+    case INTRINSIC_MAX_LONG: return emit_extremum(builder, IF_GREATER, first, second);
+    case INTRINSIC_FLOOR: return if_supported(builder, IR_ROUND, type, all, ROUND_DOWN);
+    case INTRINSIC_CEIL: return if_supported(builder, IR_ROUND, type, all, ROUND_UP);
+    case INTRINSIC_RINT: return if_supported(builder, IR_ROUND, type, all, ROUND_TO_EVEN);
+    case INTRINSIC_FMA_FLOAT:
+    case INTRINSIC_FMA_DOUBLE: return if_supported(builder, IR_FUSED_MULTIPLY_ADD, type, all, 0);
+    case INTRINSIC_MULTIPLY_HIGH: return emit_binary(builder, IR_MULTIPLY_HIGH, first, second);
+    case INTRINSIC_FLOAT_TO_RAW_INT_BITS:
+    case INTRINSIC_INT_BITS_TO_FLOAT:
+    case INTRINSIC_DOUBLE_TO_RAW_LONG_BITS:
+    case INTRINSIC_LONG_BITS_TO_DOUBLE: return emit_unary(builder, IR_REINTERPRET, type, first);
+    case INTRINSIC_INTEGER_BIT_COUNT:
+    case INTRINSIC_LONG_BIT_COUNT: return if_supported(builder, IR_COUNT_ONES, type, all, 0);
+    case INTRINSIC_INTEGER_LEADING_ZEROS:
+    case INTRINSIC_LONG_LEADING_ZEROS: return if_supported(builder, IR_COUNT_LEADING_ZEROS, type, all, 0);
+    case INTRINSIC_INTEGER_TRAILING_ZEROS:
+    case INTRINSIC_LONG_TRAILING_ZEROS: return if_supported(builder, IR_COUNT_TRAILING_ZEROS, type, all, 0);
+    case INTRINSIC_INTEGER_REVERSE_BYTES:
+    case INTRINSIC_LONG_REVERSE_BYTES: return emit_unary(builder, IR_REVERSE_BYTES, type, first);
+    case INTRINSIC_INTEGER_ROTATE_LEFT:
+    case INTRINSIC_LONG_ROTATE_LEFT: return emit_binary(builder, IR_ROTATE_LEFT, first, second);
+    case INTRINSIC_INTEGER_ROTATE_RIGHT:
+    case INTRINSIC_LONG_ROTATE_RIGHT:
+        return emit_binary(builder, IR_ROTATE_LEFT, first, emit_unary(builder, IR_NEGATE, IR_INT, second));
+    default: return NULL;
+    }
+}
+
+// ---- Objects and classes ----
+
+static void require(Builder *builder, Instruction *left, Relation relation, Instruction *right) {
+    guard(builder, test_of(left, relation, right), TRAP_INTRINSIC);
+}
+
+static Instruction *required_class(Builder *builder, Instruction *mirror) {
+    require(builder, mirror, IF_NOT_EQUAL, null_constant(builder));
+    return emit_mirrored_class(builder, mirror);
+}
+
+// A member of Class of one or two bytes, which is fixed when the class is defined.
+static Instruction *class_property(Builder *builder, Instruction *class, size_t offset, size_t size) {
+    const uint8_t *known = (const uint8_t *)symbol_class(class);
+    if (known) return int_constant(builder, size == 1 ? known[offset] : *(const uint16_t *)(known + offset));
+    return emit_metadata_load(builder, class, offset, size == 1 ? MEMORY_UNSIGNED_BYTE : MEMORY_CHAR);
+}
+
+#define CLASS_PROPERTY(builder, class, member) class_property(builder, class, offsetof(Class, member), sizeof(((Class *)0)->member))
+
+static Test is_array_test(Builder *builder, Instruction *class) {
+    _Static_assert(KIND_PRIMITIVE_ARRAY == KIND_OBJECT_ARRAY + 1, "the kinds of arrays are adjacent");
+    Instruction *kind = CLASS_PROPERTY(builder, class, kind);
+    return test_of(emit_binary(builder, IR_SUBTRACT, kind, int_constant(builder, KIND_OBJECT_ARRAY)), IF_BELOW, int_constant(builder, 2));
+}
+
+static void build_identity_hash(Builder *builder, Call *call, Instruction *object) {
+    join_if(builder, test_of(object, IF_EQUAL, null_constant(builder)), 0.01f, &call->results, int_constant(builder, 0));
+    Instruction *mark = emit_load(builder, address_of(object, offsetof(Object, mark), MEMORY_INT, ALIAS_VM));
+    Instruction *hash = emit_binary(builder, IR_SHIFT_RIGHT_UNSIGNED, mark, int_constant(builder, MARK_HASH_SHIFT));
+    join_if(builder, test_of(hash, IF_NOT_EQUAL, int_constant(builder, 0)), 1 - RARELY, &call->results, hash);
+    join(builder, &call->results, emit_leaf_call(builder, helper_identity_hash, IR_INT, INPUTS(object), false));
+}
+
+static void build_is_instance(Builder *builder, Call *call, Instruction *class, Instruction *object) {
+    Instruction *no = int_constant(builder, 0);
+    join_if(builder, test_of(object, IF_EQUAL, null_constant(builder)), 0.1f, &call->results, no);
+    join_if(builder, test_negated(instance_test(builder, object, class)), 0.3f, &call->results, no);
+    if (symbol_class(class)) refine(builder, object, (KnownType){symbol_class(class), false, true});
+    join(builder, &call->results, int_constant(builder, 1));
+}
+
+static void build_cast(Builder *builder, Call *call, Instruction *class, Instruction *object) {
+    if (!symbol_class(class) || is_known_instance(builder, object, symbol_class(class)) != ALWAYS) {
+        Join passed = {0};
+        join_if(builder, test_of(object, IF_EQUAL, null_constant(builder)), 0.1f, &passed, NULL);
+        guard(builder, instance_test(builder, object, class), TRAP_INTRINSIC);
+        join(builder, &passed, NULL);
+        merge(builder, &passed, IR_VOID);
+        refine(builder, object, (KnownType){.class = symbol_class(class)});
+    }
+    join(builder, &call->results, object);
+}
+
+// Arrays of references only, unless the class is constant. Others, and array classes not yet made, take the call.
+static void build_new_array(Builder *builder, Call *call, Method *method) {
+    Instruction *component = required_class(builder, call->arguments[0]), *length = call->arguments[1];
+    require(builder, length, IF_GREATER_OR_EQUAL, int_constant(builder, 0));
+    Class *known = symbol_class(component) ? ask_array_class(builder->compilation, symbol_class(component)) : NULL;
+    if (known) {
+        join(builder, &call->results, emit_new_array(builder, class_symbol(builder, known), known->element_type, length));
+        return;
+    }
+    Join slow = {0};
+    Instruction *class = emit_load(builder, address_of(component, offsetof(Class, array_class), MEMORY_LONG, ALIAS_VM));
+    join_if(builder, test_of(class, IF_EQUAL, long_constant(builder, 0)), RARELY, &slow, NULL);
+    Instruction *kind = CLASS_PROPERTY(builder, class, kind);
+    join_if(builder, test_of(kind, IF_NOT_EQUAL, int_constant(builder, KIND_OBJECT_ARRAY)), 0.01f, &slow, NULL);
+    join(builder, &call->results, emit_new_array(builder, class, TYPE_REFERENCE, length));
+    merge(builder, &slow, IR_VOID);
+    call_without_inlining(builder, call, method);
+}
+
+static bool build_clone(Builder *builder, Call *call) {
+    Instruction *original = call->arguments[0], *clone;
+    KnownType type = known_type(builder, original);
+    if (!type.class) return false;
+    if (class_is_array(type.class))
+        clone = emit_new_array(builder, emit_class_of(builder, original), type.class->element_type, emit_array_length(builder, original));
+    else if (type.is_exact && type.class->is_cloneable && type.class->kind == KIND_INSTANCE && !type.class->has_finalizer)
+        clone = emit_new_instance(builder, type.class);
+    else
+        return false;
+    if (!(clone->flags & IS_EXACT)) clone->class = type.class;
+    emit_leaf_call(builder, object_copy_contents, IR_VOID, INPUTS(original, clone), true);
+    join(builder, &call->results, clone);
+    return true;
+}
+
+static bool build_allocate_instance(Builder *builder, Call *call, const Instruction *mirror) {
+    Class *class = mirror->operation == IR_OBJECT ? mirror->object->mirrored : NULL;
+    if (!class || class->kind != KIND_INSTANCE || class_is_abstract(class) || class_is_interface(class) ||
+        !ask_is_initialized(builder->compilation, class))
+        return false;
+    join(builder, &call->results, emit_new_instance(builder, class));
+    return true;
+}
+
+static bool give(Builder *builder, Call *call, Instruction *result) {
+    join(builder, &call->results, result);
+    return true;
+}
+
+static bool class_intrinsic(Builder *builder, Call *call, Intrinsic intrinsic) {
+    Instruction *class = emit_mirrored_class(builder, call->arguments[0]);
+    switch (intrinsic) {
+    case INTRINSIC_CLASS_IS_INSTANCE: build_is_instance(builder, call, class, call->arguments[1]); return true;
+    case INTRINSIC_CLASS_CAST: build_cast(builder, call, class, call->arguments[1]); return true;
+    case INTRINSIC_CLASS_IS_ASSIGNABLE_FROM:
+        return give(builder, call, emit_truth(builder, subtype_test(builder, required_class(builder, call->arguments[1]), class)));
+    case INTRINSIC_CLASS_IS_ARRAY: return give(builder, call, emit_truth(builder, is_array_test(builder, class)));
+    case INTRINSIC_CLASS_IS_PRIMITIVE:
+        return give(builder, call, emit_truth(builder, test_of(CLASS_PROPERTY(builder, class, kind), IF_EQUAL, int_constant(builder, KIND_PRIMITIVE))));
+    case INTRINSIC_CLASS_IS_INTERFACE:
+        return give(builder, call, emit_truth(builder, test_of(CLASS_PROPERTY(builder, class, access_flags), IF_ANY_BITS, int_constant(builder, ACC_INTERFACE))));
+    default: return give(builder, call, CLASS_PROPERTY(builder, class, is_hidden));
+    }
+}
+
+// The library has checked the index, which counts chars, against the array of bytes.
+static Address char_address(Instruction *bytes, Instruction *index) {
+    return (Address){bytes, index, {ARRAY_BASE_ALIGNED, 1, MEMORY_CHAR, ALIAS_ANY}};
+}
+
+static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
+    Instruction **arguments = call->arguments;
+    switch (method->intrinsic) {
+    case INTRINSIC_OBJECT_INIT:
+        require(builder, CLASS_PROPERTY(builder, emit_class_of(builder, arguments[0]), has_finalizer), IF_EQUAL, int_constant(builder, 0));
+        return give(builder, call, NULL);
+    case INTRINSIC_OBJECT_GET_CLASS: return give(builder, call, emit_mirror_of(builder, emit_class_of(builder, arguments[0])));
+    case INTRINSIC_OBJECT_HASH_CODE:
+    case INTRINSIC_IDENTITY_HASH_CODE: build_identity_hash(builder, call, arguments[0]); return true;
+    case INTRINSIC_OBJECT_CLONE: return build_clone(builder, call);
+    case INTRINSIC_CLASS_IS_INSTANCE ... INTRINSIC_CLASS_IS_HIDDEN: return class_intrinsic(builder, call, method->intrinsic);
+    case INTRINSIC_NEW_ARRAY: build_new_array(builder, call, method); return true;
+    case INTRINSIC_ARRAY_GET_LENGTH:
+        require(builder, arguments[0], IF_NOT_EQUAL, null_constant(builder));
+        guard(builder, is_array_test(builder, emit_class_of(builder, arguments[0])), TRAP_INTRINSIC);
+        return give(builder, call, emit_array_length(builder, arguments[0]));
+    case INTRINSIC_UNSAFE_ALLOCATE_INSTANCE: return build_allocate_instance(builder, call, arguments[1]);
+    case INTRINSIC_CURRENT_THREAD: {
+        Instruction *thread = emit_thread_load(builder, offsetof(Thread, java_thread), MEMORY_ROOT, ALIAS_IMMUTABLE);
+        set_type(thread, (KnownType){library.thread, false, true});
+        return give(builder, call, thread);
+    }
+    case INTRINSIC_ON_SPIN_WAIT: return give(builder, call, emit(builder, IR_SPIN_WAIT, IR_VOID, NO_INPUTS));
+    case INTRINSIC_REACHABILITY_FENCE:
+        if (!is_literal(arguments[0])) emit(builder, IR_KEEP_ALIVE, IR_VOID, INPUTS(arguments[0]));
+        return give(builder, call, NULL);
+    case INTRINSIC_REFERS_TO:
+    case INTRINSIC_PHANTOM_REFERS_TO: {
+        Address referent = address_of(arguments[0], OFFSET_OF(reference, referent), MEMORY_REFERENCE, ALIAS_ANY);
+        return give(builder, call, emit_truth(builder, test_of(emit_load(builder, referent), IF_EQUAL, arguments[1])));
+    }
+    case INTRINSIC_CHECK_INDEX:
+    case INTRINSIC_CHECK_LONG_INDEX:
+        require(builder, arguments[1], IF_GREATER_OR_EQUAL, graph_constant(builder->graph, call->result_type, 0));
+        require(builder, arguments[0], IF_BELOW, arguments[1]);
+        return give(builder, call, arguments[0]);
+    case INTRINSIC_UTF16_GET_CHAR: return give(builder, call, emit_load(builder, char_address(arguments[0], arguments[1])));
+    case INTRINSIC_UTF16_PUT_CHAR:
+        emit_store(builder, char_address(arguments[0], arguments[1]), arguments[2]);
+        return give(builder, call, NULL);
+    // Handles count their uses and branches for a compiler's benefit, which full code need not go on doing.
+    case INTRINSIC_IS_COMPILE_CONSTANT: return give(builder, call, int_constant(builder, is_literal(arguments[0])));
+    case INTRINSIC_PROFILE_BOOLEAN: return give(builder, call, arguments[0]);
+    default: return false;
+    }
+}
+
+// ---- Leaf functions ----
+
+typedef struct {
+    const void *function;
+    LeafEffect effect;
+} Leaf;
+
+#define AS_LEAF(intrinsic, function, effect) [INTRINSIC_##intrinsic] = {function, effect},
+static const Leaf leaves[INTRINSIC_COUNT] = {LEAF_INTRINSICS(AS_LEAF)};
+
+static void call_leaf(Builder *builder, Call *call, Method *method, Leaf leaf) {
+    Instruction *result = emit_leaf_call(builder, leaf.function, IR_INT, (Inputs){call->arguments, call->count}, leaf.effect == WRITES);
+    join_if(builder, test_of(result, IF_NOT_EQUAL, int_constant(builder, LEAF_DECLINED)), 1 - RARELY, &call->results, result);
+    call_without_inlining(builder, call, method);
+}
+
+bool try_intrinsic(Builder *builder, Call *call, Method *method) {
+    if (!method->intrinsic || has_trapped(builder, TRAP_INTRINSIC)) return false;
+    // A linker may call a method for its effects alone.
+    if (call->result_type != ir_type_of(method->return_type)) return false;
+    if (leaves[method->intrinsic].function) {
+        call_leaf(builder, call, method, leaves[method->intrinsic]);
+        return true;
+    }
+    Instruction *result = call->count ? numeric_intrinsic(builder, call, method->intrinsic) : NULL;
+    if (result) return give(builder, call, result);
+    return object_intrinsic(builder, call, method) || try_unsafe_intrinsic(builder, call, method);
+}

@@ -1,0 +1,209 @@
+// memory.c: loads and stores, with the values that they are known to leave in the heap.
+//
+// What is known is a log of the accesses since the last call, fence or loop header, newest first, whose older entries
+// paths share. A load takes the value of the latest access to its address, unless a later store may overlap it.
+#include "compiler/builder/builder.h"
+
+#include "thread/thread.h"
+
+typedef enum { EVENT_LOAD, EVENT_STORE, EVENT_ALLOCATION } Event;
+
+struct Memory {
+    const Memory *older;
+    uint32_t length;
+    Event event;
+    Address address;
+    Instruction *value;  // NULL for a store that only some of the merged paths made.
+};
+
+enum { MAX_SEARCHED_EVENTS = 64 };
+
+MemoryType memory_type_of(BasicType type) {
+    static const MemoryType types[BASIC_TYPE_LIMIT] = {
+        [TYPE_BOOLEAN] = MEMORY_UNSIGNED_BYTE, [TYPE_CHAR] = MEMORY_CHAR, [TYPE_FLOAT] = MEMORY_FLOAT,
+        [TYPE_DOUBLE] = MEMORY_DOUBLE, [TYPE_BYTE] = MEMORY_BYTE, [TYPE_SHORT] = MEMORY_SHORT,
+        [TYPE_INT] = MEMORY_INT, [TYPE_LONG] = MEMORY_LONG, [TYPE_REFERENCE] = MEMORY_REFERENCE};
+    return types[type];
+}
+
+static IrType loaded_type(MemoryType type) {
+    switch (type) {
+    case MEMORY_LONG:
+    case MEMORY_LOW_ADDRESS: return IR_LONG;
+    case MEMORY_FLOAT: return IR_FLOAT;
+    case MEMORY_DOUBLE: return IR_DOUBLE;
+    case MEMORY_REFERENCE:
+    case MEMORY_ROOT: return IR_REFERENCE;
+    default: return IR_INT;
+    }
+}
+
+Address element_address(Instruction *array, Instruction *index, BasicType type) {
+    int scale = type == TYPE_REFERENCE ? __builtin_ctz(reference_size) : basic_type_log_size(type);
+    Address address = address_of(array, array_base_for((size_t)1 << scale), memory_type_of(type), ALIAS_ELEMENT);
+    if (is_constant(index) && index->bits >= 0 && index->bits < INT32_MAX >> 4) {
+        address.access.offset += (int32_t)index->bits << scale;
+    } else {
+        address.index = index;
+        address.access.scale = (uint8_t)scale;
+    }
+    return address;
+}
+
+Instruction *make_access(Builder *builder, Operation operation, IrType type, Address address, Inputs operands) {
+    Instruction *access = instruction_new(builder->graph, operation, type, 2 + operands.count);
+    access->inputs[0] = address.base;
+    access->inputs[1] = address.index;
+    for (uint32_t index = 0; index < operands.count; index++) access->inputs[2 + index] = operands.values[index];
+    // Member by member, since value numbering compares the padding too.
+    access->access.offset = address.access.offset;
+    access->access.scale = address.access.scale;
+    access->access.type = address.access.type;
+    access->access.alias = address.access.alias;
+    return access;
+}
+
+static Instruction *make_load(Builder *builder, Address address) {
+    return make_access(builder, IR_LOAD, loaded_type(address.access.type), address, NO_INPUTS);
+}
+
+static const Memory *log_event(Builder *builder, const Memory *older, Event event, Address address, Instruction *value) {
+    Memory *memory = ARENA_NEW(builder->arena, Memory);
+    *memory = (Memory){older, older ? older->length + 1 : 1, event, address, value};
+    return memory;
+}
+
+static void remember(Builder *builder, Event event, Address address, Instruction *value) {
+    builder->path.memory = log_event(builder, builder->path.memory, event, address, value);
+}
+
+static bool may_overlap(const Address *left, const Address *right) {
+    if (left->access.alias != right->access.alias || left->access.type != right->access.type) return false;
+    if (left->index == right->index && left->access.offset != right->access.offset) return false;
+    return !are_distinct_objects(left->base, right->base);
+}
+
+static Instruction *known_value(Builder *builder, const Address *address) {
+    const Memory *memory = builder->path.memory;
+    for (int count = 0; memory && count < MAX_SEARCHED_EVENTS; memory = memory->older, count++) {
+        if (memory->event == EVENT_ALLOCATION) {
+            if (memory->value == address->base)
+                return graph_constant(builder->graph, loaded_type(address->access.type), 0);
+        } else if (may_overlap(&memory->address, address)) {
+            if (memory->address.base == address->base && memory->address.index == address->index) return memory->value;
+            if (memory->event == EVENT_STORE) return NULL;
+        }
+    }
+    return NULL;
+}
+
+static bool is_tracked(Alias alias) { return alias == ALIAS_FIELD || alias == ALIAS_ELEMENT; }
+
+Instruction *emit_load(Builder *builder, Address address) {
+    if (address.access.alias == ALIAS_IMMUTABLE) return append_shared(builder, make_load(builder, address));
+    if (!is_tracked(address.access.alias)) return append(builder, make_load(builder, address));
+    Instruction *value = known_value(builder, &address);
+    if (value) return value;
+    value = append(builder, make_load(builder, address));
+    remember(builder, EVENT_LOAD, address, value);
+    return value;
+}
+
+void emit_store(Builder *builder, Address address, Instruction *value) {
+    bool is_to_new_object = is_tracked(address.access.alias) && is_allocation(address.base);
+    if (is_to_new_object && known_value(builder, &address) == value) return;
+    append(builder, make_access(builder, IR_STORE, IR_VOID, address, INPUTS(value)));
+    if (is_tracked(address.access.alias))
+        remember(builder, EVENT_STORE, address, value);
+    else
+        builder->path.memory = NULL;
+}
+
+// A constructor may read its own fields before it assigns them.
+static bool is_in_constructor(const Builder *builder) {
+    for (const Scope *scope = builder->scope; scope; scope = scope->caller)
+        if (method_is_constructor(scope->method)) return true;
+    return false;
+}
+
+Instruction *emit_final_load(Builder *builder, Address address, bool is_trusted) {
+    if (!is_reachable(builder)) return emit_load(builder, address);
+    Instruction *key = make_load(builder, address);
+    Instruction *value = value_table_find(&builder->values, key, builder->path.block);
+    if (value) return value;
+    value = emit_load(builder, address);
+    if (is_trusted && !is_allocation(address.base) && !is_in_constructor(builder)) {
+        if (value->operation == IR_LOAD && value->inputs[0] == address.base &&
+            value->access.offset == address.access.offset)
+            value->flags |= IS_FINAL_FIELD;
+        value_table_add(&builder->values, key, value, builder->path.block);
+    }
+    return value;
+}
+
+void emit_final_store(Builder *builder, Address address, Instruction *value) {
+    emit_store(builder, address, value);
+    if (is_reachable(builder) && is_allocation(address.base))
+        value_table_add(&builder->values, make_load(builder, address), value, builder->path.block);
+}
+
+void remember_allocation(Builder *builder, Instruction *object) {
+    remember(builder, EVENT_ALLOCATION, (Address){0}, object);
+}
+
+// What both logs share, less whatever either has stored since.
+const Memory *common_memory(Builder *builder, const Memory *left, const Memory *right) {
+    const Memory *stores[MAX_SEARCHED_EVENTS];
+    int store_count = 0;
+    for (int count = 0; left != right; count++) {
+        if (!left || !right || count == MAX_SEARCHED_EVENTS) return NULL;
+        const Memory **longer = left->length > right->length ? &left : &right;
+        if ((*longer)->event == EVENT_STORE) stores[store_count++] = *longer;
+        *longer = (*longer)->older;
+    }
+    while (left && store_count) left = log_event(builder, left, EVENT_STORE, stores[--store_count]->address, NULL);
+    return left;
+}
+
+Instruction *emit_metadata_load(Builder *builder, Instruction *base, size_t offset, MemoryType type) {
+    return emit_load(builder, address_of(base, offset, type, ALIAS_IMMUTABLE));
+}
+
+Instruction *emit_class_of(Builder *builder, Instruction *object) {
+    KnownType type = known_type(builder, object);
+    if (type.is_exact) return class_symbol(builder, type.class);
+    if (object->operation == IR_NEW_ARRAY) return object->inputs[0];
+    return emit_metadata_load(builder, object, offsetof(Object, class_address), MEMORY_LOW_ADDRESS);
+}
+
+Instruction *emit_mirror_of(Builder *builder, Instruction *class) {
+    if (symbol_class(class)) return graph_object(builder->graph, ask_mirror(builder->compilation, symbol_class(class)));
+    Instruction *root = emit_metadata_load(builder, class, offsetof(Class, mirror), MEMORY_LONG);
+    Instruction *mirror = emit_metadata_load(builder, root, 0, MEMORY_ROOT);
+    set_type(mirror, (KnownType){library.class, true, true});
+    return mirror;
+}
+
+Instruction *class_behind_mirror(const Instruction *mirror) {
+    bool is_mirror = is_immutable_load(mirror, IR_LONG, 0) && mirror->access.type == MEMORY_ROOT &&
+                     is_immutable_load(mirror->inputs[0], IR_LONG, offsetof(Class, mirror));
+    return is_mirror ? mirror->inputs[0]->inputs[0] : NULL;
+}
+
+Instruction *emit_mirrored_class(Builder *builder, Instruction *mirror) {
+    if (mirror->operation == IR_OBJECT && mirror->object->mirrored) return class_symbol(builder, mirror->object->mirrored);
+    Instruction *class = class_behind_mirror(mirror);
+    return class ? class : emit_metadata_load(builder, mirror, OFFSET_OF(class, vm_class), MEMORY_LOW_ADDRESS);
+}
+
+Instruction *emit_array_length(Builder *builder, Instruction *array) {
+    if (array->operation == IR_NEW_ARRAY) return array->inputs[1];
+    if (array->operation == IR_OBJECT && class_is_array(array->class))
+        return int_constant(builder, ask_value(builder->compilation, array->object, ARRAY_LENGTH_OFFSET, TYPE_INT, false)->bits);
+    return emit_metadata_load(builder, array, ARRAY_LENGTH_OFFSET, MEMORY_INT);
+}
+
+Instruction *emit_thread_load(Builder *builder, size_t offset, MemoryType type, Alias alias) {
+    Instruction *thread = append_shared(builder, make(builder, IR_THREAD, IR_LONG, NO_INPUTS));
+    return emit_load(builder, address_of(thread, offset, type, alias));
+}

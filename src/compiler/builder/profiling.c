@@ -1,0 +1,113 @@
+// profiling.c: quick code's writing of profiles, and full code's reading of them.
+#include "compiler/builder/builder.h"
+
+#define DEFAULT_TRIP_COUNT 8.0f
+#define MAX_TRIP_COUNT 10000.0f
+// Of a path that the profile has not seen, but that is compiled: it may have been taken while nothing was counting.
+#define UNSEEN_PROBABILITY 0.002f
+#define TRAPPED_PROBABILITY 0.05f
+
+static Address profile_address(Builder *builder, const void *data) {
+    MethodProfile *profile = builder->scope->profile;
+    return address_of(graph_symbol(builder->graph, TARGET_PROFILE, profile),
+                      (size_t)((const char *)data - (const char *)profile), MEMORY_INT, ALIAS_VM);
+}
+
+static char *data_to_fill(const Builder *builder, int bci) {
+    const Scope *scope = builder->scope;
+    return builder->is_profiling && !scope->caller ? profile_data(scope->profile, (uint32_t)bci) : NULL;
+}
+
+void emit_count(Builder *builder, int bci, size_t offset) {
+    char *data = data_to_fill(builder, bci);
+    if (data) append(builder, make_access(builder, IR_COUNT, IR_VOID, profile_address(builder, data + offset), NO_INPUTS));
+}
+
+void emit_class_profile(Builder *builder, Instruction *object) {
+    char *data = data_to_fill(builder, builder->scope->bci);
+    if (!data) return;
+    Inputs class = INPUTS(emit_class_of(builder, object));
+    append(builder, make_access(builder, IR_PROFILE_CLASS, IR_VOID, profile_address(builder, data), class));
+}
+
+void emit_count_down(Builder *builder, bool is_back_edge) {
+    if (!builder->is_profiling) return;
+    Address countdown = profile_address(builder, &builder->scope->profile->countdown);
+    Inputs cost = INPUTS(int_constant(builder, is_back_edge ? BACK_EDGE_COST : ENTRY_COST));
+    Instruction *count = append(builder, make_access(builder, IR_COUNT_DOWN, IR_VOID, countdown, cost));
+    count->state = state_before(builder);
+    count->flags |= (is_back_edge ? IS_BACK_EDGE : 0) | (has_handler(builder) ? HAS_HANDLER : 0);
+}
+
+const void *profile_at(const Builder *builder, int bci) {
+    MethodProfile *profile = builder->scope->profile;
+    return builder->is_full && profile && profile->is_filled ? profile_data(profile, (uint32_t)bci) : NULL;
+}
+
+SeenClasses seen_classes(Builder *builder, const Instruction *object) {
+    SeenClasses seen = {0};
+    const TypeProfile *live = profile_at(builder, builder->scope->bci);
+    if (!live) return seen;
+    TypeProfile profile = *live;
+    const Class *bound = known_type(builder, object).class;
+    float total = (float)profile.other_count;
+    for (int row = 0; row < PROFILED_CLASSES; row++) {
+        Class *class = low_pointer(profile.rows[row].class);
+        if (!class || (bound && !is_subtype(class, bound))) continue;
+        int position = seen.count++;
+        float count = (float)profile.rows[row].count + 1;
+        for (; position > 0 && seen.shares[position - 1] < count; position--) {
+            seen.classes[position] = seen.classes[position - 1];
+            seen.shares[position] = seen.shares[position - 1];
+        }
+        seen.classes[position] = adopt_profiled_class(builder->compilation, class);
+        seen.shares[position] = count;
+        total += count;
+    }
+    for (int row = 0; row < seen.count; row++) seen.shares[row] /= total;
+    seen.is_complete = seen.count && !profile.other_count && !has_trapped(builder, TRAP_CLASS_GUESS);
+    return seen;
+}
+
+float taken_probability(const Builder *builder, int bci) {
+    const Scope *scope = builder->scope;
+    const BranchProfile *counts = profile_at(builder, bci);
+    if (counts && counts->taken && counts->not_taken) {
+        float probability = (float)counts->taken / ((float)counts->taken + (float)counts->not_taken);
+        return MINIMUM(MAXIMUM(probability, 1 / MAX_TRIP_COUNT), 1 - 1 / MAX_TRIP_COUNT);
+    }
+    const Outline *outline = scope->outline;
+    const OutlineLoop *loop = outline->blocks[scope->block].loop;
+    const FlowBlock *block = &outline->flow->blocks[scope->block];
+    bool target_stays = !loop || outline_loop_contains(outline, loop, block->successors[0]);
+    bool next_stays = !loop || outline_loop_contains(outline, loop, block->successors[block->successor_count - 1]);
+    if (counts && (counts->taken || counts->not_taken)) {
+        float unseen = has_trapped(builder, TRAP_UNREACHED) ? TRAPPED_PROBABILITY : UNSEEN_PROBABILITY;
+        if (!(counts->taken ? next_stays : target_stays)) unseen = 1 / MAX_TRIP_COUNT;
+        return counts->taken ? 1 - unseen : unseen;
+    }
+    return target_stays == next_stays ? 0.5f : target_stays ? 1 - 1 / DEFAULT_TRIP_COUNT : 1 / DEFAULT_TRIP_COUNT;
+}
+
+static const BranchProfile *closing_branch(const Builder *builder, const FlowBlock *block) {
+    bool is_conditional = block->successor_count == 2 && opcode_has(builder->scope->code[block->last_bci], OPCODE_BRANCHES);
+    return is_conditional ? profile_at(builder, block->last_bci) : NULL;
+}
+
+// How often the loop's first branch ran, for each time that a branch left the loop.
+float loop_trip_count(const Builder *builder, const OutlineLoop *loop) {
+    if (!loop || !builder->is_full) return DEFAULT_TRIP_COUNT;
+    const Outline *outline = builder->scope->outline;
+    float runs = 0, exits = 0;
+    for (int position = outline->blocks[loop->header].order; position < outline->order_count; position++) {
+        int index = outline->order[position];
+        const FlowBlock *block = &outline->flow->blocks[index];
+        const BranchProfile *counts = outline_loop_contains(outline, loop, index) ? closing_branch(builder, block) : NULL;
+        if (!counts) continue;
+        if (runs == 0 && outline->blocks[index].loop == loop) runs = (float)counts->taken + (float)counts->not_taken;
+        if (!outline_loop_contains(outline, loop, block->successors[0])) exits += (float)counts->taken;
+        if (!outline_loop_contains(outline, loop, block->successors[1])) exits += (float)counts->not_taken;
+    }
+    if (runs == 0) return DEFAULT_TRIP_COUNT;
+    return exits == 0 ? MAX_TRIP_COUNT : MINIMUM(MAXIMUM(runs / exits, 1), MAX_TRIP_COUNT);
+}

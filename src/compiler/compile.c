@@ -1,0 +1,134 @@
+// compile.c: the pipeline.
+#include "compiler/compile.h"
+
+#include "base/options.h"
+#include "compiler/backend/backend.h"
+#include "compiler/builder/build_graph.h"
+#include "compiler/facts.h"
+#include "compiler/ir/print.h"
+#include "compiler/ir/verify.h"
+#include "compiler/passes/passes.h"
+#include "model/method.h"
+#include "os/clock.h"
+#include "thread/safepoint.h"
+
+#include <stdio.h>
+
+static void run_back_end(Compilation *compilation) {
+    if (!generate_code(compilation) && !compilation->bailout) compilation->bailout = BAILOUT_BACK_END;
+}
+
+enum {
+    AT_QUICK = 1 << CODE_LEVEL_QUICK,
+    AT_FULL = 1 << CODE_LEVEL_FULL,
+    AT_BOTH = AT_QUICK | AT_FULL,
+    REQUIRED = 8,   // Cannot be switched off.
+    ASKS_VM = 16,   // Runs in state RUNNING. During the others the thread holds up no safepoint.
+    ENDS_IR = 32,  // Leaves no graph to print or verify.
+};
+
+typedef struct {
+    const char *name;
+    void (*run)(Compilation *compilation);
+    unsigned flags;
+} Pass;
+
+static const Pass passes[] = {
+    {"build", build_graph, AT_BOTH | REQUIRED | ASKS_VM},
+    {"phis", remove_redundant_phis, AT_QUICK},
+    {"simplify", simplify, AT_FULL},
+    {"dead-code", remove_dead_code, AT_FULL},
+    {"selections", convert_branches_to_selections, AT_FULL},
+    {"barriers", remove_barriers, AT_BOTH},
+    {"prepare", prepare_for_back_end, AT_BOTH | REQUIRED},
+    {"back-end", run_back_end, AT_BOTH | REQUIRED | ENDS_IR},
+};
+
+static struct {
+    int64_t runs, nanoseconds;
+} pass_times[CODE_LEVEL_FULL + 1][COUNT_OF(passes)];
+
+static bool list_contains(const char *list, const char *word) {
+    size_t length = strlen(word);
+    for (const char *item = list; item; item = strchr(item, ',')) {
+        item += *item == ',';
+        if (strncmp(item, word, length) == 0 && (item[length] == ',' || !item[length])) return true;
+    }
+    return false;
+}
+
+static void dump_graph(const Compilation *compilation, const Pass *pass, FILE *stream) {
+    TEXT_SCOPE(text);
+    text_printf(&text, "\n== %s, %s", method_external_name(compilation->method).text,
+                compilation->level == CODE_LEVEL_QUICK ? "quick" : "full");
+    if (compilation->osr_bci != NOT_OSR) text_printf(&text, " at %d", compilation->osr_bci);
+    text_printf(&text, ", after %s\n", pass->name);
+    print_graph(&text, &compilation->graph);
+    fputs(text_string(&text), stream);
+    fflush(stream);
+}
+
+static bool is_dumped(const Compilation *compilation, const Pass *pass) {
+    return options.print_ir && strstr(method_external_name(compilation->method).text, options.print_ir) &&
+           (!options.print_ir_after || list_contains(options.print_ir_after, pass->name));
+}
+
+static void check_graph(Compilation *compilation, const Pass *pass) {
+    Defect defect = verify_graph(&compilation->graph);
+    if (!defect.problem) return;
+    dump_graph(compilation, pass, stderr);
+    Text text = {0};
+    if (defect.instruction) print_instruction(&text, defect.instruction);
+    FATAL("after %s, in B%u of %s: %s:%s", pass->name, defect.block->id, method_external_name(compilation->method).text,
+          defect.problem, text_string(&text));
+}
+
+static bool is_enabled(const Compilation *compilation, const Pass *pass) {
+    return (pass->flags >> compilation->level & 1) &&
+           ((pass->flags & REQUIRED) || !list_contains(options.disable_passes, pass->name));
+}
+
+static void run_pass(Compilation *compilation, const Pass *pass) {
+    int64_t start = options.time_compiler ? os_thread_cpu_nanoseconds() : 0;
+    pass->run(compilation);
+    if (options.time_compiler) {
+        __auto_type time = &pass_times[compilation->level][pass - passes];
+        __atomic_add_fetch(&time->runs, 1, __ATOMIC_RELAXED);
+        __atomic_add_fetch(&time->nanoseconds, os_thread_cpu_nanoseconds() - start, __ATOMIC_RELAXED);
+    }
+    if (compilation->bailout || (pass->flags & ENDS_IR)) return;
+    if (is_dumped(compilation, pass)) dump_graph(compilation, pass, stdout);
+    if (options.verify_ir) check_graph(compilation, pass);
+}
+
+bool compile(Compilation *compilation) {
+    Thread *thread = compilation->thread;
+    graph_initialize(&compilation->graph, compilation->arena);
+    for (const Pass *pass = passes; pass < passes + COUNT_OF(passes) && !compilation->bailout; pass++) {
+        if (!is_enabled(compilation, pass)) continue;
+        if (!(pass->flags & ASKS_VM) && thread_state(thread) == THREAD_RUNNING)
+            thread_leave_running(thread, THREAD_IN_NATIVE);
+        run_pass(compilation, pass);
+    }
+    if (thread_state(thread) != THREAD_RUNNING) thread_enter_running(thread);
+    if (!compilation->bailout) collect_dependencies(compilation);
+    return !compilation->bailout;
+}
+
+void compilation_finish(Compilation *compilation) { release_known_objects(compilation); }
+
+#define AS_TEXT(name, text) text,
+const char *bailout_text(Bailout bailout) { return (const char *const[]){BAILOUTS(AS_TEXT)}[bailout]; }
+
+void print_compiler_times(void) {
+    printf("%-6s %-20s %8s %10s %10s\n", "level", "pass", "runs", "total ms", "mean us");
+    for (int level = CODE_LEVEL_QUICK; level <= CODE_LEVEL_FULL; level++) {
+        for (size_t index = 0; index < COUNT_OF(passes); index++) {
+            double runs = (double)pass_times[level][index].runs, time = (double)pass_times[level][index].nanoseconds;
+            if (runs > 0)
+                printf("%-6s %-20s %8.0f %10.1f %10.1f\n", level == CODE_LEVEL_QUICK ? "quick" : "full",
+                       passes[index].name, runs, time / 1e6, time / 1e3 / runs);
+        }
+    }
+    fflush(stdout);
+}

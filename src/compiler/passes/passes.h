@@ -1,0 +1,24 @@
+// passes.h: the transformations between the builder and the back end. Each keeps the invariants of ir/ir.h, and leaves
+// dominators and loops up to date. They run while the thread counts as stopped, so they ask the VM nothing and read
+// only metadata that cannot change. compile.c has their order.
+#pragma once
+
+#include "compiler/compile.h"
+
+// Removes each phi that merges only one value with itself.
+void remove_redundant_phis(Compilation *compilation);
+
+// Folds instructions and branches, makes guards of branches to a deoptimization, and joins blocks that follow each other.
+void simplify(Compilation *compilation);
+
+// Turns a branch that only chooses between cheap values, and is hard to predict, into selections.
+void convert_branches_to_selections(Compilation *compilation);
+
+// Marks the stores that need no barrier: of null, and into an object that was allocated since the last safepoint.
+void remove_barriers(Compilation *compilation);
+
+// Removes what nothing uses, and counts uses.
+void remove_dead_code(Compilation *compilation);
+
+// The same, after dropping the states of loop headers, which only other passes need.
+void prepare_for_back_end(Compilation *compilation);
