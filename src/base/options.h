@@ -66,7 +66,7 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(bool, show_code_details_in_exception_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null in a NullPointerException") \
     \
     /* The compiler */ \
-    OPTION(bool, use_compiler, "UseCompiler", true, "Compile hot methods (-Xint turns it off)") \
+    OPTION(bool, use_compiler, "UseCompiler", false, "Compile hot methods (-Xint turns it off)") \
     OPTION(bool, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (-Xcomp turns it off)") \
     OPTION(bool, background_compilation, "BackgroundCompilation", true, "Keep running while compiling (-Xbatch turns it off)") \
     OPTION(int, tiered_stop_at_level, "TieredStopAtLevel", 4, "0 only interprets; 1 to 3 stop at the quick level") \
@@ -77,6 +77,12 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(size_t, reserved_code_cache_size, "ReservedCodeCacheSize", 240 * MB, "Limit of compiled code") \
     OPTION(int, use_avx, "UseAVX", 3, "Newest AVX to use; 0 also does without BMI and the later SSE extensions") \
     OPTION(bool, print_compilation, "PrintCompilation", false, "Print a line for each compilation and invalidation") \
+    OPTION(bool, inline_methods, "Inline", true, "Compile called methods into their callers") \
+    OPTION(OptionString, disable_passes, "DisablePasses", NULL, "Skip these comma-separated passes of the compiler") \
+    OPTION(bool, verify_ir, "VerifyIR", false, "Check the IR after each pass") \
+    OPTION(OptionString, print_ir, "PrintIR", NULL, "Print the IR of methods whose signature contains this, such as String.hashCode") \
+    OPTION(OptionString, print_ir_after, "PrintIRAfter", NULL, "Print it only after these comma-separated passes") \
+    OPTION(bool, time_compiler, "CITime", false, "Print the time of each pass of the compiler at exit") \
     OPTION(bool, write_perf_map, "WritePerfMap", false, "Name compiled code in /tmp/perf-<pid>.map") \
     OPTION(bool, deoptimize_a_lot, "DeoptimizeALot", false, "Deoptimize constantly, to test the VM") \
     OPTION(OptionString, compile_only, "CompileOnly", NULL, "Compile only what matches one of these comma-separated patterns, such as java/util/*.get") \

@@ -22,8 +22,8 @@ enum {
     AT_QUICK = 1 << CODE_LEVEL_QUICK,
     AT_FULL = 1 << CODE_LEVEL_FULL,
     AT_BOTH = AT_QUICK | AT_FULL,
-    REQUIRED = 8,   // Cannot be switched off.
-    ASKS_VM = 16,   // Runs in state RUNNING. During the others the thread holds up no safepoint.
+    REQUIRED = 8,  // Cannot be switched off.
+    ASKS_VM = 16,  // Runs in state RUNNING. During the others the thread holds up no safepoint.
     ENDS_IR = 32,  // Leaves no graph to print or verify.
 };
 
@@ -44,9 +44,7 @@ static const Pass passes[] = {
     {"back-end", run_back_end, AT_BOTH | REQUIRED | ENDS_IR},
 };
 
-static struct {
-    int64_t runs, nanoseconds;
-} pass_times[CODE_LEVEL_FULL + 1][COUNT_OF(passes)];
+static struct { int64_t runs, nanoseconds; } pass_times[CODE_LEVEL_FULL + 1][COUNT_OF(passes)];
 
 static bool list_contains(const char *list, const char *word) {
     size_t length = strlen(word);

@@ -9,7 +9,7 @@
     BAILOUT(TOO_LARGE, "the method is too large")                                   \
     BAILOUT(UNBALANCED_LOCKS, "its locking is not block-structured")                \
     BAILOUT(OSR_WITH_OPERANDS, "the operand stack is not empty at the loop header") \
-    BAILOUT(REGISTERS_FINALIZERS, "the interpreter registers finalizers in it")                \
+    BAILOUT(REGISTERS_FINALIZERS, "the interpreter registers finalizers in it")     \
     BAILOUT(BACK_END, "the back end cannot encode it")
 
 #define AS_BAILOUT(name, text) BAILOUT_##name,
@@ -24,8 +24,8 @@ typedef struct Compilation {
 
     Arena *arena;  // Holds everything below.
     Graph graph;
-    struct Fact *facts;    // Every answer that the code relies on (compiler/facts.h), newest first.
-    KnownObject *objects;  // Their slots are roots until compilation_finish().
+    struct Fact *facts;           // Every answer that the code relies on (compiler/facts.h), newest first.
+    KnownObject *objects;         // Their slots are roots until compilation_finish().
     struct Fact *questions[128];  // A hash table of all that has been asked.
     uint32_t inlined_bytes;
     CodeImage image;  // The back end fills it, all but the dependencies.

@@ -71,7 +71,8 @@ static int64_t read_primitive(const Object *object, uint32_t offset, BasicType t
 }
 
 static Method *member_method(const Object *member_name) {
-    return member_name ? low_pointer(PRIMITIVE_FIELD(LowAddress, member_name, OFFSET_OF(member_name, vm_member))) : NULL;
+    return member_name ? low_pointer(PRIMITIVE_FIELD(LowAddress, member_name, OFFSET_OF(member_name, vm_member)))
+                       : NULL;
 }
 
 static bool answer_call(Compilation *compilation, const LinkedCall *call, Answer *answer) {
@@ -101,8 +102,10 @@ static bool answer_about_object(Compilation *compilation, const Question *questi
 
 static bool answer_about_subclasses(Compilation *compilation, const Question *question, Answer *answer) {
     hierarchy_lock(compilation->thread);
-    answer->member = question->kind == FACT_ONE_METHOD ? only_selected_method(question->subject, question->operand)
-                                                       : only_concrete_subclass(question->subject);
+    if (question->kind == FACT_ONE_METHOD)
+        answer->member = only_selected_method(question->subject, question->operand);
+    else
+        answer->member = only_concrete_subclass(question->subject);
     hierarchy_unlock();
     return answer->member;
 }

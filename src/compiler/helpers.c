@@ -15,7 +15,9 @@
 #include <math.h>
 
 static const uint8_t *code_of(const Method *method) { return method_info_code(method->holder->file, method->info); }
-static uint16_t index_at(const Method *user, int32_t bci) { return (uint16_t)bytecode_constant_index(code_of(user), bci); }
+static uint16_t index_at(const Method *user, int32_t bci) {
+    return (uint16_t)bytecode_constant_index(code_of(user), bci);
+}
 
 Field *helper_resolve_field(Thread *thread, Method *user, int32_t bci) {
     Field *field = resolve_field(thread, user, index_at(user, bci), code_of(user)[bci]);

@@ -43,7 +43,8 @@ static inline const Answer *ask_constant(Compilation *compilation, Class *holder
 // ---- Classes ----
 
 // `descriptor` points into the text that is entry `index` of the holder's pool.
-static inline Class *ask_declared_class(Compilation *compilation, Class *holder, uint32_t index, const char *descriptor) {
+static inline Class *ask_declared_class(Compilation *compilation, Class *holder, uint32_t index,
+                                        const char *descriptor) {
     uint32_t offset = (uint32_t)(descriptor - constant_utf8(holder->file, (int)index));
     return ask_for_member(compilation, (Question){FACT_DECLARED_CLASS, index, offset, .subject = holder});
 }
@@ -78,7 +79,8 @@ static inline Method *ask_selected_method(Compilation *compilation, Class *recei
 // The caller knows that the field or element never changes or, if `is_stable`, that it changes only from zero.
 static inline const Answer *ask_value(Compilation *compilation, KnownObject *object, uint32_t offset, BasicType type,
                                       bool is_stable) {
-    return ask(compilation, (Question){is_stable ? FACT_STABLE_VALUE : FACT_FINAL_VALUE, offset, type, .subject = object});
+    return ask(compilation,
+               (Question){is_stable ? FACT_STABLE_VALUE : FACT_FINAL_VALUE, offset, type, .subject = object});
 }
 
 static inline Method *ask_member_method(Compilation *compilation, KnownObject *member_name) {

@@ -17,7 +17,8 @@ static bool has_type_profile(Opcode opcode) {
 
 static size_t data_size(const uint8_t *code, int bci) {
     Opcode opcode = code[bci];
-    if (has_type_profile(opcode)) return opcode_has(opcode, OPCODE_INVOKES) ? sizeof(TypeProfile) : sizeof(CheckProfile);
+    if (has_type_profile(opcode))
+        return opcode_has(opcode, OPCODE_INVOKES) ? sizeof(TypeProfile) : sizeof(CheckProfile);
     if (opcode_has(opcode, OPCODE_SWITCHES)) return (bytecode_switch(code, bci).case_count + 1u) * sizeof(uint32_t);
     return opcode_has(opcode, OPCODE_BRANCHES) && !opcode_has(opcode, OPCODE_ENDS) ? sizeof(BranchProfile) : 0;
 }

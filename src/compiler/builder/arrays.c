@@ -6,7 +6,7 @@
 
 static void check_element(Builder *builder, Instruction *array, Instruction *index) {
     check_not_null(builder, array);
-    Instruction *length = emit_array_length(builder, array);
+    Instruction *length = add_array_length(builder, array);
     check(builder, test_of(index, IF_BELOW, length), TRAP_RANGE_CHECK, throw_array_index, INPUTS(index, length));
 }
 
@@ -23,7 +23,7 @@ void build_array_load(Builder *builder, BasicType type) {
     check_element(builder, array, index);
     Address address = element_address(array, index, type);
     Instruction *value = fold_stable_element(builder, &address, type);
-    if (!value) value = emit_load(builder, address);
+    if (!value) value = add_load(builder, address);
     if (type == TYPE_REFERENCE && is_latest(builder, value)) {
         const Class *class = known_type(builder, array).class;
         set_declared_class(value, class ? class->component_type : NULL);
@@ -38,9 +38,9 @@ static Instruction *narrow_for_array(Builder *builder, Instruction *array, Instr
     if (class && class_is_array(class)) return narrow(builder, value, class->element_type);
     if (range.low >= 0 && range.high <= 1) return value;
     Instruction *bytes = class_symbol(builder, library.primitive_arrays[TYPE_BYTE]);
-    Test holds_bytes = test_of(emit_class_of(builder, array), IF_EQUAL, bytes);
+    Test holds_bytes = test_of(add_class_of(builder, array), IF_EQUAL, bytes);
     if (!has_trapped(builder, TRAP_CLASS_GUESS)) guard(builder, holds_bytes, TRAP_CLASS_GUESS);
-    return emit_select(builder, holds_bytes, narrow(builder, value, TYPE_BYTE), narrow(builder, value, TYPE_BOOLEAN));
+    return add_select(builder, holds_bytes, narrow(builder, value, TYPE_BYTE), narrow(builder, value, TYPE_BOOLEAN));
 }
 
 static bool is_element_of(const Instruction *value, const Instruction *array) {
@@ -53,25 +53,26 @@ static Instruction *component_type_of(Builder *builder, Instruction *array) {
         SeenClasses seen = seen_classes(builder, array);
         Class *guess = seen.is_complete && seen.count == 1 ? seen.classes[0] : NULL;
         if (guess)
-            guard(builder, test_of(emit_class_of(builder, array), IF_EQUAL, class_symbol(builder, guess)), TRAP_CLASS_GUESS);
+            guard(builder, test_of(add_class_of(builder, array), IF_EQUAL, class_symbol(builder, guess)),
+                  TRAP_CLASS_GUESS);
         else if (type.class && class_is_array(type.class) && has_no_subtypes(builder, type.class))
             return class_symbol(builder, type.class->component_type);
     }
-    Instruction *class = emit_class_of(builder, array);
+    Instruction *class = add_class_of(builder, array);
     if (symbol_class(class) && symbol_class(class)->component_type)
         return class_symbol(builder, symbol_class(class)->component_type);
-    return emit_metadata_load(builder, class, offsetof(Class, component_type), MEMORY_LONG);
+    return add_metadata_load(builder, class, offsetof(Class, component_type), MEMORY_LONG);
 }
 
 static void check_storable(Builder *builder, Instruction *array, Instruction *value) {
     if (is_constant(value) || is_element_of(value, array)) return;
-    emit_class_profile(builder, array);
+    add_class_profile(builder, array);
     Instruction *component = component_type_of(builder, array);
     if (symbol_class(component) && is_known_instance(builder, value, symbol_class(component)) == ALWAYS) return;
     Join storable = {0};
     join_if(builder, test_of(value, IF_EQUAL, null_constant(builder)), 0.1f, &storable, NULL);
     check(builder, instance_test(builder, value, component), TRAP_CAST, throw_array_store,
-          INPUTS(emit_class_of(builder, value)));
+          INPUTS(add_class_of(builder, value)));
     join(builder, &storable, NULL);
     merge(builder, &storable, IR_VOID);
 }
@@ -81,21 +82,22 @@ void build_array_store(Builder *builder, BasicType type) {
     check_element(builder, array, index);
     if (type == TYPE_REFERENCE) check_storable(builder, array, value);
     value = type == TYPE_BYTE ? narrow_for_array(builder, array, value) : narrow(builder, value, type);
-    emit_store(builder, element_address(array, index, type), value);
+    add_store(builder, element_address(array, index, type), value);
 }
 
-Instruction *emit_new_instance(Builder *builder, Class *class) {
-    Instruction *object = emit_safepoint(builder, IR_NEW_INSTANCE, IR_REFERENCE, INPUTS(class_symbol(builder, class)));
+Instruction *add_new_instance(Builder *builder, Class *class) {
+    Instruction *object = add_safepoint(builder, IR_NEW_INSTANCE, IR_REFERENCE, INPUTS(class_symbol(builder, class)));
     object->index = class->instance_size;
     set_type(object, (KnownType){class, true, true});
     remember_allocation(builder, object);
     return object;
 }
 
-Instruction *emit_new_array(Builder *builder, Instruction *class, BasicType element_type, Instruction *length) {
-    Instruction *array = emit_safepoint(builder, IR_NEW_ARRAY, IR_REFERENCE, INPUTS(class, length));
+Instruction *add_new_array(Builder *builder, Instruction *class, BasicType element_type, Instruction *length) {
+    Instruction *array = add_safepoint(builder, IR_NEW_ARRAY, IR_REFERENCE, INPUTS(class, length));
     array->access = element_address(array, array, element_type).access;
-    set_type(array, (KnownType){symbol_class(class) ? symbol_class(class) : library.object_array, symbol_class(class), true});
+    set_type(array,
+             (KnownType){symbol_class(class) ? symbol_class(class) : library.object_array, symbol_class(class), true});
     remember_allocation(builder, array);
     return array;
 }
@@ -104,10 +106,10 @@ static Instruction *allocate_instance(Builder *builder) {
     Class *class = ask_class(builder->compilation, builder->scope->method->holder, current_index(builder));
     if (class && !class_is_abstract(class) && !class_is_interface(class) && class != library.class) {
         ensure_initialized(builder, class);
-        return emit_new_instance(builder, class);
+        return add_new_instance(builder, class);
     }
     needs_unresolved_form(builder);
-    Instruction *object = emit_helper_call(builder, helper_new, IR_REFERENCE);
+    Instruction *object = add_helper_call(builder, helper_new, IR_REFERENCE);
     object->flags |= IS_NON_NULL;
     return object;
 }
@@ -117,22 +119,22 @@ static Instruction *class_of_new_array(Builder *builder, Opcode opcode) {
     if (class && opcode == OP_ANEWARRAY) class = ask_array_class(builder->compilation, class);
     if (class) return class_symbol(builder, class);
     needs_unresolved_form(builder);
-    return emit_helper_call(builder, helper_resolve_class, IR_LONG);
+    return add_helper_call(builder, helper_resolve_class, IR_LONG);
 }
 
 static Instruction *allocate_array(Builder *builder, Instruction *class, BasicType element_type) {
     Instruction *length = pop(builder);
     check(builder, test_of(length, IF_GREATER_OR_EQUAL, int_constant(builder, 0)), TRAP_RANGE_CHECK,
           helper_throw_negative_size, INPUTS(length));
-    return emit_new_array(builder, class, element_type, length);
+    return add_new_array(builder, class, element_type, length);
 }
 
 static Instruction *allocate_multiarray(Builder *builder, Instruction *class, int dimensions) {
     Instruction *ints = class_symbol(builder, library.primitive_arrays[TYPE_INT]);
-    Instruction *counts = emit_new_array(builder, ints, TYPE_INT, int_constant(builder, dimensions));
+    Instruction *counts = add_new_array(builder, ints, TYPE_INT, int_constant(builder, dimensions));
     while (dimensions-- > 0)
-        emit_store(builder, element_address(counts, int_constant(builder, dimensions), TYPE_INT), pop(builder));
-    Instruction *array = emit_runtime_call(builder, helper_new_multiarray, IR_REFERENCE, INPUTS(class, counts));
+        add_store(builder, element_address(counts, int_constant(builder, dimensions), TYPE_INT), pop(builder));
+    Instruction *array = add_runtime_call(builder, helper_new_multiarray, IR_REFERENCE, INPUTS(class, counts));
     set_type(array, (KnownType){symbol_class(class), symbol_class(class), true});
     return array;
 }
@@ -144,7 +146,9 @@ void build_allocation(Builder *builder, Opcode opcode) {
     case OP_NEWARRAY:
         push(builder, allocate_array(builder, class_symbol(builder, library.primitive_arrays[code[1]]), code[1]));
         break;
-    case OP_ANEWARRAY: push(builder, allocate_array(builder, class_of_new_array(builder, opcode), TYPE_REFERENCE)); break;
+    case OP_ANEWARRAY:
+        push(builder, allocate_array(builder, class_of_new_array(builder, opcode), TYPE_REFERENCE));
+        break;
     default: push(builder, allocate_multiarray(builder, class_of_new_array(builder, opcode), code[3]));
     }
 }

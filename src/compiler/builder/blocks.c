@@ -58,7 +58,7 @@ void go_to(Builder *builder, int bci) {
 static void add_phis(Builder *builder, Instruction **values, uint32_t count, const uint64_t *assigned) {
     for (uint32_t slot = 0; slot < count; slot++)
         if (values[slot] && (!assigned || slot_set_has(assigned, (int)slot)))
-            values[slot] = emit(builder, IR_PHI, values[slot]->type, INPUTS(values[slot]));
+            values[slot] = add(builder, IR_PHI, values[slot]->type, INPUTS(values[slot]));
 }
 
 static void begin_header(Builder *builder, Target *target) {
@@ -79,8 +79,8 @@ static void begin_header(Builder *builder, Target *target) {
     target->at_header = state_before(builder);
     if (!outline->is_back_edge_target) return;
     if (builder->is_full && loop) header->header_state = target->at_header;
-    emit_count_down(builder, true);
-    emit_safepoint(builder, IR_POLL, IR_VOID, NO_INPUTS);
+    add_count_down(builder, true);
+    add_safepoint(builder, IR_POLL, IR_VOID, NO_INPUTS);
 }
 
 static bool may_get_later_edges(const Scope *scope, int block) {
@@ -164,7 +164,8 @@ void finish_instruction(Builder *builder, Join *results, IrType type) {
     Join others = {0};
     for (const Edge *edge = results->edges; edge; edge = edge->next) {
         resume(builder, edge->path);
-        bool is_known = is_constant(edge->value) || (type == IR_REFERENCE && known_type(builder, edge->value).is_non_null);
+        bool is_known =
+            is_constant(edge->value) || (type == IR_REFERENCE && known_type(builder, edge->value).is_non_null);
         if (is_known || is_return)
             build_deciding_instruction(builder, bci, edge->value);
         else

@@ -22,10 +22,10 @@ static void branch(Builder *builder, int bci, Test test, bool prunes_constants) 
         if (!seen.not_taken && seen.taken >= MIN_COUNT_FOR_PRUNING) guard(builder, test, TRAP_UNREACHED);
     }
     Path taken = split(builder, test, taken_probability(builder, bci));
-    emit_count(builder, bci, offsetof(BranchProfile, not_taken));
+    add_count(builder, bci, offsetof(BranchProfile, not_taken));
     go_to(builder, bci + bytecode_length(scope->code, bci));
     resume(builder, taken);
-    emit_count(builder, bci, offsetof(BranchProfile, taken));
+    add_count(builder, bci, offsetof(BranchProfile, taken));
     go_to(builder, bytecode_branch_target(scope->code, bci));
 }
 
@@ -54,6 +54,7 @@ void build_comparison(Builder *builder, Opcode opcode) {
         branch(builder, scope->next_bci, compared(builder, opcode, left, relation_of(next), right), false);
         return;
     }
-    Instruction *is_greater = emit_truth(builder, compared(builder, opcode, left, IF_GREATER, right));
-    push(builder, emit_select(builder, compared(builder, opcode, left, IF_LESS, right), int_constant(builder, -1), is_greater));
+    Instruction *is_greater = add_truth(builder, compared(builder, opcode, left, IF_GREATER, right));
+    push(builder,
+         add_select(builder, compared(builder, opcode, left, IF_LESS, right), int_constant(builder, -1), is_greater));
 }

@@ -15,14 +15,14 @@ void begin_method(Builder *builder, Instruction *const *arguments, uint32_t coun
     for (uint32_t index = 0; index < count; local += is_wide(arguments[index++]->type) ? 2 : 1)
         if (slot_set_has(live, local)) scope->locals[local] = arguments[index];
     if (method_is_synchronized(scope->method))
-        emit_monitor_enter(builder, method_is_static(scope->method)
-                                        ? emit_mirror_of(builder, class_symbol(builder, scope->method->holder))
-                                        : arguments[0]);
+        add_monitor_enter(builder, method_is_static(scope->method)
+                                       ? add_mirror_of(builder, class_symbol(builder, scope->method->holder))
+                                       : arguments[0]);
     begin_instruction(builder, 0);
 }
 
-static Instruction *emit_parameter(Builder *builder, uint32_t index, IrType type) {
-    Instruction *parameter = emit(builder, IR_PARAMETER, type, NO_INPUTS);
+static Instruction *add_parameter(Builder *builder, uint32_t index, IrType type) {
+    Instruction *parameter = add(builder, IR_PARAMETER, type, NO_INPUTS);
     parameter->index = index;
     return parameter;
 }
@@ -32,16 +32,16 @@ static void begin_call(Builder *builder) {
     Instruction *parameters[MAX_ARGUMENT_SLOTS];
     uint32_t count = 0;
     if (!method_is_static(method)) {
-        Instruction *receiver = parameters[count++] = emit_parameter(builder, 0, IR_REFERENCE);
+        Instruction *receiver = parameters[count++] = add_parameter(builder, 0, IR_REFERENCE);
         receiver->flags |= IS_NON_NULL;
         set_declared_class(receiver, method->holder);
     }
     for (DescriptorIterator each = descriptor_iterate(method_descriptor(method)); descriptor_next(&each); count++) {
-        parameters[count] = emit_parameter(builder, count, ir_type_of(each.type));
+        parameters[count] = add_parameter(builder, count, ir_type_of(each.type));
         set_declared_type(builder, parameters[count], method->holder, method->info->descriptor_index, each.start);
     }
     begin_method(builder, parameters, count);
-    emit_count_down(builder, false);
+    add_count_down(builder, false);
 }
 
 static bool keeps_receiver(const Scope *scope) {
@@ -61,13 +61,13 @@ static void begin_in_loop(Builder *builder, int bci) {
         bail_out(builder, BAILOUT_OSR_WITH_OPERANDS);
         return;
     }
-    Instruction *buffer = emit_parameter(builder, 0, IR_LONG);
+    Instruction *buffer = add_parameter(builder, 0, IR_LONG);
     for (int local = 0; local < scope->method->info->max_locals; local++) {
         if (!slot_set_has(flow_live_in(flow, block), local)) continue;
         BasicType type = outline_local_type(builder->arena, scope->outline, block, local);
         int last = local + basic_type_slots(type) - 1;
         MemoryType held = type == TYPE_REFERENCE ? MEMORY_ROOT : memory_type_of(type);
-        scope->locals[local] = emit_load(builder, address_of(buffer, (size_t)last * sizeof(Value), held, ALIAS_VM));
+        scope->locals[local] = add_load(builder, address_of(buffer, (size_t)last * sizeof(Value), held, ALIAS_VM));
         local = last;
     }
     if (scope->method->info->max_locals && scope->locals[0] && keeps_receiver(scope)) {
@@ -75,9 +75,9 @@ static void begin_in_loop(Builder *builder, int bci) {
         set_declared_class(scope->locals[0], scope->method->holder);
     }
     for (int depth = scope->outline->blocks[block].lock_depth; depth > 0; depth--) {
-        Instruction *top = emit_thread_load(builder, offsetof(Thread, locks.top), MEMORY_LONG, ALIAS_VM);
+        Instruction *top = add_thread_load(builder, offsetof(Thread, locks.top), MEMORY_LONG, ALIAS_VM);
         scope->locks[scope->lock_count++] =
-            emit_load(builder, address_of(top, -(size_t)depth * sizeof(Object *), MEMORY_ROOT, ALIAS_VM));
+            add_load(builder, address_of(top, -(size_t)depth * sizeof(Object *), MEMORY_ROOT, ALIAS_VM));
     }
 }
 

@@ -6,7 +6,7 @@
 // Invariants:
 //  - While an instruction is being built, its operands stay in the slots above the top of the stack, so that a guard
 //    can still capture the state before it. Results are pushed last.
-//  - `path.block` is NULL where control cannot reach. Everything may still be called there, and emits nothing.
+//  - `path.block` is NULL where control cannot reach. Everything may still be called there, and adds nothing.
 #pragma once
 
 #include "classfile/bytecode.h"
@@ -15,6 +15,7 @@
 #include "compiler/ir/value_table.h"
 #include "compiler/questions.h"
 #include "model/library.h"
+#include "model/loader.h"
 
 typedef struct Memory Memory;
 
@@ -40,7 +41,7 @@ typedef struct {
 // A block of bytecode in one scope.
 typedef struct {
     Join forward;
-    Block *header;       // Once it has been parsed, if later edges may still arrive ...
+    Block *header;          // Once it has been parsed, if later edges may still arrive ...
     FrameState *at_header;  // ... with the phis that they must extend.
 } Target;
 
@@ -72,9 +73,9 @@ typedef struct {
     Compilation *compilation;
     Graph *graph;
     Arena *arena;
-    bool is_full;      // The level.
+    bool is_full;  // The level.
     bool is_profiling;
-    bool prunes;       // Paths that the profile has not seen are left out.
+    bool prunes;  // Paths that the profile has not seen are left out.
     Scope *scope;
     Path path;
     ValueTable values;
@@ -100,9 +101,9 @@ static inline bool has_trapped(const Builder *builder, TrapReason reason) {
 
 static inline IrType ir_type_of(BasicType type) {
     static const IrType types[BASIC_TYPE_LIMIT] = {
-        [TYPE_BOOLEAN] = IR_INT, [TYPE_CHAR] = IR_INT,   [TYPE_FLOAT] = IR_FLOAT,
-        [TYPE_DOUBLE] = IR_DOUBLE, [TYPE_BYTE] = IR_INT, [TYPE_SHORT] = IR_INT,
-        [TYPE_INT] = IR_INT,     [TYPE_LONG] = IR_LONG,  [TYPE_REFERENCE] = IR_REFERENCE};
+        [TYPE_BOOLEAN] = IR_INT,   [TYPE_CHAR] = IR_INT,  [TYPE_FLOAT] = IR_FLOAT,
+        [TYPE_DOUBLE] = IR_DOUBLE, [TYPE_BYTE] = IR_INT,  [TYPE_SHORT] = IR_INT,
+        [TYPE_INT] = IR_INT,       [TYPE_LONG] = IR_LONG, [TYPE_REFERENCE] = IR_REFERENCE};
     return types[type];
 }
 static inline bool is_wide(IrType type) { return type == IR_LONG || type == IR_DOUBLE; }
@@ -128,7 +129,7 @@ FrameState *state_before(Builder *builder);
 void restore_state(Builder *builder, const FrameState *state);
 void bail_out(Builder *builder, Bailout reason);
 
-// ---- Emitting instructions (emit.c) ----
+// ---- Adding instructions (append.c) ----
 
 static inline Instruction *int_constant(Builder *builder, int64_t value) {
     return graph_constant(builder->graph, IR_INT, value);
@@ -169,14 +170,14 @@ Instruction *make(Builder *builder, Operation operation, IrType type, Inputs inp
 Instruction *append(Builder *builder, Instruction *instruction);
 // Appends an instruction whose value depends on its inputs alone, unless it folds or an equal one is at hand.
 Instruction *append_shared(Builder *builder, Instruction *instruction);
-Instruction *emit(Builder *builder, Operation operation, IrType type, Inputs inputs);
-Instruction *emit_unary(Builder *builder, Operation operation, IrType type, Instruction *value);
-Instruction *emit_binary(Builder *builder, Operation operation, Instruction *left, Instruction *right);
-Instruction *emit_select(Builder *builder, Test test, Instruction *if_true, Instruction *if_false);
-Instruction *emit_truth(Builder *builder, Test test);  // 1 or 0.
-Instruction *emit_safepoint(Builder *builder, Operation operation, IrType type, Inputs inputs);
-Instruction *emit_leaf_call(Builder *builder, const void *function, IrType type, Inputs inputs, bool writes_memory);
-void emit_fence(Builder *builder, Fence fence);
+Instruction *add(Builder *builder, Operation operation, IrType type, Inputs inputs);
+Instruction *add_unary(Builder *builder, Operation operation, IrType type, Instruction *value);
+Instruction *add_binary(Builder *builder, Operation operation, Instruction *left, Instruction *right);
+Instruction *add_select(Builder *builder, Test test, Instruction *if_true, Instruction *if_false);
+Instruction *add_truth(Builder *builder, Test test);  // 1 or 0.
+Instruction *add_safepoint(Builder *builder, Operation operation, IrType type, Inputs inputs);
+Instruction *add_leaf_call(Builder *builder, const void *function, IrType type, Inputs inputs, bool writes_memory);
+void add_fence(Builder *builder, Fence fence);
 // What a field, element or result of this type holds of an int.
 Instruction *narrow(Builder *builder, Instruction *value, BasicType type);
 
@@ -192,7 +193,7 @@ Verdict decide(Builder *builder, Test *test);
 // Returns the path on which the test holds, and continues on the other.
 Path split(Builder *builder, Test test, float probability);
 void guard(Builder *builder, Test test, TrapReason reason);
-void deoptimize(Builder *builder, TrapReason reason);
+void add_deoptimization(Builder *builder, TrapReason reason);
 
 // These end the current path. `value` may be NULL.
 void join(Builder *builder, Join *join, Instruction *value);
@@ -237,32 +238,32 @@ MemoryType memory_type_of(BasicType type);
 Address element_address(Instruction *array, Instruction *index, BasicType type);
 
 Instruction *make_access(Builder *builder, Operation operation, IrType type, Address address, Inputs operands);
-Instruction *emit_load(Builder *builder, Address address);
-void emit_store(Builder *builder, Address address, Instruction *value);
+Instruction *add_load(Builder *builder, Address address);
+void add_store(Builder *builder, Address address, Instruction *value);
 // Of a field that is assigned once.
-Instruction *emit_final_load(Builder *builder, Address address, bool is_trusted);
-void emit_final_store(Builder *builder, Address address, Instruction *value);
+Instruction *add_final_load(Builder *builder, Address address, bool is_trusted);
+void add_final_store(Builder *builder, Address address, Instruction *value);
 void remember_allocation(Builder *builder, Instruction *object);
 const Memory *common_memory(Builder *builder, const Memory *left, const Memory *right);
 
-Instruction *emit_metadata_load(Builder *builder, Instruction *base, size_t offset, MemoryType type);
-Instruction *emit_class_of(Builder *builder, Instruction *object);
-Instruction *emit_mirror_of(Builder *builder, Instruction *class);
-Instruction *emit_mirrored_class(Builder *builder, Instruction *mirror);
-Instruction *class_behind_mirror(const Instruction *mirror);  // If emit_mirror_of made it; else NULL.
-Instruction *emit_array_length(Builder *builder, Instruction *array);
-Instruction *emit_thread_load(Builder *builder, size_t offset, MemoryType type, Alias alias);
+Instruction *add_metadata_load(Builder *builder, Instruction *base, size_t offset, MemoryType type);
+Instruction *add_class_of(Builder *builder, Instruction *object);
+Instruction *add_mirror_of(Builder *builder, Instruction *class);
+Instruction *add_mirrored_class(Builder *builder, Instruction *mirror);
+Instruction *class_behind_mirror(const Instruction *mirror);  // If add_mirror_of made it; else NULL.
+Instruction *add_array_length(Builder *builder, Instruction *array);
+Instruction *add_thread_load(Builder *builder, size_t offset, MemoryType type, Alias alias);
 
 // ---- Exceptions (exceptions.c) ----
 
 bool has_handler(const Builder *builder);
 // Appends a call with its state, and a landing pad if an exception is to be expected.
 Instruction *append_call(Builder *builder, Instruction *call, bool expects_exception);
-Instruction *emit_runtime_call(Builder *builder, const void *function, IrType type, Inputs inputs);
+Instruction *add_runtime_call(Builder *builder, const void *function, IrType type, Inputs inputs);
 // Calls a helper that does the work of the current instruction.
-Instruction *emit_helper_call(Builder *builder, const void *function, IrType type);
+Instruction *add_helper_call(Builder *builder, const void *function, IrType type);
 // Calls a function that always throws.
-void emit_throw(Builder *builder, const void *function, Inputs inputs);
+void add_throw(Builder *builder, const void *function, Inputs inputs);
 // Throws unless the test holds: in the interpreter until that has happened once, and by calling `thrower` afterwards.
 void check(Builder *builder, Test test, TrapReason reason, const void *thrower, Inputs inputs);
 void check_not_null(Builder *builder, Instruction *value);
@@ -272,9 +273,9 @@ void dispatch_exception(Builder *builder, Instruction *exception);
 // ---- Profiles (profiling.c) ----
 
 // In quick code. `offset` is within the data of the instruction at `bci`.
-void emit_count(Builder *builder, int bci, size_t offset);
-void emit_class_profile(Builder *builder, Instruction *object);
-void emit_count_down(Builder *builder, bool is_back_edge);
+void add_count(Builder *builder, int bci, size_t offset);
+void add_class_profile(Builder *builder, Instruction *object);
+void add_count_down(Builder *builder, bool is_back_edge);
 
 // In full code. NULL if there is no data.
 const void *profile_at(const Builder *builder, int bci);
@@ -321,13 +322,13 @@ void build_instanceof(Builder *builder);
 void build_invoke(Builder *builder, Opcode opcode);
 
 Instruction *constant_from(Builder *builder, const Answer *answer, BasicType type);
-Instruction *emit_new_instance(Builder *builder, Class *class);
-Instruction *emit_new_array(Builder *builder, Instruction *class, BasicType element_type, Instruction *length);
+Instruction *add_new_instance(Builder *builder, Class *class);
+Instruction *add_new_array(Builder *builder, Instruction *class, BasicType element_type, Instruction *length);
 Test subtype_test(Builder *builder, Instruction *class, Instruction *super);
 // The test that the non-null `object` is an instance of `class`.
 Test instance_test(Builder *builder, Instruction *object, Instruction *class);
-void emit_monitor_enter(Builder *builder, Instruction *object);
-void emit_monitor_exit(Builder *builder);
+void add_monitor_enter(Builder *builder, Instruction *object);
+void add_monitor_exit(Builder *builder);
 
 // ---- Calls (calls.c, inlining.c, intrinsics.c) ----
 

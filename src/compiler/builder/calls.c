@@ -8,7 +8,7 @@
 // A class is tested for, with a virtual call for the rest, only if it has this share of the receivers.
 #define MIN_RECEIVER_SHARE 0.25f
 
-static Instruction *emit_call(Builder *builder, const Call *call, Instruction *method) {
+static Instruction *add_call(Builder *builder, const Call *call, Instruction *method) {
     Instruction *instruction = instruction_new(builder->graph, IR_CALL, call->result_type, 1 + call->count);
     instruction->inputs[0] = method;
     for (uint32_t index = 0; index < call->count; index++) instruction->inputs[1 + index] = call->arguments[index];
@@ -17,7 +17,7 @@ static Instruction *emit_call(Builder *builder, const Call *call, Instruction *m
 
 static void call_declared(Builder *builder, Call *call, Instruction *target, Method *declared) {
     if (!is_reachable(builder)) return;
-    Instruction *result = emit_call(builder, call, target);
+    Instruction *result = add_call(builder, call, target);
     if (declared && result->type == IR_REFERENCE)
         set_declared_type(builder, result, declared->holder, declared->info->descriptor_index,
                           descriptor_result(method_descriptor(declared)));
@@ -33,12 +33,13 @@ static void call_directly(Builder *builder, Call *call, Method *method) {
     call_without_inlining(builder, call, method);
 }
 
-static Instruction *emit_selection(Builder *builder, Instruction *receiver, Method *method) {
-    Instruction *class = emit_class_of(builder, receiver);
+static Instruction *add_selection(Builder *builder, Instruction *receiver, Method *method) {
+    Instruction *class = add_class_of(builder, receiver);
     if (method->vtable_index == DISPATCH_INTERFACE)
-        return emit_safepoint(builder, IR_FIND_INTERFACE_METHOD, IR_LONG, INPUTS(class, method_symbol(builder, method)));
-    return emit_metadata_load(builder, class, offsetof(Class, vtable) + (size_t)method->vtable_index * sizeof(LowAddress),
-                              MEMORY_LOW_ADDRESS);
+        return add_safepoint(builder, IR_FIND_INTERFACE_METHOD, IR_LONG, INPUTS(class, method_symbol(builder, method)));
+    return add_metadata_load(builder, class,
+                             offsetof(Class, vtable) + (size_t)method->vtable_index * sizeof(LowAddress),
+                             MEMORY_LOW_ADDRESS);
 }
 
 static Method *concrete_selection(Builder *builder, Class *class, Class *referenced, Method *method) {
@@ -64,7 +65,7 @@ static Method *proven_target(Builder *builder, Instruction *receiver, Class *ref
 // Many classes of one hierarchy often share a method, which one test of the vtable's entry covers.
 static void call_if_selected(Builder *builder, Call *call, Method *method, Method *likely, float probability) {
     Instruction *receiver = call->arguments[0];
-    Test is_likely = test_of(emit_selection(builder, receiver, method), IF_EQUAL, method_symbol(builder, likely));
+    Test is_likely = test_of(add_selection(builder, receiver, method), IF_EQUAL, method_symbol(builder, likely));
     Path other = split(builder, test_negated(is_likely), 1 - probability);
     refine(builder, receiver, (KnownType){likely->holder, false, true});
     call_directly(builder, call, likely);
@@ -72,12 +73,13 @@ static void call_if_selected(Builder *builder, Call *call, Method *method, Metho
 }
 
 static void call_seen_classes(Builder *builder, Call *call, const SeenClasses *seen, Method *const *targets) {
-    Instruction *class = emit_class_of(builder, call->arguments[0]);
+    Instruction *class = add_class_of(builder, call->arguments[0]);
     bool share_target = seen->count == 2 && targets[0] == targets[1];
     Join shared = {0};
     float remaining = 1;
     for (int row = 0; row < seen->count; remaining = MAXIMUM(remaining - seen->shares[row], RARELY), row++) {
-        bool is_worth_testing = seen->shares[row] >= MIN_RECEIVER_SHARE && targets[row] && may_inline(builder, targets[row]);
+        bool is_worth_testing =
+            seen->shares[row] >= MIN_RECEIVER_SHARE && targets[row] && may_inline(builder, targets[row]);
         if (!seen->is_complete && !is_worth_testing) break;
         Test is_it = test_of(class, IF_EQUAL, class_symbol(builder, seen->classes[row]));
         if (seen->is_complete && row == seen->count - 1) guard(builder, is_it, TRAP_CLASS_GUESS);
@@ -91,7 +93,8 @@ static void call_seen_classes(Builder *builder, Call *call, const SeenClasses *s
     if (!shared.count) return;
     Path rest = suspend(builder);
     merge(builder, &shared, IR_VOID);
-    refine(builder, call->arguments[0], common_type((KnownType){seen->classes[0], false, true}, (KnownType){seen->classes[1], false, true}));
+    refine(builder, call->arguments[0],
+           common_type((KnownType){seen->classes[0], false, true}, (KnownType){seen->classes[1], false, true}));
     call_directly(builder, call, targets[0]);
     resume(builder, rest);
 }
@@ -115,7 +118,7 @@ static void check_implements(Builder *builder, Instruction *receiver, Class *ref
     if (!class_is_interface(referenced) || method->vtable_index == DISPATCH_INTERFACE) return;
     Instruction *interface = class_symbol(builder, referenced);
     check(builder, instance_test(builder, receiver, interface), TRAP_CAST, throw_not_implementing,
-          INPUTS(emit_class_of(builder, receiver), interface));
+          INPUTS(add_class_of(builder, receiver), interface));
 }
 
 // `is_profiled` is false when the call comes from a linker, whose profile is not about this receiver.
@@ -124,7 +127,7 @@ static void call_virtually(Builder *builder, Call *call, Class *referenced, Meth
     check_not_null(builder, receiver);
     check_implements(builder, receiver, referenced, method);
     bool is_bound = method_is_statically_bound(method) || class_is_array(referenced);
-    if (!is_bound && is_profiled) emit_class_profile(builder, receiver);
+    if (!is_bound && is_profiled) add_class_profile(builder, receiver);
     Method *target = is_bound ? method : proven_target(builder, receiver, referenced, method);
     if (target) {
         call_directly(builder, call, target);
@@ -133,13 +136,13 @@ static void call_virtually(Builder *builder, Call *call, Class *referenced, Meth
     if (is_profiled) call_by_profile(builder, call, referenced, method);
     if (method->intrinsic == INTRINSIC_OBJECT_HASH_CODE && builder->is_full)
         call_if_selected(builder, call, method, method, 0.5f);
-    call_declared(builder, call, emit_selection(builder, receiver, method), method);
+    call_declared(builder, call, add_selection(builder, receiver, method), method);
 }
 
 // ---- Method handles ----
 
-static Instruction *emit_member_method(Builder *builder, Instruction *member_name) {
-    return emit_metadata_load(builder, member_name, OFFSET_OF(member_name, vm_member), MEMORY_LOW_ADDRESS);
+static Instruction *add_member_method(Builder *builder, Instruction *member_name) {
+    return add_metadata_load(builder, member_name, OFFSET_OF(member_name, vm_member), MEMORY_LOW_ADDRESS);
 }
 
 static void invoke_basic(Builder *builder, Call *call) {
@@ -150,32 +153,37 @@ static void invoke_basic(Builder *builder, Call *call) {
         call_directly(builder, call, entry);
         return;
     }
-    Instruction *form = emit_load(builder, address_of(handle, OFFSET_OF(method_handle, form), MEMORY_REFERENCE, ALIAS_FIELD));
-    Instruction *member = emit_load(builder, address_of(form, OFFSET_OF(lambda_form, vmentry), MEMORY_REFERENCE, ALIAS_FIELD));
-    call_declared(builder, call, emit_member_method(builder, member), NULL);
+    Instruction *form =
+        add_load(builder, address_of(handle, OFFSET_OF(method_handle, form), MEMORY_REFERENCE, ALIAS_FIELD));
+    Instruction *member =
+        add_load(builder, address_of(form, OFFSET_OF(lambda_form, vmentry), MEMORY_REFERENCE, ALIAS_FIELD));
+    call_declared(builder, call, add_member_method(builder, member), NULL);
 }
 
-static Instruction *emit_dynamic_selection(Builder *builder, Instruction *receiver, Instruction *method) {
-    Instruction *class = emit_class_of(builder, receiver);
-    Instruction *index = emit_metadata_load(builder, method, offsetof(Method, vtable_index), MEMORY_INT);
+static Instruction *add_dynamic_selection(Builder *builder, Instruction *receiver, Instruction *method) {
+    Instruction *class = add_class_of(builder, receiver);
+    Instruction *index = add_metadata_load(builder, method, offsetof(Method, vtable_index), MEMORY_INT);
     Join selected = {0};
     join_if(builder, test_of(index, IF_EQUAL, int_constant(builder, DISPATCH_DIRECT)), 0.3f, &selected, method);
     Path in_vtable = split(builder, test_of(index, IF_GREATER_OR_EQUAL, int_constant(builder, 0)), 0.5f);
-    join(builder, &selected, emit_safepoint(builder, IR_FIND_INTERFACE_METHOD, IR_LONG, INPUTS(class, method)));
+    join(builder, &selected, add_safepoint(builder, IR_FIND_INTERFACE_METHOD, IR_LONG, INPUTS(class, method)));
     resume(builder, in_vtable);
     Address entry = {class, index, {offsetof(Class, vtable), 2, MEMORY_LOW_ADDRESS, ALIAS_IMMUTABLE}};
-    join(builder, &selected, emit_load(builder, entry));
+    join(builder, &selected, add_load(builder, entry));
     return merge(builder, &selected, IR_LONG);
 }
 
 // A lambda form passes every reference as an Object, having made the casts that the target's descriptor needs.
 static void restore_argument_types(Builder *builder, const Call *call, Method *method) {
     uint32_t index = !method_is_static(method);
-    if (index && !class_is_interface(method->holder)) refine(builder, call->arguments[0], (KnownType){.class = method->holder});
+    if (index && !class_is_interface(method->holder))
+        refine(builder, call->arguments[0], (KnownType){.class = method->holder});
     for (DescriptorIterator each = descriptor_iterate(method_descriptor(method)); descriptor_next(&each); index++) {
         if (each.type != TYPE_REFERENCE) continue;
-        Class *class = ask_declared_class(builder->compilation, method->holder, method->info->descriptor_index, each.start);
-        if (class && !class_is_interface(class_element(class))) refine(builder, call->arguments[index], (KnownType){.class = class});
+        Class *class =
+            ask_declared_class(builder->compilation, method->holder, method->info->descriptor_index, each.start);
+        if (class && !class_is_interface(class_element(class)))
+            refine(builder, call->arguments[index], (KnownType){.class = class});
     }
 }
 
@@ -188,9 +196,14 @@ static void call_linker(Builder *builder, Call *call, Linker linker) {
     Method *method = member->operation == IR_OBJECT ? ask_member_method(builder->compilation, member->object) : NULL;
     bool dispatches = linker == LINKER_TO_VIRTUAL || linker == LINKER_TO_INTERFACE;
     if (linker != LINKER_TO_STATIC) check_not_null(builder, call->arguments[0]);
-    if (!method || method->linker) {
-        Instruction *target = emit_member_method(builder, member);
-        call_declared(builder, call, dispatches ? emit_dynamic_selection(builder, call->arguments[0], target) : target, NULL);
+    if (method && method->linker) {
+        call_linker(builder, call, method->linker);
+        return;
+    }
+    if (!method) {
+        Instruction *target = add_member_method(builder, member);
+        call_declared(builder, call, dispatches ? add_dynamic_selection(builder, call->arguments[0], target) : target,
+                      NULL);
         return;
     }
     restore_argument_types(builder, call, method);
@@ -226,7 +239,8 @@ static void call_unresolved(Builder *builder, Call *call, Opcode opcode) {
     bool may_have_appendix = opcode == OP_INVOKEDYNAMIC || names_polymorphic_method(builder);
     if (may_have_appendix && opcode != OP_INVOKEDYNAMIC && scope->method->holder->loader->named == boot_loader) {
         int index = (int)current_index(builder);
-        Method *linker = find_linker(constant_member_name(scope->file, index), constant_member_descriptor(scope->file, index));
+        Method *linker =
+            find_linker(constant_member_name(scope->file, index), constant_member_descriptor(scope->file, index));
         if (linker) {
             call_linker(builder, call, linker->linker);
             return;
@@ -234,10 +248,12 @@ static void call_unresolved(Builder *builder, Call *call, Opcode opcode) {
     }
     if (!needs_unresolved_form(builder)) return;
     Instruction *receiver = has_receiver(opcode) ? call->arguments[0] : null_constant(builder);
-    Instruction *method = emit_runtime_call(builder, helper_resolve_call, IR_LONG,
-                                            INPUTS(method_symbol(builder, scope->method), int_constant(builder, scope->bci), receiver));
-    if (has_receiver(opcode)) emit_class_profile(builder, receiver);
-    if (may_have_appendix) call->arguments[call->count++] = emit_helper_call(builder, helper_call_appendix, IR_REFERENCE);
+    Instruction *method =
+        add_runtime_call(builder, helper_resolve_call, IR_LONG,
+                         INPUTS(method_symbol(builder, scope->method), int_constant(builder, scope->bci), receiver));
+    if (has_receiver(opcode)) add_class_profile(builder, receiver);
+    if (may_have_appendix)
+        call->arguments[call->count++] = add_helper_call(builder, helper_call_appendix, IR_REFERENCE);
     call_declared(builder, call, method, NULL);
 }
 

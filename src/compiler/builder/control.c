@@ -76,7 +76,7 @@ Path split(Builder *builder, Test test, float probability) {
     return holds;
 }
 
-void deoptimize(Builder *builder, TrapReason reason) {
+void add_deoptimization(Builder *builder, TrapReason reason) {
     if (!is_reachable(builder)) return;
     Instruction *exit = make(builder, IR_DEOPTIMIZE, IR_VOID, NO_INPUTS);
     exit->trap = reason;
@@ -87,9 +87,9 @@ void deoptimize(Builder *builder, TrapReason reason) {
 
 void guard(Builder *builder, Test test, TrapReason reason) {
     Verdict verdict = decide(builder, &test);
-    if (verdict == NEVER) deoptimize(builder, reason);
+    if (verdict == NEVER) add_deoptimization(builder, reason);
     if (verdict != SOMETIMES) return;
-    Instruction *check = emit(builder, IR_GUARD, IR_VOID, INPUTS(NULL, NULL));
+    Instruction *check = add(builder, IR_GUARD, IR_VOID, INPUTS(NULL, NULL));
     set_test(check, test);
     check->trap = reason;
     check->state = state_before(builder);

@@ -26,7 +26,7 @@ static bool has_seen_exception(const Builder *builder) {
 
 static void build_landing_pad(Builder *builder, Path pad) {
     resume(builder, pad);
-    Instruction *exception = emit(builder, IR_CAUGHT_EXCEPTION, IR_REFERENCE, NO_INPUTS);
+    Instruction *exception = add(builder, IR_CAUGHT_EXCEPTION, IR_REFERENCE, NO_INPUTS);
     set_type(exception, (KnownType){library.throwable, false, true});
     dispatch_exception(builder, exception);
 }
@@ -51,17 +51,17 @@ static Instruction *make_runtime_call(Builder *builder, const void *function, Ir
     return call;
 }
 
-Instruction *emit_runtime_call(Builder *builder, const void *function, IrType type, Inputs inputs) {
+Instruction *add_runtime_call(Builder *builder, const void *function, IrType type, Inputs inputs) {
     return append_call(builder, make_runtime_call(builder, function, type, inputs), false);
 }
 
-Instruction *emit_helper_call(Builder *builder, const void *function, IrType type) {
+Instruction *add_helper_call(Builder *builder, const void *function, IrType type) {
     const Scope *scope = builder->scope;
-    return emit_runtime_call(builder, function, type,
-                             INPUTS(method_symbol(builder, scope->method), int_constant(builder, scope->bci)));
+    return add_runtime_call(builder, function, type,
+                            INPUTS(method_symbol(builder, scope->method), int_constant(builder, scope->bci)));
 }
 
-void emit_throw(Builder *builder, const void *function, Inputs inputs) {
+void add_throw(Builder *builder, const void *function, Inputs inputs) {
     if (!is_reachable(builder)) return;
     append_call(builder, make_runtime_call(builder, function, IR_VOID, inputs), true);
     terminate(builder, make(builder, IR_UNREACHABLE, IR_VOID, NO_INPUTS));
@@ -73,13 +73,14 @@ void check(Builder *builder, Test test, TrapReason reason, const void *thrower, 
         return;
     }
     Path passed = split(builder, test, 1 - RARELY);
-    emit_throw(builder, thrower, inputs);
+    add_throw(builder, thrower, inputs);
     resume(builder, passed);
 }
 
 void check_not_null(Builder *builder, Instruction *value) {
     if (value->flags & IS_NON_NULL) return;
-    check(builder, test_of(value, IF_NOT_EQUAL, null_constant(builder)), TRAP_NULL_CHECK, throw_null_pointer, NO_INPUTS);
+    check(builder, test_of(value, IF_NOT_EQUAL, null_constant(builder)), TRAP_NULL_CHECK, throw_null_pointer,
+          NO_INPUTS);
 }
 
 // Leaves the exception to the runtime, which either pops the frame and its locks or lets the interpreter look.
@@ -105,7 +106,8 @@ void dispatch_exception(Builder *builder, Instruction *exception) {
     Scope *scope = builder->scope;
     const FlowBlock *block = current_block(scope);
     for (int index = 0; index < block->handler_count && is_reachable(builder); index++) {
-        const ExceptionHandler *handler = &method_info_handlers(scope->file, scope->method->info)[block->handlers[index]];
+        const ExceptionHandler *handler =
+            &method_info_handlers(scope->file, scope->method->info)[block->handlers[index]];
         Class *class = handler->catch_type ? ask_class(builder->compilation, scope->method->holder, handler->catch_type)
                                            : library.throwable;
         if (!class) {
@@ -114,7 +116,8 @@ void dispatch_exception(Builder *builder, Instruction *exception) {
         }
         Path uncaught = {0};
         if (class != library.throwable)
-            uncaught = split(builder, test_negated(instance_test(builder, exception, class_symbol(builder, class))), 0.5f);
+            uncaught =
+                split(builder, test_negated(instance_test(builder, exception, class_symbol(builder, class))), 0.5f);
         refine(builder, exception, (KnownType){class, false, true});
         enter_handler(builder, handler, exception);
         resume(builder, uncaught);
@@ -125,7 +128,7 @@ void dispatch_exception(Builder *builder, Instruction *exception) {
         return;
     }
     uint32_t lock_count = scope->lock_count;
-    while (scope->lock_count) emit_monitor_exit(builder);
+    while (scope->lock_count) add_monitor_exit(builder);
     scope->lock_count = lock_count;
     join(builder, &scope->thrown, exception);
 }

@@ -9,18 +9,18 @@ Instruction *constant_from(Builder *builder, const Answer *answer, BasicType typ
 }
 
 static Instruction *load_unresolved_constant(Builder *builder, IrType type) {
-    if (!is_floating(type)) return emit_helper_call(builder, helper_load_constant, type);
-    Instruction *bits = emit_helper_call(builder, helper_load_constant, type == IR_FLOAT ? IR_INT : IR_LONG);
-    return emit_unary(builder, IR_REINTERPRET, type, bits);
+    if (!is_floating(type)) return add_helper_call(builder, helper_load_constant, type);
+    Instruction *bits = add_helper_call(builder, helper_load_constant, type == IR_FLOAT ? IR_INT : IR_LONG);
+    return add_unary(builder, IR_REINTERPRET, type, bits);
 }
 
 // The pool's entry becomes the address of a root.
 static Instruction *load_unresolved_object(Builder *builder, uint32_t index) {
     Instruction *pool = graph_symbol(builder->graph, TARGET_POOL, builder->scope->method->holder->resolved);
-    Instruction *root = emit_load(builder, address_of(pool, index * sizeof(LowAddress), MEMORY_LOW_ADDRESS, ALIAS_VM));
+    Instruction *root = add_load(builder, address_of(pool, index * sizeof(LowAddress), MEMORY_LOW_ADDRESS, ALIAS_VM));
     Join loaded = {0};
     Path unresolved = split(builder, test_of(root, IF_EQUAL, long_constant(builder, 0)), RARELY);
-    join(builder, &loaded, emit_load(builder, address_of(root, 0, MEMORY_ROOT, ALIAS_VM)));
+    join(builder, &loaded, add_load(builder, address_of(root, 0, MEMORY_ROOT, ALIAS_VM)));
     resume(builder, unresolved);
     join(builder, &loaded, load_unresolved_constant(builder, IR_REFERENCE));
     return merge(builder, &loaded, IR_REFERENCE);
@@ -43,7 +43,7 @@ static Instruction *resolved_constant(Builder *builder, uint32_t index, BasicTyp
     case CONSTANT_DOUBLE: return graph_constant(builder->graph, ir_type_of(type), constant_long(file, (int)index));
     case CONSTANT_CLASS: {
         Class *class = ask_class(builder->compilation, holder, index);
-        return class ? emit_mirror_of(builder, class_symbol(builder, class)) : NULL;
+        return class ? add_mirror_of(builder, class_symbol(builder, class)) : NULL;
     }
     default: {
         const Answer *answer = ask_constant(builder->compilation, holder, index);
@@ -72,11 +72,14 @@ static bool is_library_class(const Class *class) { return class->loader->named =
 
 // Whether nothing, not even reflection, changes the field once its object or class is initialized.
 static bool is_trusted(const Field *field) {
-    static const char *const trusted_prefixes[] = {
-        "java/lang/invoke/", "sun/invoke/",    "java/lang/String", "java/lang/Enum",      "java/lang/Integer",
-        "java/lang/Long",    "java/lang/Short", "java/lang/Byte",  "java/lang/Character", "java/lang/Boolean",
-        "java/lang/Float",   "java/lang/Double", "java/util/Optional", "java/util/concurrent/atomic/Atomic",
-        "jdk/internal/foreign/", "jdk/internal/reflect/"};
+    static const char *const trusted_prefixes[] = {"java/lang/invoke/",     "sun/invoke/",
+                                                   "java/lang/String",      "java/lang/Enum",
+                                                   "java/lang/Integer",     "java/lang/Long",
+                                                   "java/lang/Short",       "java/lang/Byte",
+                                                   "java/lang/Character",   "java/lang/Boolean",
+                                                   "java/lang/Float",       "java/lang/Double",
+                                                   "java/util/Optional",    "java/util/concurrent/atomic/Atomic",
+                                                   "jdk/internal/foreign/", "jdk/internal/reflect/"};
     const Class *holder = field_holder(field);
     if (!field_is_final(field)) return false;
     // System.setOut and its kin change static finals, and a call site's target is final only in name.
@@ -104,7 +107,8 @@ static Instruction *fold_field(Builder *builder, KnownObject *object, const Fiel
     bool is_settled = is_final && (field_is_static(field) || is_library_class(field_holder(field)));
     const Answer *answer = ask_value(compilation, object, field->offset, field->type, !is_settled);
     if (!answer) return NULL;
-    if (answer->object && field->is_stable) answer->object->stable_dimensions = (uint8_t)strspn(field_descriptor(field), "[");
+    if (answer->object && field->is_stable)
+        answer->object->stable_dimensions = (uint8_t)strspn(field_descriptor(field), "[");
     return constant_from(builder, answer, field->type);
 }
 
@@ -121,17 +125,19 @@ static bool keeps_initial_value(const Builder *builder, const Field *field) {
 }
 
 static Instruction *load_field(Builder *builder, Instruction *object, const Field *field) {
-    bool is_known = object->operation == IR_OBJECT && (field_is_static(field) || is_subtype(object->class, field_holder(field)));
+    bool is_known =
+        object->operation == IR_OBJECT && (field_is_static(field) || is_subtype(object->class, field_holder(field)));
     Instruction *value = is_known && is_reachable(builder) ? fold_field(builder, object->object, field) : NULL;
     if (value) return value;
 
     Address address = field_address(object, field);
     if (field_is_volatile(field)) address.access.alias = ALIAS_ANY;
-    value = keeps_initial_value(builder, field) ? emit_final_load(builder, address, is_trusted(field))
-                                                : emit_load(builder, address);
+    value = keeps_initial_value(builder, field) ? add_final_load(builder, address, is_trusted(field))
+                                                : add_load(builder, address);
     if (is_latest(builder, value) && value->type == IR_REFERENCE)
-        set_declared_type(builder, value, field_holder(field), field_info(field)->descriptor_index, field_descriptor(field));
-    if (field_is_volatile(field)) emit_fence(builder, FENCE_ACQUIRE);
+        set_declared_type(builder, value, field_holder(field), field_info(field)->descriptor_index,
+                          field_descriptor(field));
+    if (field_is_volatile(field)) add_fence(builder, FENCE_ACQUIRE);
     return value;
 }
 
@@ -139,31 +145,32 @@ static void store_field(Builder *builder, Instruction *object, const Field *fiel
     Address address = field_address(object, field);
     value = narrow(builder, value, field->type);
     if (field_is_volatile(field)) {
-        emit_fence(builder, FENCE_RELEASE);
-        emit_store(builder, address, value);
-        emit_fence(builder, FENCE_FULL);
+        add_fence(builder, FENCE_RELEASE);
+        add_store(builder, address, value);
+        add_fence(builder, FENCE_FULL);
     } else if (keeps_initial_value(builder, field)) {
-        emit_final_store(builder, address, value);
+        add_final_store(builder, address, value);
     } else {
-        emit_store(builder, address, value);
+        add_store(builder, address, value);
     }
 }
 
 // The field may turn out to be volatile.
 static void access_unresolved_field(Builder *builder, Instruction *object, Instruction *value) {
     BasicType type = basic_type_of(*constant_member_descriptor(builder->scope->file, (int)current_index(builder)));
-    Instruction *field = emit_helper_call(builder, helper_resolve_field, IR_LONG);
+    Instruction *field = add_helper_call(builder, helper_resolve_field, IR_LONG);
     if (object)
         check_not_null(builder, object);
     else
-        object = emit_mirror_of(builder, emit_metadata_load(builder, field, offsetof(Field, holder_address), MEMORY_LOW_ADDRESS));
+        object = add_mirror_of(builder,
+                               add_metadata_load(builder, field, offsetof(Field, holder_address), MEMORY_LOW_ADDRESS));
     Address address = address_of(object, 0, memory_type_of(type), ALIAS_ANY);
-    address.index = emit_metadata_load(builder, field, offsetof(Field, offset), MEMORY_LOW_ADDRESS);
+    address.index = add_metadata_load(builder, field, offsetof(Field, offset), MEMORY_LOW_ADDRESS);
     if (value)
-        emit_store(builder, address, narrow(builder, value, type));
+        add_store(builder, address, narrow(builder, value, type));
     else
-        push(builder, emit_load(builder, address));
-    emit_fence(builder, value ? FENCE_FULL : FENCE_ACQUIRE);
+        push(builder, add_load(builder, address));
+    add_fence(builder, value ? FENCE_FULL : FENCE_ACQUIRE);
 }
 
 void build_field_access(Builder *builder, Opcode opcode) {
@@ -178,7 +185,7 @@ void build_field_access(Builder *builder, Opcode opcode) {
         check_not_null(builder, object);
     } else {
         ensure_initialized(builder, field_holder(field));
-        object = emit_mirror_of(builder, class_symbol(builder, field_holder(field)));
+        object = add_mirror_of(builder, class_symbol(builder, field_holder(field)));
     }
     if (value)
         store_field(builder, object, field, value);

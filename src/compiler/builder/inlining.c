@@ -82,12 +82,14 @@ static const char *objection_by_cost(const Builder *builder, const Call *call, c
 
 static const char *objection(Builder *builder, const Call *call, Method *method) {
     if (method_is_native(method) || method_is_abstract(method)) return "it has no bytecode";
-    if (!options.inline_methods || method->intrinsic == INTRINSIC_OBJECT_INIT || (method->info->flags & ANNOTATED_DONT_INLINE))
+    if (!options.inline_methods || method->intrinsic == INTRINSIC_OBJECT_INIT ||
+        (method->info->flags & ANNOTATED_DONT_INLINE))
         return "forbidden";
     bool is_tiny = is_trivial(method);
     if (!is_tiny && !builder->is_full) return "not trivial";
     int depth = 0, recursion = 0;
-    for (const Scope *scope = builder->scope; scope; scope = scope->caller, depth++) recursion += scope->method == method;
+    for (const Scope *scope = builder->scope; scope; scope = scope->caller, depth++)
+        recursion += scope->method == method;
     if (depth >= MAX_FORCED_DEPTH) return "too deep";
     // One lambda form or adapter serves many handles, and so recurs without being recursive.
     if (recursion > MAX_RECURSION * (has_telling_argument(call) ? 3 : 1) && !is_forced(method)) return "recursive";

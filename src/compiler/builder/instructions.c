@@ -5,7 +5,7 @@
 #include "runtime/linking.h"
 
 bool needs_unresolved_form(Builder *builder) {
-    if (builder->prunes && !has_trapped(builder, TRAP_UNRESOLVED)) deoptimize(builder, TRAP_UNRESOLVED);
+    if (builder->prunes && !has_trapped(builder, TRAP_UNRESOLVED)) add_deoptimization(builder, TRAP_UNRESOLVED);
     return is_reachable(builder);
 }
 
@@ -20,10 +20,10 @@ void ensure_initialized(Builder *builder, Class *class) {
     if (ask_is_initialized(builder->compilation, class) || is_initialized_by_caller(builder, class)) return;
     if (!needs_unresolved_form(builder)) return;
     Instruction *symbol = class_symbol(builder, class);
-    Instruction *state = emit_load(builder, address_of(symbol, offsetof(Class, state), MEMORY_UNSIGNED_BYTE, ALIAS_VM));
+    Instruction *state = add_load(builder, address_of(symbol, offsetof(Class, state), MEMORY_UNSIGNED_BYTE, ALIAS_VM));
     Join done = {0};
     join_if(builder, test_of(state, IF_EQUAL, int_constant(builder, CLASS_INITIALIZED)), 1 - RARELY, &done, NULL);
-    emit_runtime_call(builder, initialize_class_slowly, IR_VOID, INPUTS(symbol));
+    add_runtime_call(builder, initialize_class_slowly, IR_VOID, INPUTS(symbol));
     join(builder, &done, NULL);
     merge(builder, &done, IR_VOID);
 }
@@ -49,7 +49,8 @@ static void build_local_access(Builder *builder, Opcode opcode) {
     Scope *scope = builder->scope;
     Instruction **local = &scope->locals[bytecode_local(scope->code, scope->bci)];
     if (opcode == OP_IINC)
-        *local = emit_binary(builder, IR_ADD, *local, int_constant(builder, bytecode_increment(scope->code, scope->bci)));
+        *local =
+            add_binary(builder, IR_ADD, *local, int_constant(builder, bytecode_increment(scope->code, scope->bci)));
     else if (opcode_has(opcode, OPCODE_LOADS))
         push(builder, *local);
     else if (is_wide((*local = pop(builder))->type))
@@ -67,16 +68,16 @@ static void build_shuffle(Builder *builder, Opcode opcode) {
         scope->stack[scope->stack_count++] = popped[bytecode_shuffle_source(opcode, index)];
 }
 
-void emit_monitor_enter(Builder *builder, Instruction *object) {
+void add_monitor_enter(Builder *builder, Instruction *object) {
     Scope *scope = builder->scope;
     scope->locks[scope->lock_count++] = object;
     FrameState *after = state_now(builder);
     after->bci = (uint32_t)scope->next_bci;
-    emit(builder, IR_MONITOR_ENTER, IR_VOID, INPUTS(object))->state = after;
+    add(builder, IR_MONITOR_ENTER, IR_VOID, INPUTS(object))->state = after;
 }
 
-void emit_monitor_exit(Builder *builder) {
-    emit(builder, IR_MONITOR_EXIT, IR_VOID, INPUTS(builder->scope->locks[--builder->scope->lock_count]));
+void add_monitor_exit(Builder *builder) {
+    add(builder, IR_MONITOR_EXIT, IR_VOID, INPUTS(builder->scope->locks[--builder->scope->lock_count]));
 }
 
 // The object is the one locked last in all but hand-written bytecode, though after OSR that takes a test to know.
@@ -85,14 +86,14 @@ static void build_monitor_exit(Builder *builder) {
     Test is_last_locked = test_of(pop(builder), IF_EQUAL, scope->locks[scope->lock_count - 1]);
     if (has_trapped(builder, TRAP_INTRINSIC)) bail_out(builder, BAILOUT_UNBALANCED_LOCKS);
     guard(builder, is_last_locked, TRAP_INTRINSIC);
-    emit_monitor_exit(builder);
+    add_monitor_exit(builder);
 }
 
 void build_return(Builder *builder) {
     Scope *scope = builder->scope;
     BasicType type = scope->method->return_type;
     Instruction *result = type == TYPE_VOID ? NULL : narrow(builder, pop(builder), type);
-    if (scope->lock_count) emit_monitor_exit(builder);
+    if (scope->lock_count) add_monitor_exit(builder);
     if (scope->caller)
         join(builder, &scope->returned, result);
     else
@@ -133,11 +134,11 @@ void build_instruction(Builder *builder) {
     case OP_INVOKEVIRTUAL ... OP_INVOKEDYNAMIC: build_invoke(builder, opcode); break;
     case OP_NEW ... OP_ANEWARRAY:
     case OP_MULTIANEWARRAY: build_allocation(builder, opcode); break;
-    case OP_ARRAYLENGTH: push(builder, emit_array_length(builder, pop_non_null(builder))); break;
+    case OP_ARRAYLENGTH: push(builder, add_array_length(builder, pop_non_null(builder))); break;
     case OP_ATHROW: dispatch_exception(builder, pop_non_null(builder)); break;
     case OP_CHECKCAST: build_checkcast(builder); break;
     case OP_INSTANCEOF: build_instanceof(builder); break;
-    case OP_MONITORENTER: emit_monitor_enter(builder, pop_non_null(builder)); break;
+    case OP_MONITORENTER: add_monitor_enter(builder, pop_non_null(builder)); break;
     case OP_MONITOREXIT: build_monitor_exit(builder); break;
     default: FATAL("%s in linked code", opcode_name(opcode));
     }

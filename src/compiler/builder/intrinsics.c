@@ -16,8 +16,8 @@ static Instruction *if_supported(Builder *builder, Operation operation, IrType t
     return append_shared(builder, instruction);
 }
 
-static Instruction *emit_extremum(Builder *builder, Relation relation, Instruction *left, Instruction *right) {
-    return emit_select(builder, test_of(left, relation, right), left, right);
+static Instruction *add_extremum(Builder *builder, Relation relation, Instruction *left, Instruction *right) {
+    return add_select(builder, test_of(left, relation, right), left, right);
 }
 
 // NULL if the method is none of these.
@@ -27,27 +27,27 @@ static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrin
     IrType type = call->result_type;
     switch (intrinsic) {
     case INTRINSIC_MATH_SQRT:
-    case INTRINSIC_STRICT_MATH_SQRT: return emit_unary(builder, IR_SQUARE_ROOT, type, first);
+    case INTRINSIC_STRICT_MATH_SQRT: return add_unary(builder, IR_SQUARE_ROOT, type, first);
     case INTRINSIC_ABS_FLOAT:
-    case INTRINSIC_ABS_DOUBLE: return emit_unary(builder, IR_ABSOLUTE, type, first);
+    case INTRINSIC_ABS_DOUBLE: return add_unary(builder, IR_ABSOLUTE, type, first);
     case INTRINSIC_ABS_INT:
     case INTRINSIC_ABS_LONG:
-        return emit_select(builder, test_of(first, IF_LESS, graph_constant(builder->graph, type, 0)),
-                           emit_unary(builder, IR_NEGATE, type, first), first);
+        return add_select(builder, test_of(first, IF_LESS, graph_constant(builder->graph, type, 0)),
+                          add_unary(builder, IR_NEGATE, type, first), first);
     case INTRINSIC_MIN_INT:
-    case INTRINSIC_MIN_LONG: return emit_extremum(builder, IF_LESS, first, second);
+    case INTRINSIC_MIN_LONG: return add_extremum(builder, IF_LESS, first, second);
     case INTRINSIC_MAX_INT:
-    case INTRINSIC_MAX_LONG: return emit_extremum(builder, IF_GREATER, first, second);
+    case INTRINSIC_MAX_LONG: return add_extremum(builder, IF_GREATER, first, second);
     case INTRINSIC_FLOOR: return if_supported(builder, IR_ROUND, type, all, ROUND_DOWN);
     case INTRINSIC_CEIL: return if_supported(builder, IR_ROUND, type, all, ROUND_UP);
     case INTRINSIC_RINT: return if_supported(builder, IR_ROUND, type, all, ROUND_TO_EVEN);
     case INTRINSIC_FMA_FLOAT:
     case INTRINSIC_FMA_DOUBLE: return if_supported(builder, IR_FUSED_MULTIPLY_ADD, type, all, 0);
-    case INTRINSIC_MULTIPLY_HIGH: return emit_binary(builder, IR_MULTIPLY_HIGH, first, second);
+    case INTRINSIC_MULTIPLY_HIGH: return add_binary(builder, IR_MULTIPLY_HIGH, first, second);
     case INTRINSIC_FLOAT_TO_RAW_INT_BITS:
     case INTRINSIC_INT_BITS_TO_FLOAT:
     case INTRINSIC_DOUBLE_TO_RAW_LONG_BITS:
-    case INTRINSIC_LONG_BITS_TO_DOUBLE: return emit_unary(builder, IR_REINTERPRET, type, first);
+    case INTRINSIC_LONG_BITS_TO_DOUBLE: return add_unary(builder, IR_REINTERPRET, type, first);
     case INTRINSIC_INTEGER_BIT_COUNT:
     case INTRINSIC_LONG_BIT_COUNT: return if_supported(builder, IR_COUNT_ONES, type, all, 0);
     case INTRINSIC_INTEGER_LEADING_ZEROS:
@@ -55,12 +55,12 @@ static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrin
     case INTRINSIC_INTEGER_TRAILING_ZEROS:
     case INTRINSIC_LONG_TRAILING_ZEROS: return if_supported(builder, IR_COUNT_TRAILING_ZEROS, type, all, 0);
     case INTRINSIC_INTEGER_REVERSE_BYTES:
-    case INTRINSIC_LONG_REVERSE_BYTES: return emit_unary(builder, IR_REVERSE_BYTES, type, first);
+    case INTRINSIC_LONG_REVERSE_BYTES: return add_unary(builder, IR_REVERSE_BYTES, type, first);
     case INTRINSIC_INTEGER_ROTATE_LEFT:
-    case INTRINSIC_LONG_ROTATE_LEFT: return emit_binary(builder, IR_ROTATE_LEFT, first, second);
+    case INTRINSIC_LONG_ROTATE_LEFT: return add_binary(builder, IR_ROTATE_LEFT, first, second);
     case INTRINSIC_INTEGER_ROTATE_RIGHT:
     case INTRINSIC_LONG_ROTATE_RIGHT:
-        return emit_binary(builder, IR_ROTATE_LEFT, first, emit_unary(builder, IR_NEGATE, IR_INT, second));
+        return add_binary(builder, IR_ROTATE_LEFT, first, add_unary(builder, IR_NEGATE, IR_INT, second));
     default: return NULL;
     }
 }
@@ -73,30 +73,33 @@ static void require(Builder *builder, Instruction *left, Relation relation, Inst
 
 static Instruction *required_class(Builder *builder, Instruction *mirror) {
     require(builder, mirror, IF_NOT_EQUAL, null_constant(builder));
-    return emit_mirrored_class(builder, mirror);
+    return add_mirrored_class(builder, mirror);
 }
 
 // A member of Class of one or two bytes, which is fixed when the class is defined.
 static Instruction *class_property(Builder *builder, Instruction *class, size_t offset, size_t size) {
     const uint8_t *known = (const uint8_t *)symbol_class(class);
     if (known) return int_constant(builder, size == 1 ? known[offset] : *(const uint16_t *)(known + offset));
-    return emit_metadata_load(builder, class, offset, size == 1 ? MEMORY_UNSIGNED_BYTE : MEMORY_CHAR);
+    return add_metadata_load(builder, class, offset, size == 1 ? MEMORY_UNSIGNED_BYTE : MEMORY_CHAR);
 }
 
-#define CLASS_PROPERTY(builder, class, member) class_property(builder, class, offsetof(Class, member), sizeof(((Class *)0)->member))
+#define CLASS_PROPERTY(builder, class, member) \
+    class_property(builder, class, offsetof(Class, member), sizeof(((Class *)0)->member))
 
 static Test is_array_test(Builder *builder, Instruction *class) {
     _Static_assert(KIND_PRIMITIVE_ARRAY == KIND_OBJECT_ARRAY + 1, "the kinds of arrays are adjacent");
     Instruction *kind = CLASS_PROPERTY(builder, class, kind);
-    return test_of(emit_binary(builder, IR_SUBTRACT, kind, int_constant(builder, KIND_OBJECT_ARRAY)), IF_BELOW, int_constant(builder, 2));
+    return test_of(add_binary(builder, IR_SUBTRACT, kind, int_constant(builder, KIND_OBJECT_ARRAY)), IF_BELOW,
+                   int_constant(builder, 2));
 }
 
 static void build_identity_hash(Builder *builder, Call *call, Instruction *object) {
-    join_if(builder, test_of(object, IF_EQUAL, null_constant(builder)), 0.01f, &call->results, int_constant(builder, 0));
-    Instruction *mark = emit_load(builder, address_of(object, offsetof(Object, mark), MEMORY_INT, ALIAS_VM));
-    Instruction *hash = emit_binary(builder, IR_SHIFT_RIGHT_UNSIGNED, mark, int_constant(builder, MARK_HASH_SHIFT));
+    join_if(builder, test_of(object, IF_EQUAL, null_constant(builder)), 0.01f, &call->results,
+            int_constant(builder, 0));
+    Instruction *mark = add_load(builder, address_of(object, offsetof(Object, mark), MEMORY_INT, ALIAS_VM));
+    Instruction *hash = add_binary(builder, IR_SHIFT_RIGHT_UNSIGNED, mark, int_constant(builder, MARK_HASH_SHIFT));
     join_if(builder, test_of(hash, IF_NOT_EQUAL, int_constant(builder, 0)), 1 - RARELY, &call->results, hash);
-    join(builder, &call->results, emit_leaf_call(builder, helper_identity_hash, IR_INT, INPUTS(object), false));
+    join(builder, &call->results, add_leaf_call(builder, helper_identity_hash, IR_INT, INPUTS(object), false));
 }
 
 static void build_is_instance(Builder *builder, Call *call, Instruction *class, Instruction *object) {
@@ -125,15 +128,16 @@ static void build_new_array(Builder *builder, Call *call, Method *method) {
     require(builder, length, IF_GREATER_OR_EQUAL, int_constant(builder, 0));
     Class *known = symbol_class(component) ? ask_array_class(builder->compilation, symbol_class(component)) : NULL;
     if (known) {
-        join(builder, &call->results, emit_new_array(builder, class_symbol(builder, known), known->element_type, length));
+        join(builder, &call->results,
+             add_new_array(builder, class_symbol(builder, known), known->element_type, length));
         return;
     }
     Join slow = {0};
-    Instruction *class = emit_load(builder, address_of(component, offsetof(Class, array_class), MEMORY_LONG, ALIAS_VM));
+    Instruction *class = add_load(builder, address_of(component, offsetof(Class, array_class), MEMORY_LONG, ALIAS_VM));
     join_if(builder, test_of(class, IF_EQUAL, long_constant(builder, 0)), RARELY, &slow, NULL);
     Instruction *kind = CLASS_PROPERTY(builder, class, kind);
     join_if(builder, test_of(kind, IF_NOT_EQUAL, int_constant(builder, KIND_OBJECT_ARRAY)), 0.01f, &slow, NULL);
-    join(builder, &call->results, emit_new_array(builder, class, TYPE_REFERENCE, length));
+    join(builder, &call->results, add_new_array(builder, class, TYPE_REFERENCE, length));
     merge(builder, &slow, IR_VOID);
     call_without_inlining(builder, call, method);
 }
@@ -143,13 +147,15 @@ static bool build_clone(Builder *builder, Call *call) {
     KnownType type = known_type(builder, original);
     if (!type.class) return false;
     if (class_is_array(type.class))
-        clone = emit_new_array(builder, emit_class_of(builder, original), type.class->element_type, emit_array_length(builder, original));
-    else if (type.is_exact && type.class->is_cloneable && type.class->kind == KIND_INSTANCE && !type.class->has_finalizer)
-        clone = emit_new_instance(builder, type.class);
+        clone = add_new_array(builder, add_class_of(builder, original), type.class->element_type,
+                              add_array_length(builder, original));
+    else if (type.is_exact && type.class->is_cloneable && type.class->kind == KIND_INSTANCE &&
+             !type.class->has_finalizer)
+        clone = add_new_instance(builder, type.class);
     else
         return false;
     if (!(clone->flags & IS_EXACT)) clone->class = type.class;
-    emit_leaf_call(builder, object_copy_contents, IR_VOID, INPUTS(original, clone), true);
+    add_leaf_call(builder, object_copy_contents, IR_VOID, INPUTS(original, clone), true);
     join(builder, &call->results, clone);
     return true;
 }
@@ -159,7 +165,7 @@ static bool build_allocate_instance(Builder *builder, Call *call, const Instruct
     if (!class || class->kind != KIND_INSTANCE || class_is_abstract(class) || class_is_interface(class) ||
         !ask_is_initialized(builder->compilation, class))
         return false;
-    join(builder, &call->results, emit_new_instance(builder, class));
+    join(builder, &call->results, add_new_instance(builder, class));
     return true;
 }
 
@@ -169,17 +175,22 @@ static bool give(Builder *builder, Call *call, Instruction *result) {
 }
 
 static bool class_intrinsic(Builder *builder, Call *call, Intrinsic intrinsic) {
-    Instruction *class = emit_mirrored_class(builder, call->arguments[0]);
+    Instruction *class = add_mirrored_class(builder, call->arguments[0]);
     switch (intrinsic) {
     case INTRINSIC_CLASS_IS_INSTANCE: build_is_instance(builder, call, class, call->arguments[1]); return true;
     case INTRINSIC_CLASS_CAST: build_cast(builder, call, class, call->arguments[1]); return true;
     case INTRINSIC_CLASS_IS_ASSIGNABLE_FROM:
-        return give(builder, call, emit_truth(builder, subtype_test(builder, required_class(builder, call->arguments[1]), class)));
-    case INTRINSIC_CLASS_IS_ARRAY: return give(builder, call, emit_truth(builder, is_array_test(builder, class)));
+        return give(builder, call,
+                    add_truth(builder, subtype_test(builder, required_class(builder, call->arguments[1]), class)));
+    case INTRINSIC_CLASS_IS_ARRAY: return give(builder, call, add_truth(builder, is_array_test(builder, class)));
     case INTRINSIC_CLASS_IS_PRIMITIVE:
-        return give(builder, call, emit_truth(builder, test_of(CLASS_PROPERTY(builder, class, kind), IF_EQUAL, int_constant(builder, KIND_PRIMITIVE))));
+        return give(builder, call,
+                    add_truth(builder, test_of(CLASS_PROPERTY(builder, class, kind), IF_EQUAL,
+                                               int_constant(builder, KIND_PRIMITIVE))));
     case INTRINSIC_CLASS_IS_INTERFACE:
-        return give(builder, call, emit_truth(builder, test_of(CLASS_PROPERTY(builder, class, access_flags), IF_ANY_BITS, int_constant(builder, ACC_INTERFACE))));
+        return give(builder, call,
+                    add_truth(builder, test_of(CLASS_PROPERTY(builder, class, access_flags), IF_ANY_BITS,
+                                               int_constant(builder, ACC_INTERFACE))));
     default: return give(builder, call, CLASS_PROPERTY(builder, class, is_hidden));
     }
 }
@@ -193,41 +204,45 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     Instruction **arguments = call->arguments;
     switch (method->intrinsic) {
     case INTRINSIC_OBJECT_INIT:
-        require(builder, CLASS_PROPERTY(builder, emit_class_of(builder, arguments[0]), has_finalizer), IF_EQUAL, int_constant(builder, 0));
+        require(builder, CLASS_PROPERTY(builder, add_class_of(builder, arguments[0]), has_finalizer), IF_EQUAL,
+                int_constant(builder, 0));
         return give(builder, call, NULL);
-    case INTRINSIC_OBJECT_GET_CLASS: return give(builder, call, emit_mirror_of(builder, emit_class_of(builder, arguments[0])));
+    case INTRINSIC_OBJECT_GET_CLASS:
+        return give(builder, call, add_mirror_of(builder, add_class_of(builder, arguments[0])));
     case INTRINSIC_OBJECT_HASH_CODE:
     case INTRINSIC_IDENTITY_HASH_CODE: build_identity_hash(builder, call, arguments[0]); return true;
     case INTRINSIC_OBJECT_CLONE: return build_clone(builder, call);
-    case INTRINSIC_CLASS_IS_INSTANCE ... INTRINSIC_CLASS_IS_HIDDEN: return class_intrinsic(builder, call, method->intrinsic);
+    case INTRINSIC_CLASS_IS_INSTANCE ... INTRINSIC_CLASS_IS_HIDDEN:
+        return class_intrinsic(builder, call, method->intrinsic);
     case INTRINSIC_NEW_ARRAY: build_new_array(builder, call, method); return true;
     case INTRINSIC_ARRAY_GET_LENGTH:
         require(builder, arguments[0], IF_NOT_EQUAL, null_constant(builder));
-        guard(builder, is_array_test(builder, emit_class_of(builder, arguments[0])), TRAP_INTRINSIC);
-        return give(builder, call, emit_array_length(builder, arguments[0]));
+        guard(builder, is_array_test(builder, add_class_of(builder, arguments[0])), TRAP_INTRINSIC);
+        return give(builder, call, add_array_length(builder, arguments[0]));
     case INTRINSIC_UNSAFE_ALLOCATE_INSTANCE: return build_allocate_instance(builder, call, arguments[1]);
     case INTRINSIC_CURRENT_THREAD: {
-        Instruction *thread = emit_thread_load(builder, offsetof(Thread, java_thread), MEMORY_ROOT, ALIAS_IMMUTABLE);
+        Instruction *thread = add_thread_load(builder, offsetof(Thread, java_thread), MEMORY_ROOT, ALIAS_IMMUTABLE);
         set_type(thread, (KnownType){library.thread, false, true});
         return give(builder, call, thread);
     }
-    case INTRINSIC_ON_SPIN_WAIT: return give(builder, call, emit(builder, IR_SPIN_WAIT, IR_VOID, NO_INPUTS));
+    case INTRINSIC_ON_SPIN_WAIT: return give(builder, call, add(builder, IR_SPIN_WAIT, IR_VOID, NO_INPUTS));
     case INTRINSIC_REACHABILITY_FENCE:
-        if (!is_literal(arguments[0])) emit(builder, IR_KEEP_ALIVE, IR_VOID, INPUTS(arguments[0]));
+        if (!is_literal(arguments[0])) add(builder, IR_KEEP_ALIVE, IR_VOID, INPUTS(arguments[0]));
         return give(builder, call, NULL);
     case INTRINSIC_REFERS_TO:
     case INTRINSIC_PHANTOM_REFERS_TO: {
         Address referent = address_of(arguments[0], OFFSET_OF(reference, referent), MEMORY_REFERENCE, ALIAS_ANY);
-        return give(builder, call, emit_truth(builder, test_of(emit_load(builder, referent), IF_EQUAL, arguments[1])));
+        return give(builder, call, add_truth(builder, test_of(add_load(builder, referent), IF_EQUAL, arguments[1])));
     }
     case INTRINSIC_CHECK_INDEX:
     case INTRINSIC_CHECK_LONG_INDEX:
         require(builder, arguments[1], IF_GREATER_OR_EQUAL, graph_constant(builder->graph, call->result_type, 0));
         require(builder, arguments[0], IF_BELOW, arguments[1]);
         return give(builder, call, arguments[0]);
-    case INTRINSIC_UTF16_GET_CHAR: return give(builder, call, emit_load(builder, char_address(arguments[0], arguments[1])));
+    case INTRINSIC_UTF16_GET_CHAR:
+        return give(builder, call, add_load(builder, char_address(arguments[0], arguments[1])));
     case INTRINSIC_UTF16_PUT_CHAR:
-        emit_store(builder, char_address(arguments[0], arguments[1]), arguments[2]);
+        add_store(builder, char_address(arguments[0], arguments[1]), arguments[2]);
         return give(builder, call, NULL);
     // Handles count their uses and branches for a compiler's benefit, which full code need not go on doing.
     case INTRINSIC_IS_COMPILE_CONSTANT: return give(builder, call, int_constant(builder, is_literal(arguments[0])));
@@ -247,8 +262,10 @@ typedef struct {
 static const Leaf leaves[INTRINSIC_COUNT] = {LEAF_INTRINSICS(AS_LEAF)};
 
 static void call_leaf(Builder *builder, Call *call, Method *method, Leaf leaf) {
-    Instruction *result = emit_leaf_call(builder, leaf.function, IR_INT, (Inputs){call->arguments, call->count}, leaf.effect == WRITES);
-    join_if(builder, test_of(result, IF_NOT_EQUAL, int_constant(builder, LEAF_DECLINED)), 1 - RARELY, &call->results, result);
+    Instruction *result =
+        add_leaf_call(builder, leaf.function, IR_INT, (Inputs){call->arguments, call->count}, leaf.effect == WRITES);
+    join_if(builder, test_of(result, IF_NOT_EQUAL, int_constant(builder, LEAF_DECLINED)), 1 - RARELY, &call->results,
+            result);
     call_without_inlining(builder, call, method);
 }
 

@@ -19,10 +19,15 @@ struct Memory {
 enum { MAX_SEARCHED_EVENTS = 64 };
 
 MemoryType memory_type_of(BasicType type) {
-    static const MemoryType types[BASIC_TYPE_LIMIT] = {
-        [TYPE_BOOLEAN] = MEMORY_UNSIGNED_BYTE, [TYPE_CHAR] = MEMORY_CHAR, [TYPE_FLOAT] = MEMORY_FLOAT,
-        [TYPE_DOUBLE] = MEMORY_DOUBLE, [TYPE_BYTE] = MEMORY_BYTE, [TYPE_SHORT] = MEMORY_SHORT,
-        [TYPE_INT] = MEMORY_INT, [TYPE_LONG] = MEMORY_LONG, [TYPE_REFERENCE] = MEMORY_REFERENCE};
+    static const MemoryType types[BASIC_TYPE_LIMIT] = {[TYPE_BOOLEAN] = MEMORY_UNSIGNED_BYTE,
+                                                       [TYPE_CHAR] = MEMORY_CHAR,
+                                                       [TYPE_FLOAT] = MEMORY_FLOAT,
+                                                       [TYPE_DOUBLE] = MEMORY_DOUBLE,
+                                                       [TYPE_BYTE] = MEMORY_BYTE,
+                                                       [TYPE_SHORT] = MEMORY_SHORT,
+                                                       [TYPE_INT] = MEMORY_INT,
+                                                       [TYPE_LONG] = MEMORY_LONG,
+                                                       [TYPE_REFERENCE] = MEMORY_REFERENCE};
     return types[type];
 }
 
@@ -67,7 +72,8 @@ static Instruction *make_load(Builder *builder, Address address) {
     return make_access(builder, IR_LOAD, loaded_type(address.access.type), address, NO_INPUTS);
 }
 
-static const Memory *log_event(Builder *builder, const Memory *older, Event event, Address address, Instruction *value) {
+static const Memory *log_event(Builder *builder, const Memory *older, Event event, Address address,
+                               Instruction *value) {
     Memory *memory = ARENA_NEW(builder->arena, Memory);
     *memory = (Memory){older, older ? older->length + 1 : 1, event, address, value};
     return memory;
@@ -99,7 +105,7 @@ static Instruction *known_value(Builder *builder, const Address *address) {
 
 static bool is_tracked(Alias alias) { return alias == ALIAS_FIELD || alias == ALIAS_ELEMENT; }
 
-Instruction *emit_load(Builder *builder, Address address) {
+Instruction *add_load(Builder *builder, Address address) {
     if (address.access.alias == ALIAS_IMMUTABLE) return append_shared(builder, make_load(builder, address));
     if (!is_tracked(address.access.alias)) return append(builder, make_load(builder, address));
     Instruction *value = known_value(builder, &address);
@@ -109,7 +115,7 @@ Instruction *emit_load(Builder *builder, Address address) {
     return value;
 }
 
-void emit_store(Builder *builder, Address address, Instruction *value) {
+void add_store(Builder *builder, Address address, Instruction *value) {
     bool is_to_new_object = is_tracked(address.access.alias) && is_allocation(address.base);
     if (is_to_new_object && known_value(builder, &address) == value) return;
     append(builder, make_access(builder, IR_STORE, IR_VOID, address, INPUTS(value)));
@@ -126,12 +132,12 @@ static bool is_in_constructor(const Builder *builder) {
     return false;
 }
 
-Instruction *emit_final_load(Builder *builder, Address address, bool is_trusted) {
-    if (!is_reachable(builder)) return emit_load(builder, address);
+Instruction *add_final_load(Builder *builder, Address address, bool is_trusted) {
+    if (!is_reachable(builder)) return add_load(builder, address);
     Instruction *key = make_load(builder, address);
     Instruction *value = value_table_find(&builder->values, key, builder->path.block);
     if (value) return value;
-    value = emit_load(builder, address);
+    value = add_load(builder, address);
     if (is_trusted && !is_allocation(address.base) && !is_in_constructor(builder)) {
         if (value->operation == IR_LOAD && value->inputs[0] == address.base &&
             value->access.offset == address.access.offset)
@@ -141,8 +147,8 @@ Instruction *emit_final_load(Builder *builder, Address address, bool is_trusted)
     return value;
 }
 
-void emit_final_store(Builder *builder, Address address, Instruction *value) {
-    emit_store(builder, address, value);
+void add_final_store(Builder *builder, Address address, Instruction *value) {
+    add_store(builder, address, value);
     if (is_reachable(builder) && is_allocation(address.base))
         value_table_add(&builder->values, make_load(builder, address), value, builder->path.block);
 }
@@ -165,21 +171,21 @@ const Memory *common_memory(Builder *builder, const Memory *left, const Memory *
     return left;
 }
 
-Instruction *emit_metadata_load(Builder *builder, Instruction *base, size_t offset, MemoryType type) {
-    return emit_load(builder, address_of(base, offset, type, ALIAS_IMMUTABLE));
+Instruction *add_metadata_load(Builder *builder, Instruction *base, size_t offset, MemoryType type) {
+    return add_load(builder, address_of(base, offset, type, ALIAS_IMMUTABLE));
 }
 
-Instruction *emit_class_of(Builder *builder, Instruction *object) {
+Instruction *add_class_of(Builder *builder, Instruction *object) {
     KnownType type = known_type(builder, object);
     if (type.is_exact) return class_symbol(builder, type.class);
     if (object->operation == IR_NEW_ARRAY) return object->inputs[0];
-    return emit_metadata_load(builder, object, offsetof(Object, class_address), MEMORY_LOW_ADDRESS);
+    return add_metadata_load(builder, object, offsetof(Object, class_address), MEMORY_LOW_ADDRESS);
 }
 
-Instruction *emit_mirror_of(Builder *builder, Instruction *class) {
+Instruction *add_mirror_of(Builder *builder, Instruction *class) {
     if (symbol_class(class)) return graph_object(builder->graph, ask_mirror(builder->compilation, symbol_class(class)));
-    Instruction *root = emit_metadata_load(builder, class, offsetof(Class, mirror), MEMORY_LONG);
-    Instruction *mirror = emit_metadata_load(builder, root, 0, MEMORY_ROOT);
+    Instruction *root = add_metadata_load(builder, class, offsetof(Class, mirror), MEMORY_LONG);
+    Instruction *mirror = add_metadata_load(builder, root, 0, MEMORY_ROOT);
     set_type(mirror, (KnownType){library.class, true, true});
     return mirror;
 }
@@ -190,20 +196,22 @@ Instruction *class_behind_mirror(const Instruction *mirror) {
     return is_mirror ? mirror->inputs[0]->inputs[0] : NULL;
 }
 
-Instruction *emit_mirrored_class(Builder *builder, Instruction *mirror) {
-    if (mirror->operation == IR_OBJECT && mirror->object->mirrored) return class_symbol(builder, mirror->object->mirrored);
+Instruction *add_mirrored_class(Builder *builder, Instruction *mirror) {
+    if (mirror->operation == IR_OBJECT && mirror->object->mirrored)
+        return class_symbol(builder, mirror->object->mirrored);
     Instruction *class = class_behind_mirror(mirror);
-    return class ? class : emit_metadata_load(builder, mirror, OFFSET_OF(class, vm_class), MEMORY_LOW_ADDRESS);
+    return class ? class : add_metadata_load(builder, mirror, OFFSET_OF(class, vm_class), MEMORY_LOW_ADDRESS);
 }
 
-Instruction *emit_array_length(Builder *builder, Instruction *array) {
+Instruction *add_array_length(Builder *builder, Instruction *array) {
     if (array->operation == IR_NEW_ARRAY) return array->inputs[1];
     if (array->operation == IR_OBJECT && class_is_array(array->class))
-        return int_constant(builder, ask_value(builder->compilation, array->object, ARRAY_LENGTH_OFFSET, TYPE_INT, false)->bits);
-    return emit_metadata_load(builder, array, ARRAY_LENGTH_OFFSET, MEMORY_INT);
+        return int_constant(builder,
+                            ask_value(builder->compilation, array->object, ARRAY_LENGTH_OFFSET, TYPE_INT, false)->bits);
+    return add_metadata_load(builder, array, ARRAY_LENGTH_OFFSET, MEMORY_INT);
 }
 
-Instruction *emit_thread_load(Builder *builder, size_t offset, MemoryType type, Alias alias) {
+Instruction *add_thread_load(Builder *builder, size_t offset, MemoryType type, Alias alias) {
     Instruction *thread = append_shared(builder, make(builder, IR_THREAD, IR_LONG, NO_INPUTS));
-    return emit_load(builder, address_of(thread, offset, type, alias));
+    return add_load(builder, address_of(thread, offset, type, alias));
 }

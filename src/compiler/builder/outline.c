@@ -4,8 +4,9 @@
 
 enum { MAX_LOCK_DEPTH = 32 };
 
-#define FOR_EACH_BCI(flow, block, code, bci) \
-    for (int bci = (flow)->blocks[block].start_bci; bci < (flow)->blocks[block].end_bci; bci += bytecode_length(code, bci))
+#define FOR_EACH_BCI(flow, block, code, bci)                                             \
+    for (int bci = (flow)->blocks[block].start_bci; bci < (flow)->blocks[block].end_bci; \
+         bci += bytecode_length(code, bci))
 
 static const uint8_t *code_of(const Flow *flow) { return method_info_code(flow->file, flow->method); }
 
@@ -130,7 +131,8 @@ static void find_loops(Arena *arena, Outline *outline) {
     for (int position = 0; position < outline->order_count && !outline->is_irreducible; position++)
         if (outline->blocks[outline->order[position]].is_back_edge_target)
             outline->is_irreducible = !find_loop(arena, outline, outline->order[position], predecessors, stack);
-    for (int block = 0; outline->is_irreducible && block < flow->block_count; block++) outline->blocks[block].loop = NULL;
+    for (int block = 0; outline->is_irreducible && block < flow->block_count; block++)
+        outline->blocks[block].loop = NULL;
 }
 
 Outline *outline_method(Arena *arena, Method *method, int entry_bci) {

@@ -18,20 +18,25 @@ static char *data_to_fill(const Builder *builder, int bci) {
     return builder->is_profiling && !scope->caller ? profile_data(scope->profile, (uint32_t)bci) : NULL;
 }
 
-void emit_count(Builder *builder, int bci, size_t offset) {
+void add_count(Builder *builder, int bci, size_t offset) {
     char *data = data_to_fill(builder, bci);
-    if (data) append(builder, make_access(builder, IR_COUNT, IR_VOID, profile_address(builder, data + offset), NO_INPUTS));
+    if (data)
+        append(builder, make_access(builder, IR_COUNT, IR_VOID, profile_address(builder, data + offset), NO_INPUTS));
 }
 
-void emit_class_profile(Builder *builder, Instruction *object) {
+void add_class_profile(Builder *builder, Instruction *object) {
     char *data = data_to_fill(builder, builder->scope->bci);
     if (!data) return;
-    Inputs class = INPUTS(emit_class_of(builder, object));
+    Inputs class = INPUTS(add_class_of(builder, object));
     append(builder, make_access(builder, IR_PROFILE_CLASS, IR_VOID, profile_address(builder, data), class));
 }
 
-void emit_count_down(Builder *builder, bool is_back_edge) {
+void add_count_down(Builder *builder, bool is_back_edge) {
     if (!builder->is_profiling) return;
+    if (!is_back_edge) {
+        Address entries = profile_address(builder, &builder->scope->profile->entry_count);
+        append(builder, make_access(builder, IR_COUNT, IR_VOID, entries, NO_INPUTS));
+    }
     Address countdown = profile_address(builder, &builder->scope->profile->countdown);
     Inputs cost = INPUTS(int_constant(builder, is_back_edge ? BACK_EDGE_COST : ENTRY_COST));
     Instruction *count = append(builder, make_access(builder, IR_COUNT_DOWN, IR_VOID, countdown, cost));
@@ -90,7 +95,8 @@ float taken_probability(const Builder *builder, int bci) {
 }
 
 static const BranchProfile *closing_branch(const Builder *builder, const FlowBlock *block) {
-    bool is_conditional = block->successor_count == 2 && opcode_has(builder->scope->code[block->last_bci], OPCODE_BRANCHES);
+    bool is_conditional =
+        block->successor_count == 2 && opcode_has(builder->scope->code[block->last_bci], OPCODE_BRANCHES);
     return is_conditional ? profile_at(builder, block->last_bci) : NULL;
 }
 
@@ -102,7 +108,8 @@ float loop_trip_count(const Builder *builder, const OutlineLoop *loop) {
     for (int position = outline->blocks[loop->header].order; position < outline->order_count; position++) {
         int index = outline->order[position];
         const FlowBlock *block = &outline->flow->blocks[index];
-        const BranchProfile *counts = outline_loop_contains(outline, loop, index) ? closing_branch(builder, block) : NULL;
+        const BranchProfile *counts =
+            outline_loop_contains(outline, loop, index) ? closing_branch(builder, block) : NULL;
         if (!counts) continue;
         if (runs == 0 && outline->blocks[index].loop == loop) runs = (float)counts->taken + (float)counts->not_taken;
         if (!outline_loop_contains(outline, loop, block->successors[0])) exits += (float)counts->taken;

@@ -41,7 +41,9 @@ static float total_weight(const KeyRange *ranges, int count) {
 
 static Destination *destination_for(Dispatch *dispatch, int bci, int counter) {
     Destination **known = &dispatch->by_block[flow_block_index_at(dispatch->builder->scope->outline->flow, bci)];
-    if (!*known) *(*known = &dispatch->destinations[dispatch->destination_count++]) = (Destination){.bci = bci, .counter = counter, .weight = 1};
+    if (!*known)
+        *(*known = &dispatch->destinations[dispatch->destination_count++]) =
+            (Destination){.bci = bci, .counter = counter, .weight = 1};
     return *known;
 }
 
@@ -50,12 +52,14 @@ static void weigh_destinations(Dispatch *dispatch) {
     const uint32_t *counts = is_constant(dispatch->key) ? NULL : profile_at(builder, builder->scope->bci);
     if (!counts) return;
     float total = 0, seen = 0;
-    for (Destination *each = dispatch->destinations; each < dispatch->destinations + dispatch->destination_count; each++) {
+    for (Destination *each = dispatch->destinations; each < dispatch->destinations + dispatch->destination_count;
+         each++) {
         total += each->weight = (float)counts[each->counter];
         seen += each->weight > 0;
     }
     bool prunes = builder->prunes && total > seen * MIN_COUNT_PER_SEEN_CASE && !has_trapped(builder, TRAP_UNREACHED);
-    for (Destination *each = dispatch->destinations; each < dispatch->destinations + dispatch->destination_count; each++)
+    for (Destination *each = dispatch->destinations; each < dispatch->destinations + dispatch->destination_count;
+         each++)
         if (each->weight == 0 && !prunes) each->weight = 1;
 }
 
@@ -72,7 +76,8 @@ static void add_range(Dispatch *dispatch, int64_t low, int64_t high, Destination
 
 static void find_ranges(Dispatch *dispatch, const Switch *cases) {
     Destination *fallback = destination_for(dispatch, cases->default_target, cases->case_count);
-    for (int index = 0; index < cases->case_count; index++) destination_for(dispatch, switch_target(cases, index), index);
+    for (int index = 0; index < cases->case_count; index++)
+        destination_for(dispatch, switch_target(cases, index), index);
     weigh_destinations(dispatch);
     int64_t next = INT32_MIN;
     for (int index = 0; index < cases->case_count; index++) {
@@ -87,15 +92,15 @@ static void find_ranges(Dispatch *dispatch, const Switch *cases) {
 static Test key_lies_in(const Dispatch *dispatch, int64_t low, int64_t high) {
     Builder *builder = dispatch->builder;
     if (low == high) return test_of(dispatch->key, IF_EQUAL, int_constant(builder, low));
-    Instruction *distance = emit_binary(builder, IR_SUBTRACT, dispatch->key, int_constant(builder, low));
+    Instruction *distance = add_binary(builder, IR_SUBTRACT, dispatch->key, int_constant(builder, low));
     return test_of(distance, IF_BELOW_OR_EQUAL, int_constant(builder, high - low));
 }
 
-static void emit_table(Dispatch *dispatch, const KeyRange *ranges, int count) {
+static void add_table(Dispatch *dispatch, const KeyRange *ranges, int count) {
     Builder *builder = dispatch->builder;
     if (!is_reachable(builder)) return;
     int64_t low = ranges[0].low;
-    Instruction *index = emit_binary(builder, IR_SUBTRACT, dispatch->key, int_constant(builder, low));
+    Instruction *index = add_binary(builder, IR_SUBTRACT, dispatch->key, int_constant(builder, low));
     Instruction *jump = make(builder, IR_SWITCH, IR_VOID, INPUTS(index));
     jump->table.length = (uint32_t)(ranges[count - 1].high - low + 1);
     jump->table.targets = ARENA_ARRAY(builder->arena, uint16_t, jump->table.length);
@@ -112,7 +117,8 @@ static void emit_table(Dispatch *dispatch, const KeyRange *ranges, int count) {
         Destination *destination = range->destination;
         if (!destination->successor) continue;
         float probability = MINIMUM(destination->weight / total, 1);
-        join_path(builder, &destination->paths, new_successor(builder, from, destination->successor - 1, probability), NULL);
+        join_path(builder, &destination->paths, new_successor(builder, from, destination->successor - 1, probability),
+                  NULL);
         destination->successor = 0;
     }
 }
@@ -137,7 +143,7 @@ static void select_range(Dispatch *dispatch, const KeyRange *ranges, int count) 
         join_if(builder, is_outside, (weight_of(ranges) + weight_of(last)) / total, &last->destination->paths, NULL);
         select_range(dispatch, ranges + 1, count - 2);
     } else if (suits_table(dispatch, ranges, count)) {
-        emit_table(dispatch, ranges, count);
+        add_table(dispatch, ranges, count);
     } else {
         int middle = 1;
         float below = weight_of(ranges);
@@ -146,7 +152,8 @@ static void select_range(Dispatch *dispatch, const KeyRange *ranges, int count) 
         else if (count > 2 && !suits_table(dispatch, ranges + 1, count - 2))
             for (; middle < count - 1 && below + weight_of(&ranges[middle]) / 2 < total / 2; middle++)
                 below += weight_of(&ranges[middle]);
-        Path lower = split(builder, test_of(dispatch->key, IF_LESS, int_constant(builder, ranges[middle].low)), below / total);
+        Path lower =
+            split(builder, test_of(dispatch->key, IF_LESS, int_constant(builder, ranges[middle].low)), below / total);
         select_range(dispatch, ranges + middle, count - middle);
         resume(builder, lower);
         select_range(dispatch, ranges, middle);
@@ -180,10 +187,10 @@ void build_switch(Builder *builder) {
     select_range(&dispatch, dispatch.ranges, dispatch.range_count);
 
     merge(builder, &dispatch.unseen.paths, IR_VOID);
-    deoptimize(builder, TRAP_UNREACHED);
+    add_deoptimization(builder, TRAP_UNREACHED);
     for (Destination *each = dispatch.destinations; each < dispatch.destinations + dispatch.destination_count; each++) {
         merge(builder, &each->paths, IR_VOID);
-        emit_count(builder, scope->bci, (size_t)each->counter * sizeof(uint32_t));
+        add_count(builder, scope->bci, (size_t)each->counter * sizeof(uint32_t));
         go_to(builder, each->bci);
     }
 }

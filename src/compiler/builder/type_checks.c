@@ -16,7 +16,7 @@ Test subtype_test(Builder *builder, Instruction *class, Instruction *super) {
     if (wanted && has_no_subtypes(builder, wanted)) return test_of(class, IF_EQUAL, super);
     if (wanted && wanted->depth < DISPLAY_SIZE) {
         size_t offset = offsetof(Class, display) + wanted->depth * sizeof(LowAddress);
-        return test_of(emit_metadata_load(builder, class, offset, MEMORY_LOW_ADDRESS), IF_EQUAL, super);
+        return test_of(add_metadata_load(builder, class, offset, MEMORY_LOW_ADDRESS), IF_EQUAL, super);
     }
     Instruction *answer = append_shared(builder, make(builder, IR_IS_SUBTYPE, IR_INT, INPUTS(class, super)));
     return test_of(answer, IF_NOT_EQUAL, int_constant(builder, 0));
@@ -26,7 +26,7 @@ Test instance_test(Builder *builder, Instruction *object, Instruction *class) {
     Class *wanted = symbol_class(class);
     Verdict verdict = wanted ? is_known_instance(builder, object, wanted) : SOMETIMES;
     if (verdict != SOMETIMES) return constant_test(builder, verdict == ALWAYS);
-    return subtype_test(builder, emit_class_of(builder, object), class);
+    return subtype_test(builder, add_class_of(builder, object), class);
 }
 
 static Class *checked_class(Builder *builder) {
@@ -44,7 +44,7 @@ static void separate_null(Builder *builder, Instruction *object, Join *if_null, 
         guard(builder, test_negated(is_null), TRAP_NULL_GUESS);
     Path null_path = split(builder, is_null, profile && !profile->null_count ? 0.01f : 0.2f), other = suspend(builder);
     resume(builder, null_path);
-    emit_count(builder, builder->scope->bci, offsetof(CheckProfile, null_count));
+    add_count(builder, builder->scope->bci, offsetof(CheckProfile, null_count));
     join(builder, if_null, value);
     resume(builder, other);
 }
@@ -53,14 +53,14 @@ static void separate_null(Builder *builder, Instruction *object, Join *if_null, 
 // those that pass do.
 static void try_seen_classes(Builder *builder, Instruction *object, Class *class, bool is_cast, Join *results) {
     if (!is_worth_guessing(class)) return;
-    emit_class_profile(builder, object);
+    add_class_profile(builder, object);
     if (!class || is_known_instance(builder, object, class) != SOMETIMES) return;
     SeenClasses seen = seen_classes(builder, object);
     float remaining = 1;
     for (int row = 0; row < seen.count && seen.shares[row] >= MIN_SHARE_FOR_SHORTCUT; row++) {
         bool passes = is_subtype(seen.classes[row], class);
         if (is_cast && !passes) return;
-        Test is_it = test_of(emit_class_of(builder, object), IF_EQUAL, class_symbol(builder, seen.classes[row]));
+        Test is_it = test_of(add_class_of(builder, object), IF_EQUAL, class_symbol(builder, seen.classes[row]));
         if (seen.is_complete && seen.count == 1) guard(builder, is_it, TRAP_CLASS_GUESS);
         join_if(builder, is_it, MINIMUM(seen.shares[row] / remaining, 0.99f), results, int_constant(builder, passes));
         remaining = MAXIMUM(remaining - seen.shares[row], RARELY);
@@ -70,7 +70,7 @@ static void try_seen_classes(Builder *builder, Instruction *object, Class *class
 static Instruction *class_to_test(Builder *builder, Class *class) {
     if (class) return class_symbol(builder, class);
     needs_unresolved_form(builder);
-    return emit_helper_call(builder, helper_resolve_class, IR_LONG);
+    return add_helper_call(builder, helper_resolve_class, IR_LONG);
 }
 
 void build_checkcast(Builder *builder) {
@@ -82,7 +82,7 @@ void build_checkcast(Builder *builder) {
     Instruction *wanted = class_to_test(builder, class);
     try_seen_classes(builder, object, class, true, &passed);
     check(builder, instance_test(builder, object, wanted), TRAP_CAST, throw_class_cast,
-          INPUTS(emit_class_of(builder, object), wanted));
+          INPUTS(add_class_of(builder, object), wanted));
     bool is_exact = class && is_reachable(builder) && has_no_subtypes(builder, class);
     join(builder, &passed, NULL);
     merge(builder, &passed, IR_VOID);
@@ -104,7 +104,8 @@ void build_instanceof(Builder *builder) {
     separate_null(builder, object, &results, no);
     Instruction *wanted = class_to_test(builder, class);
     try_seen_classes(builder, object, class, false, &results);
-    join_if(builder, test_negated(instance_test(builder, object, wanted)), 1 - success_probability(builder), &results, no);
+    join_if(builder, test_negated(instance_test(builder, object, wanted)), 1 - success_probability(builder), &results,
+            no);
     if (class) refine(builder, object, (KnownType){class, false, true});
     join(builder, &results, int_constant(builder, 1));
     finish_instruction(builder, &results, IR_INT);

@@ -36,7 +36,8 @@ Verdict is_known_instance(const Builder *builder, const Instruction *value, cons
     KnownType type = known_type(builder, value);
     if (class == library.object || (type.class && is_subtype(type.class, class))) return ALWAYS;
     if (type.is_exact) return NEVER;
-    if (type.class && is_plain_class(type.class) && is_plain_class(class) && !is_subtype(class, type.class)) return NEVER;
+    if (type.class && is_plain_class(type.class) && is_plain_class(class) && !is_subtype(class, type.class))
+        return NEVER;
 
     const Refinement *refinement = is_reachable(builder) ? value->refinements : NULL;
     for (int count = 0; refinement && count < MAX_REFINEMENTS; refinement = refinement->next, count++)

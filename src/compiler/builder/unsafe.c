@@ -11,14 +11,14 @@ typedef struct {
     Operation operation;  // Of an atomic update.
 } UnsafeAccess;
 
-#define ACCESSES(TYPE, type)                                                                                   \
-    [INTRINSIC_UNSAFE_GET_##TYPE] = {GET, type, 0}, [INTRINSIC_UNSAFE_GET_VOLATILE_##TYPE] = {GET_ORDERED, type, 0}, \
+#define ACCESSES(TYPE, type)                                                                                          \
+    [INTRINSIC_UNSAFE_GET_##TYPE] = {GET, type, 0}, [INTRINSIC_UNSAFE_GET_VOLATILE_##TYPE] = {GET_ORDERED, type, 0},  \
     [INTRINSIC_UNSAFE_PUT_##TYPE] = {PUT, type, 0}, [INTRINSIC_UNSAFE_PUT_VOLATILE_##TYPE] = {PUT_VOLATILE, type, 0}, \
-    [INTRINSIC_UNSAFE_PUT_RELEASE_##TYPE] = {PUT_RELEASE, type, 0},                                                \
+    [INTRINSIC_UNSAFE_PUT_RELEASE_##TYPE] = {PUT_RELEASE, type, 0},                                                   \
     [INTRINSIC_UNSAFE_PUT_OPAQUE_##TYPE] = {PUT_RELEASE, type, 0}
 #define UNALIGNED_ACCESSES(TYPE, type) \
     [INTRINSIC_UNSAFE_GET_UNALIGNED_##TYPE] = {GET, type, 0}, [INTRINSIC_UNSAFE_PUT_UNALIGNED_##TYPE] = {PUT, type, 0}
-#define UPDATES(TYPE, type)                                                             \
+#define UPDATES(TYPE, type)                                                                   \
     [INTRINSIC_UNSAFE_COMPARE_AND_SET_##TYPE] = {ATOMIC, type, IR_COMPARE_AND_SET},           \
     [INTRINSIC_UNSAFE_COMPARE_AND_EXCHANGE_##TYPE] = {ATOMIC, type, IR_COMPARE_AND_EXCHANGE}, \
     [INTRINSIC_UNSAFE_GET_AND_SET_##TYPE] = {ATOMIC, type, IR_EXCHANGE}
@@ -44,7 +44,9 @@ static const UnsafeAccess accesses[INTRINSIC_COUNT] = {
     [INTRINSIC_UNSAFE_GET_AND_ADD_LONG] = {ATOMIC, TYPE_LONG, IR_FETCH_AND_ADD},
 };
 
-static bool is_small_constant(const Instruction *value) { return is_constant(value) && value->bits == (int32_t)value->bits; }
+static bool is_small_constant(const Instruction *value) {
+    return is_constant(value) && value->bits == (int32_t)value->bits;
+}
 
 static Address unsafe_address(Instruction *object, Instruction *offset, BasicType type) {
     Address address = address_of(object, 0, memory_type_of(type), ALIAS_ANY);
@@ -84,24 +86,26 @@ static Instruction *build_access(Builder *builder, const Call *call, UnsafeAcces
         Inputs operands = {call->arguments + 3, call->count - 3};
         return append(builder, make_access(builder, access.operation, call->result_type, address, operands));
     }
-    if ((access.kind == GET || access.kind == PUT) && is_ordinary_field(builder, &address)) address.access.alias = ALIAS_FIELD;
+    if ((access.kind == GET || access.kind == PUT) && is_ordinary_field(builder, &address))
+        address.access.alias = ALIAS_FIELD;
     if (access.kind == GET || access.kind == GET_ORDERED) {
-        Instruction *value = emit_load(builder, address);
-        if (access.kind == GET_ORDERED) emit_fence(builder, FENCE_ACQUIRE);
-        return access.type == TYPE_BOOLEAN ? emit_truth(builder, test_of(value, IF_NOT_EQUAL, int_constant(builder, 0))) : value;
+        Instruction *value = add_load(builder, address);
+        if (access.kind == GET_ORDERED) add_fence(builder, FENCE_ACQUIRE);
+        return access.type == TYPE_BOOLEAN ? add_truth(builder, test_of(value, IF_NOT_EQUAL, int_constant(builder, 0)))
+                                           : value;
     }
-    if (access.kind != PUT) emit_fence(builder, FENCE_RELEASE);
-    emit_store(builder, address, narrow(builder, call->arguments[3], access.type));
-    if (access.kind == PUT_VOLATILE) emit_fence(builder, FENCE_FULL);
+    if (access.kind != PUT) add_fence(builder, FENCE_RELEASE);
+    add_store(builder, address, narrow(builder, call->arguments[3], access.type));
+    if (access.kind == PUT_VOLATILE) add_fence(builder, FENCE_FULL);
     return NULL;
 }
 
 bool try_unsafe_intrinsic(Builder *builder, Call *call, Method *method) {
     Instruction *result = NULL;
     switch (method->intrinsic) {
-    case INTRINSIC_UNSAFE_LOAD_FENCE: emit_fence(builder, FENCE_ACQUIRE); break;
-    case INTRINSIC_UNSAFE_STORE_FENCE: emit_fence(builder, FENCE_RELEASE); break;
-    case INTRINSIC_UNSAFE_FULL_FENCE: emit_fence(builder, FENCE_FULL); break;
+    case INTRINSIC_UNSAFE_LOAD_FENCE: add_fence(builder, FENCE_ACQUIRE); break;
+    case INTRINSIC_UNSAFE_STORE_FENCE: add_fence(builder, FENCE_RELEASE); break;
+    case INTRINSIC_UNSAFE_FULL_FENCE: add_fence(builder, FENCE_FULL); break;
     default:
         if (accesses[method->intrinsic].kind == NOT_UNSAFE) return false;
         result = build_access(builder, call, accesses[method->intrinsic]);

@@ -4,8 +4,8 @@
 // Far dominators form a skew-binary ladder (Myers, "An applicative random-access stack", 1983).
 void block_set_dominator(Block *block, Block *dominator) {
     Block *far = dominator->far_dominator;
-    bool are_equal_steps = dominator->dominator_depth - far->dominator_depth ==
-                           far->dominator_depth - far->far_dominator->dominator_depth;
+    bool are_equal_steps =
+        dominator->dominator_depth - far->dominator_depth == far->dominator_depth - far->far_dominator->dominator_depth;
     block->dominator = dominator;
     block->dominator_depth = dominator->dominator_depth + 1;
     block->far_dominator = are_equal_steps ? far->far_dominator : dominator;

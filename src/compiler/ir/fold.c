@@ -234,6 +234,13 @@ static Instruction *fold_with_constant(Graph *graph, Instruction *instruction, I
         if (bits < 0 || (bits & (bits - 1))) return NULL;
         return rewrite(graph, instruction, IR_SHIFT_LEFT, left,
                        graph_constant(graph, IR_INT, __builtin_ctzll((uint64_t)bits)));
+    case IR_DIVIDE:
+    case IR_REMAINDER:
+        if (bits <= 0 || (bits & (bits - 1)) || (bits > 1 && range_of(left).low < 0)) return NULL;
+        if (operation == IR_REMAINDER)
+            return rewrite(graph, instruction, IR_AND, left, graph_constant(graph, type, bits - 1));
+        return rewrite(graph, instruction, IR_SHIFT_RIGHT, left,
+                       graph_constant(graph, IR_INT, __builtin_ctzll((uint64_t)bits)));
     case IR_AND: {
         if (bits == 0) return right;
         if (left->operation == IR_EXTEND_BYTE && bits == (uint8_t)bits)

@@ -127,7 +127,8 @@ void graph_apply_replacements(Graph *graph) {
 }
 
 FrameState *state_copy(Graph *graph, const FrameState *state) {
-    FrameState *copy = arena_copy(graph->arena, state, sizeof *state + state_value_count(state) * sizeof(Instruction *));
+    FrameState *copy =
+        arena_copy(graph->arena, state, sizeof *state + state_value_count(state) * sizeof(Instruction *));
     copy->mark = 0;
     return copy;
 }

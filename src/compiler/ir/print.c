@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-static const char *const relation_names[] = {"==", "!=",  "<",  ">=",  ">",       "<=",
-                                             "<u", ">=u", ">u", "<=u", "no_bits", "any_bits"};
+static const char *const relation_names[] = {
+    "==", "!=", "<", ">=", ">", "<=", "<u", ">=u", ">u", "<=u", "no_bits", "any_bits"};
 static const char *const memory_type_names[] = {"byte",  "unsigned_byte", "short",     "char",        "int", "long",
                                                 "float", "double",        "reference", "low_address", "root"};
 static const char *const alias_names[] = {"immutable", "field", "element", "vm", "any"};
@@ -48,7 +48,7 @@ static void print_value(Text *text, const Instruction *value) {
     } else if (value->operation == IR_VIRTUAL_OBJECT) {
         text_printf(text, "virtual{%s}", value->shape->class->name);
     } else {
-        text_printf(text, "%c%u", "vilfdr"[value->type], value->id);
+        text_printf(text, "%c%u", "vilfdr"[value->type], value -> id);
     }
 }
 
@@ -56,7 +56,8 @@ static void print_state(Text *text, const FrameState *state) {
     for (; state; state = state->caller) {
         text_printf(text, "  [%s@%u", method_name(state->method), state->bci);
         for (uint32_t index = 0; index < state_value_count(state); index++) {
-            if (index == state->local_count || index == state->local_count + state->stack_count) text_append(text, " |");
+            if (index == state->local_count || index == state->local_count + state->stack_count)
+                text_append(text, " |");
             print_value(text, state->values[index]);
         }
         text_append_char(text, ']');

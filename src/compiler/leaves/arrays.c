@@ -40,12 +40,14 @@ static void copy_storable(const Object *source, int32_t source_index, Object *de
     }
 }
 
-int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destination, int32_t destination_index, int32_t count) {
+int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destination, int32_t destination_index,
+                        int32_t count) {
     if (UNLIKELY(!source || !destination)) return LEAF_DECLINED;
     const Class *from = class_of(source), *to = class_of(destination);
     bool holds_primitives = from == to && from->kind == KIND_PRIMITIVE_ARRAY;
     if (UNLIKELY(!holds_primitives && (from->kind != KIND_OBJECT_ARRAY || to->kind != KIND_OBJECT_ARRAY)) ||
-        UNLIKELY(!is_valid_range(source, source_index, count) || !is_valid_range(destination, destination_index, count)))
+        UNLIKELY(!is_valid_range(source, source_index, count) ||
+                 !is_valid_range(destination, destination_index, count)))
         return LEAF_DECLINED;
 
     if (holds_primitives) {
@@ -62,9 +64,11 @@ int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destinatio
 }
 
 // The index of the first element that differs, or the complement of the number left unchecked: none.
-int32_t leaf_mismatch(Object *left, int64_t left_offset, Object *right, int64_t right_offset, int32_t length, int32_t scale) {
+int32_t leaf_mismatch(Object *left, int64_t left_offset, Object *right, int64_t right_offset, int32_t length,
+                      int32_t scale) {
     size_t size = (size_t)length << scale;
-    size_t index = first_difference((const uint8_t *)((uintptr_t)left + left_offset), (const uint8_t *)((uintptr_t)right + right_offset), size);
+    size_t index = first_difference((const uint8_t *)((uintptr_t)left + left_offset),
+                                    (const uint8_t *)((uintptr_t)right + right_offset), size);
     return index == size ? ~0 : (int32_t)(index >> scale);
 }
 

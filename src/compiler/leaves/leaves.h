@@ -1,7 +1,8 @@
 // leaves.h: library methods written in C, which compiled code calls without a safepoint.
 //
 // Each takes its method's arguments and returns its result, or 0 for none. If the method would throw, or the case is
-// one that it does not handle, it returns LEAF_DECLINED, having done nothing that matters; then the method itself is called.
+// one that it does not handle, it returns LEAF_DECLINED, having done nothing that matters; then the method itself is
+// called.
 #pragma once
 
 #include "model/object.h"
@@ -32,8 +33,10 @@ static inline bool is_valid_range(const Object *array, int32_t start, int32_t co
 // The index of the first byte that differs, or `size`.
 size_t first_difference(const uint8_t *left, const uint8_t *right, size_t size);
 
-int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destination, int32_t destination_index, int32_t count);
-int32_t leaf_mismatch(Object *left, int64_t left_offset, Object *right, int64_t right_offset, int32_t length, int32_t scale);
+int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destination, int32_t destination_index,
+                        int32_t count);
+int32_t leaf_mismatch(Object *left, int64_t left_offset, Object *right, int64_t right_offset, int32_t length,
+                      int32_t scale);
 int32_t leaf_bytes_equal(Object *left, Object *right);
 
 int32_t leaf_latin1_compare(Object *left, Object *right);

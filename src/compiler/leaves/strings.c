@@ -19,10 +19,13 @@ int32_t leaf_latin1_compare(Object *left, Object *right) {
     return index < common ? *bytes_at(left, index) - *bytes_at(right, index) : array_length(left) - array_length(right);
 }
 
-static int32_t index_in(Object *text, const uint8_t *found) { return found ? (int32_t)(found - bytes_at(text, 0)) : -1; }
+static int32_t index_in(Object *text, const uint8_t *found) {
+    return found ? (int32_t)(found - bytes_at(text, 0)) : -1;
+}
 
 int32_t leaf_latin1_index_of_char(Object *text, int32_t character, int32_t start, int32_t end) {
-    if (start < 0 || end < start || !is_valid_range(text, start, end - start) || (uint32_t)character > UINT8_MAX) return LEAF_DECLINED;
+    if (start < 0 || end < start || !is_valid_range(text, start, end - start) || (uint32_t)character > UINT8_MAX)
+        return LEAF_DECLINED;
     return index_in(text, memchr(bytes_at(text, start), character, (size_t)(end - start)));
 }
 
@@ -33,7 +36,8 @@ int32_t leaf_latin1_index_of(Object *text, int32_t length, Object *pattern, int3
     for (int32_t last = length - pattern_length; start <= last; start++) {
         start = index_in(text, memchr(bytes_at(text, start), wanted[0], (size_t)(last - start) + 1));
         if (start < 0) break;
-        if (first_difference(bytes_at(text, start), wanted, (size_t)pattern_length) == (size_t)pattern_length) return start;
+        if (first_difference(bytes_at(text, start), wanted, (size_t)pattern_length) == (size_t)pattern_length)
+            return start;
     }
     return -1;
 }
@@ -64,7 +68,8 @@ static int32_t narrow_chars(const uint16_t *from, uint8_t *to, int32_t count, ui
 // What the method returns for text that does not fit has changed between releases, so that case is left to it.
 int32_t leaf_compress(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count) {
     if (!is_valid_range(chars, start, count) || !is_valid_range(bytes, bytes_start, count)) return LEAF_DECLINED;
-    return narrow_chars(chars_at(chars, start), bytes_at(bytes, bytes_start), count, 0xff00) == count ? count : LEAF_DECLINED;
+    return narrow_chars(chars_at(chars, start), bytes_at(bytes, bytes_start), count, 0xff00) == count ? count
+                                                                                                      : LEAF_DECLINED;
 }
 
 int32_t leaf_encode_ascii(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count) {

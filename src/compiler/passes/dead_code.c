@@ -70,9 +70,7 @@ static void count_uses_by(Marker *marker, Instruction *instruction) {
 void remove_dead_code(Compilation *compilation) {
     Graph *graph = &compilation->graph;
     Marker marker = {.mark = graph_new_mark(graph), .pending.arena = graph->arena};
-    FOR_EACH_BLOCK(graph, block) {
-        FOR_EACH_INSTRUCTION(block, instruction) instruction->use_count = 0;
-    }
+    FOR_EACH_BLOCK(graph, block) { FOR_EACH_INSTRUCTION(block, instruction) instruction->use_count = 0; }
     FOR_EACH_BLOCK(graph, block) {
         count_state_uses(&marker, block->header_state);
         FOR_EACH_INSTRUCTION(block, instruction) {

@@ -8,7 +8,8 @@
 // Removes each phi that merges only one value with itself.
 void remove_redundant_phis(Compilation *compilation);
 
-// Folds instructions and branches, makes guards of branches to a deoptimization, and joins blocks that follow each other.
+// Folds instructions and branches, makes guards of branches to a deoptimization, and joins blocks that follow each
+// other.
 void simplify(Compilation *compilation);
 
 // Turns a branch that only chooses between cheap values, and is hard to predict, into selections.

@@ -1,4 +1,4 @@
-// emit.c: appends instructions to the current block, folding and sharing them where it can.
+// append.c: appends instructions to the current block, folding and sharing them where it can.
 #include "compiler/builder/builder.h"
 
 Instruction *make(Builder *builder, Operation operation, IrType type, Inputs inputs) {
@@ -22,19 +22,19 @@ Instruction *append_shared(Builder *builder, Instruction *instruction) {
     return append(builder, instruction);
 }
 
-Instruction *emit(Builder *builder, Operation operation, IrType type, Inputs inputs) {
+Instruction *add(Builder *builder, Operation operation, IrType type, Inputs inputs) {
     return append(builder, make(builder, operation, type, inputs));
 }
 
-Instruction *emit_unary(Builder *builder, Operation operation, IrType type, Instruction *value) {
+Instruction *add_unary(Builder *builder, Operation operation, IrType type, Instruction *value) {
     return append_shared(builder, make(builder, operation, type, INPUTS(value)));
 }
 
-Instruction *emit_binary(Builder *builder, Operation operation, Instruction *left, Instruction *right) {
+Instruction *add_binary(Builder *builder, Operation operation, Instruction *left, Instruction *right) {
     return append_shared(builder, make(builder, operation, left->type, INPUTS(left, right)));
 }
 
-Instruction *emit_select(Builder *builder, Test test, Instruction *if_true, Instruction *if_false) {
+Instruction *add_select(Builder *builder, Test test, Instruction *if_true, Instruction *if_false) {
     Verdict verdict = decide(builder, &test);
     if (verdict != SOMETIMES) return verdict == ALWAYS ? if_true : if_false;
     Instruction *select = make(builder, IR_SELECT, if_true->type, INPUTS(NULL, NULL, if_true, if_false));
@@ -42,19 +42,19 @@ Instruction *emit_select(Builder *builder, Test test, Instruction *if_true, Inst
     return append_shared(builder, select);
 }
 
-Instruction *emit_truth(Builder *builder, Test test) {
-    return emit_select(builder, test, int_constant(builder, 1), int_constant(builder, 0));
+Instruction *add_truth(Builder *builder, Test test) {
+    return add_select(builder, test, int_constant(builder, 1), int_constant(builder, 0));
 }
 
-Instruction *emit_safepoint(Builder *builder, Operation operation, IrType type, Inputs inputs) {
+Instruction *add_safepoint(Builder *builder, Operation operation, IrType type, Inputs inputs) {
     Instruction *safepoint = make(builder, operation, type, inputs);
     safepoint->state = state_before(builder);
     if (has_handler(builder)) safepoint->flags |= HAS_HANDLER;
     return append(builder, safepoint);
 }
 
-Instruction *emit_leaf_call(Builder *builder, const void *function, IrType type, Inputs inputs, bool writes_memory) {
-    Instruction *call = emit(builder, IR_CALL_LEAF, type, inputs);
+Instruction *add_leaf_call(Builder *builder, const void *function, IrType type, Inputs inputs, bool writes_memory) {
+    Instruction *call = add(builder, IR_CALL_LEAF, type, inputs);
     call->function = function;
     if (writes_memory)
         builder->path.memory = NULL;
@@ -63,14 +63,14 @@ Instruction *emit_leaf_call(Builder *builder, const void *function, IrType type,
     return call;
 }
 
-void emit_fence(Builder *builder, Fence fence) { emit(builder, IR_FENCE, IR_VOID, NO_INPUTS)->index = fence; }
+void add_fence(Builder *builder, Fence fence) { add(builder, IR_FENCE, IR_VOID, NO_INPUTS)->index = fence; }
 
 Instruction *narrow(Builder *builder, Instruction *value, BasicType type) {
     switch (type) {
-    case TYPE_BOOLEAN: return emit_binary(builder, IR_AND, value, int_constant(builder, 1));
-    case TYPE_CHAR: return emit_binary(builder, IR_AND, value, int_constant(builder, UINT16_MAX));
-    case TYPE_BYTE: return emit_unary(builder, IR_EXTEND_BYTE, IR_INT, value);
-    case TYPE_SHORT: return emit_unary(builder, IR_EXTEND_SHORT, IR_INT, value);
+    case TYPE_BOOLEAN: return add_binary(builder, IR_AND, value, int_constant(builder, 1));
+    case TYPE_CHAR: return add_binary(builder, IR_AND, value, int_constant(builder, UINT16_MAX));
+    case TYPE_BYTE: return add_unary(builder, IR_EXTEND_BYTE, IR_INT, value);
+    case TYPE_SHORT: return add_unary(builder, IR_EXTEND_SHORT, IR_INT, value);
     default: return value;
     }
 }
