@@ -54,6 +54,7 @@ bool tiering_initialize(void) {
     if (!options.use_interpreter) options.background_compilation = false;
     method_initial_hotness = options.use_interpreter ? options.quick_threshold : 0;
     if (options.print_compilation) log_set_enabled(LOG_COMPILATION, true);
+    if (options.time_compiler) atexit(print_compiler_times);
     fill_runtime_functions();
     return true;
 }
@@ -179,4 +180,5 @@ void tiering_forget_dead_loaders(void) {
     queue_forget_dead();
     free_code_of_dead_loaders();
     method_records_forget_dead();
+    profiles_forget_dying_classes();
 }
