@@ -66,7 +66,7 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(bool, show_code_details_in_exception_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null in a NullPointerException") \
     \
     /* The compiler */ \
-    OPTION(bool, use_compiler, "UseCompiler", false, "Compile hot methods (-Xint turns it off)") \
+    OPTION(bool, use_compiler, "UseCompiler", true, "Compile hot methods (-Xint turns it off)") \
     OPTION(bool, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (-Xcomp turns it off)") \
     OPTION(bool, background_compilation, "BackgroundCompilation", true, "Keep running while compiling (-Xbatch turns it off)") \
     OPTION(int, tiered_stop_at_level, "TieredStopAtLevel", 4, "0 only interprets; 1 to 3 stop at the quick level") \
