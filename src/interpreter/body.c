@@ -76,8 +76,8 @@ typedef struct Translation {
 static Cell return_cell(const Method *method, bool takes_locks) {
     BasicType type = method->return_type;
     if (method_is_synchronized(method)) return FIRST_CELL(DO_RETURN_ANY, type | RETURNS_FROM_SYNCHRONIZED);
-    if (takes_locks || type == TYPE_BYTE || type == TYPE_CHAR || type == TYPE_SHORT) return FIRST_CELL(DO_RETURN_ANY, type);
-    if (type == TYPE_BOOLEAN) return DO_ZRETURN;
+    if (takes_locks || type == TYPE_BYTE || type == TYPE_SHORT) return FIRST_CELL(DO_RETURN_ANY, type);
+    if (type == TYPE_BOOLEAN || type == TYPE_CHAR) return FIRST_CELL(DO_MASKED_RETURN, type == TYPE_CHAR ? 16 : 1);
     return type == TYPE_VOID ? DO_RETURN : basic_type_slots(type) == 2 ? DO_LRETURN : DO_IRETURN;
 }
 
@@ -159,7 +159,8 @@ static bool translate(const Method *method, Cell *cells, bool takes_locks) {
     return takes_locks;
 }
 
-static InterpretedBody *allocate_body(const Method *method, size_t local_count, size_t operand_count, size_t cell_count) {
+static InterpretedBody *allocate_body(const Method *method, size_t local_count, size_t operand_count,
+                                      size_t cell_count) {
     InterpretedBody *body = loader_allocate(method->holder->loader, sizeof *body + cell_count * sizeof(Cell));
     body->locals_size = (uint32_t)(local_count * sizeof(Value) + sizeof(Frame) - sizeof(Value));
     body->frame_size = body->locals_size + (uint32_t)(operand_count * sizeof(Value));

@@ -24,11 +24,13 @@ static uint8_t unfused_at(const Cell *pc) {
 
 // The instruction that does the most of `sequence`.
 static uint8_t longest_match(const uint8_t sequence[MAX_PARTS]) {
-    for (const Fusion *fusion = fusions; fusion != fusions + COUNT_OF(fusions); fusion++)
-        if (fusion->parts[0] == sequence[0] && fusion->parts[1] == sequence[1] &&
-            (fusion->count == 2 || fusion->parts[2] == sequence[2]))
-            return (uint8_t)(FIRST_FUSED + (fusion - fusions));
-    return sequence[0];
+    uint8_t match = sequence[0];
+    for (const Fusion *fusion = fusions; fusion != fusions + COUNT_OF(fusions); fusion++) {
+        if (fusion->parts[0] != sequence[0] || fusion->parts[1] != sequence[1]) continue;
+        if (fusion->count == 2) match = (uint8_t)(FIRST_FUSED + (fusion - fusions));
+        if (fusion->count == 3 && fusion->parts[2] == sequence[2]) return (uint8_t)(FIRST_FUSED + (fusion - fusions));
+    }
+    return match;
 }
 
 void fuse_instructions(Method *method) {

@@ -11,7 +11,9 @@ typedef struct Quick {
     uint32_t words[2];
 } Quick;
 
-static Quick with_word(Instruction instruction, int byte, uint32_t word) { return (Quick){instruction, byte, 1, {word}}; }
+static Quick with_word(Instruction instruction, int byte, uint32_t word) {
+    return (Quick){instruction, byte, 1, {word}};
+}
 
 static Quick with_address(Instruction instruction, int byte, const void *address) {
     return with_word(instruction, byte, low_address(address));
@@ -48,8 +50,8 @@ void quicken_with_class(Frame *frame, Instruction instruction, const Class *clas
 static const struct {
     uint8_t get, put, get_static;
 } accessors[BASIC_TYPE_LIMIT] = {
-    [TYPE_BOOLEAN] = {DO_GET_BYTE, DO_PUT_BYTE, DO_GET_STATIC_ANY},
-    [TYPE_BYTE] = {DO_GET_BYTE, DO_PUT_BYTE, DO_GET_STATIC_ANY},
+    [TYPE_BOOLEAN] = {DO_GET_BYTE, DO_PUT_BYTE, DO_GET_STATIC_BYTE},
+    [TYPE_BYTE] = {DO_GET_BYTE, DO_PUT_BYTE, DO_GET_STATIC_BYTE},
     [TYPE_CHAR] = {DO_GET_CHAR, DO_PUT_CHAR, DO_GET_STATIC_ANY},
     [TYPE_SHORT] = {DO_GET_SHORT, DO_PUT_CHAR, DO_GET_STATIC_ANY},
     [TYPE_INT] = {DO_GET_INT, DO_PUT_INT, DO_GET_STATIC_INT},
@@ -73,6 +75,7 @@ static Quick quick_field(Opcode opcode, const Field *field) {
         if (field_is_volatile(field)) return with_address(DO_PUT_ANY, slots, field);
         return with_word(accessors[field->type].put, field->type == TYPE_BOOLEAN ? 1 : UINT8_MAX, field->offset);
     case OP_GETSTATIC:
+        if (accessors[field->type].get_static == DO_GET_STATIC_BYTE) return with_address(DO_GET_STATIC_BYTE, 0, field);
         if (accessors[field->type].get_static == DO_GET_STATIC_ANY || units > UINT8_MAX)
             return with_address(DO_GET_STATIC_ANY, slots, field);
         return with_address(accessors[field->type].get_static, (int)units, field_holder(field)->mirror);
@@ -81,7 +84,8 @@ static Quick quick_field(Opcode opcode, const Field *field) {
 }
 
 void quicken_field(Frame *frame, Opcode opcode, const Field *field) {
-    if (!field_is_static(field) || class_is_initialized(field_holder(field))) install(frame, quick_field(opcode, field));
+    if (!field_is_static(field) || class_is_initialized(field_holder(field)))
+        install(frame, quick_field(opcode, field));
 }
 
 // ---- Calls ----
@@ -93,6 +97,9 @@ static Instruction intrinsic_instruction(const Method *method) {
     case INTRINSIC_CURRENT_THREAD: return DO_CURRENT_THREAD;
     case INTRINSIC_MATH_SQRT:
     case INTRINSIC_STRICT_MATH_SQRT: return DO_SQRT;
+    case INTRINSIC_ABS_DOUBLE: return DO_DABS;
+    case INTRINSIC_MIN_INT: return DO_IMIN;
+    case INTRINSIC_MAX_INT: return DO_IMAX;
     case INTRINSIC_FLOAT_TO_RAW_INT_BITS:
     case INTRINSIC_INT_BITS_TO_FLOAT:
     case INTRINSIC_DOUBLE_TO_RAW_LONG_BITS:
@@ -125,7 +132,8 @@ static Quick quick_call(const Class *current, Opcode opcode, uint16_t index, con
                         const Class *interface) {
     Method *method = call->method;
     int slots = method->argument_slots - (call->appendix != NULL);
-    if (opcode == OP_INVOKEDYNAMIC) return (Quick){DO_INVOKE_DYNAMIC, slots, 2, {low_address(method), low_address(call->appendix)}};
+    if (opcode == OP_INVOKEDYNAMIC)
+        return (Quick){DO_INVOKE_DYNAMIC, slots, 2, {low_address(method), low_address(call->appendix)}};
     if (opcode == OP_INVOKEINTERFACE) {
         bool is_implied = interface == method->holder && method->vtable_index == DISPATCH_INTERFACE;
         return (Quick){DO_INVOKE_INTERFACE, slots, 2, {low_address(method), is_implied ? 0 : low_address(interface)}};

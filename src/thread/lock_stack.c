@@ -13,24 +13,6 @@ void lock_stack_initialize(LockStack *locks) { resize(locks, INITIAL_CAPACITY); 
 void lock_stack_destroy(LockStack *locks) { free(locks->base - 1); }
 void lock_stack_grow(LockStack *locks) { resize(locks, 2 * (size_t)(locks->end - locks->base)); }
 
-size_t lock_stack_count(const LockStack *locks, const Object *object) {
-    size_t count = 0;
-    for (Object **entry = locks->base; entry != locks->top; entry++) count += *entry == object;
-    return count;
-}
-
-bool lock_stack_raise(LockStack *locks, const Object *object, size_t within) {
-    for (size_t above = 0; above < within; above++) {
-        Object **entry = locks->top - 1 - above;
-        Object *found = *entry;
-        if (found != object) continue;
-        memmove(entry, entry + 1, above * sizeof *entry);
-        locks->top[-1] = found;
-        return true;
-    }
-    return false;
-}
-
 void lock_stack_sink(LockStack *locks, size_t distance) {
     Object *object = lock_stack_top(locks);
     Object **entry = locks->top - 1 - distance;

@@ -23,11 +23,5 @@ static inline void lock_stack_push(LockStack *locks, Object *object) {
 
 static inline Object *lock_stack_pop(LockStack *locks) { return *--locks->top; }
 
-// How many entries are `object`.
-size_t lock_stack_count(const LockStack *locks, const Object *object);
-
-// Moves the youngest entry for `object` to the top, if it is among the `within` youngest.
-bool lock_stack_raise(LockStack *locks, const Object *object, size_t within);
-
 // Moves the top entry down past `distance` others.
 void lock_stack_sink(LockStack *locks, size_t distance);

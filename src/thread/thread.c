@@ -1,7 +1,7 @@
 // thread.c: makes threads and their VM stacks, and keeps the list of them.
 //
-// A VM stack's mapping is, from low addresses to high: a guard page; headroom for what no check covers; the reserve in
-// which a StackOverflowError is made; and the stack proper.
+// A VM stack's mapping is, from low addresses to high: a guard page, headroom for what no check covers, and the stack
+// proper. A StackOverflowError is made without running Java, so it needs no reserve.
 #include "thread/thread.h"
 
 #include <pthread.h>
@@ -14,10 +14,9 @@
 
 // The last compiled frame, or the interpreted frames that replace it, with a leaf call and a signal frame on top.
 #define STACK_HEADROOM (256 * KB)
-#define STACK_RESERVE (32 * KB)
-#define STACK_OVERHEAD (OS_PAGE_SIZE + STACK_HEADROOM + STACK_RESERVE)
+#define STACK_OVERHEAD (OS_PAGE_SIZE + STACK_HEADROOM)
 
-// The JDK's natives put buffers of up to 64 KB on the stack. The reserve is the upper part of this.
+// The JDK's natives put buffers of up to 64 KB on the stack.
 #define NATIVE_HEADROOM (96 * KB)
 
 const void *thread_initial_jni_functions;
@@ -95,10 +94,8 @@ static void find_native_stack(Thread *thread) {
     if (pthread_getattr_np(pthread_self(), &attributes) != 0) return;
     void *end;
     size_t size;
-    if (pthread_attr_getstack(&attributes, &end, &size) == 0) {
-        thread->native_stack_end = end;
+    if (pthread_attr_getstack(&attributes, &end, &size) == 0)
         thread->native_stack_limit = (char *)end + MINIMUM(NATIVE_HEADROOM, size / 2);
-    }
     pthread_attr_destroy(&attributes);
 }
 
@@ -127,11 +124,10 @@ void thread_detach(Thread *thread) {
 }
 
 static uintptr_t wanted_stack_limit(const Thread *thread) {
-    if (__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST)) return STACK_LIMIT_POLL;
-    return __atomic_load_n(&thread->stack_floor, __ATOMIC_SEQ_CST);
+    return __atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST) ? STACK_LIMIT_POLL : thread->stack_floor;
 }
 
-// Whoever changes the requests or the floor runs this afterwards. It repeats until what it stored is still right after
+// Whoever changes the requests runs this afterwards. It repeats until what it stored is still right after
 // the store, so the last store of all is right.
 static void refresh_stack_limit(Thread *thread) {
     uintptr_t limit;
@@ -150,21 +146,3 @@ void thread_remove_request(Thread *thread, uint32_t request) {
     __atomic_fetch_and(&thread->requests, ~request, __ATOMIC_SEQ_CST);
     refresh_stack_limit(thread);
 }
-
-static void set_stack_reserve(Thread *thread, bool is_open) {
-    thread->stack_reserve_is_open = is_open;
-    uintptr_t floor = (uintptr_t)thread->stack_base - thread->stack_size;
-    __atomic_store_n(&thread->stack_floor, is_open ? floor - STACK_RESERVE : floor, __ATOMIC_SEQ_CST);
-    refresh_stack_limit(thread);
-
-    ptrdiff_t native_headroom = thread->native_stack_limit - thread->native_stack_end;
-    thread->native_stack_limit += is_open ? -native_headroom / 2 : native_headroom;
-}
-
-bool thread_open_stack_reserve(Thread *thread) {
-    if (thread->stack_reserve_is_open) return false;
-    set_stack_reserve(thread, true);
-    return true;
-}
-
-void thread_close_stack_reserve(Thread *thread) { set_stack_reserve(thread, false); }

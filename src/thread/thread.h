@@ -79,11 +79,9 @@ struct Thread {
     char *stack_base;                       // The VM stack's highest address.
     size_t stack_size;                      // What -Xss allows.
     uintptr_t stack_floor;                  // stack_limit when there is no request.
-    char *native_stack_end;                 // The native stack's lowest usable address; NULL if unknown.
     char *native_stack_limit;               // Neither Java nor a native method is entered below this.
     VECTOR(PatchedReturn) patched_returns;  // The frames awaiting deoptimization, oldest first.
     VECTOR(Value) osr_buffer;
-    bool stack_reserve_is_open;
 
     HandleCursor handles;
     struct HandleBlock *first_handle_block;
@@ -163,11 +161,6 @@ static inline bool has_pending_exception(const Thread *thread) { return thread->
 static inline bool native_stack_is_exhausted(const Thread *thread) {
     return (char *)__builtin_frame_address(0) < thread->native_stack_limit;
 }
-
-// Lends the calling thread the reserves of both stacks, in which to make a StackOverflowError. Returns false if they
-// are lent already, and then must not be matched by a close.
-bool thread_open_stack_reserve(Thread *thread);
-void thread_close_stack_reserve(Thread *thread);
 
 // Raises or withdraws a request, and keeps stack_limit in step. Any thread may call these.
 void thread_add_request(Thread *thread, uint32_t request);

@@ -9,20 +9,20 @@ enum { SLOTS_int = 1, SLOTS_float = 1, SLOTS_long = 2, SLOTS_double = 2 };
 
 // Each defines a handler by an expression in `value`, or in `left` and `right`.
 
-#define UNARY(name, type, result_type, expression)                                   \
-    HANDLER(name) {                                                                  \
-        __auto_type value = as_##type(machine->top);                                 \
+#define UNARY(name, type, result_type, expression)                                           \
+    HANDLER(name) {                                                                          \
+        __auto_type value = as_##type(machine->top);                                         \
         replace(machine, SLOTS_##type, SLOTS_##result_type, from_##result_type(expression)); \
-        return advance(machine, 1);                                                  \
+        return advance(machine, 1);                                                          \
     }
 
-#define GUARDED_BINARY(name, left_type, right_type, result_type, guard, expression)                      \
-    HANDLER(name) {                                                                                      \
-        __auto_type left = as_##left_type(peek(machine, SLOTS_##right_type));                            \
-        __auto_type right = as_##right_type(machine->top);                                               \
-        if (UNLIKELY(!(guard))) return SLOW_PATH;                                                        \
+#define GUARDED_BINARY(name, left_type, right_type, result_type, guard, expression)                                    \
+    HANDLER(name) {                                                                                                    \
+        __auto_type left = as_##left_type(peek(machine, SLOTS_##right_type));                                          \
+        __auto_type right = as_##right_type(machine->top);                                                             \
+        if (UNLIKELY(!(guard))) return SLOW_PATH;                                                                      \
         replace(machine, SLOTS_##left_type + SLOTS_##right_type, SLOTS_##result_type, from_##result_type(expression)); \
-        return advance(machine, 1);                                                                      \
+        return advance(machine, 1);                                                                                    \
     }
 
 #define BINARY(name, type, expression) GUARDED_BINARY(name, type, type, type, true, expression)
@@ -31,8 +31,11 @@ enum { SLOTS_int = 1, SLOTS_float = 1, SLOTS_long = 2, SLOTS_double = 2 };
 #define COMPARISON(name, type, expression) GUARDED_BINARY(name, type, type, int, true, expression)
 
 // C leaves NaN and values out of range undefined; Java gives zero and the nearest bound.
-#define SATURATE(value, integer, minimum, maximum)                                            \
-    (LIKELY(fabs(value) < -(double)(minimum)) ? (integer)(value) : (value) != (value) ? 0 : (value) < 0 ? (minimum) : (maximum))
+#define SATURATE(value, integer, minimum, maximum)               \
+    (LIKELY(fabs(value) < -(double)(minimum)) ? (integer)(value) \
+     : (value) != (value)                     ? 0                \
+     : (value) < 0                            ? (minimum)        \
+                                              : (maximum))
 
 // The byte is the result if either is NaN.
 #define COMPARE_FLOATING(left, right) \
@@ -102,8 +105,14 @@ COMPARISON(FCMP, float, COMPARE_FLOATING(left, right))
 COMPARISON(DCMP, double, COMPARE_FLOATING(left, right))
 // clang-format on
 
-// In place of a call.
-HANDLER(SQRT) {
-    machine->top = from_double(sqrt(as_double(machine->top)));
+// In place of calls to Math.
+
+static ALWAYS_INLINE Outcome finish_call(Machine *machine, int popped, int pushed, uint64_t result) {
+    replace(machine, popped, pushed, result);
     return advance(machine, 3);
 }
+
+HANDLER(SQRT) { return finish_call(machine, 2, 2, from_double(sqrt(as_double(machine->top)))); }
+HANDLER(DABS) { return finish_call(machine, 2, 2, from_double(fabs(as_double(machine->top)))); }
+HANDLER(IMIN) { return finish_call(machine, 2, 1, from_int(MINIMUM(as_int(peek(machine, 1)), as_int(machine->top)))); }
+HANDLER(IMAX) { return finish_call(machine, 2, 1, from_int(MAXIMUM(as_int(peek(machine, 1)), as_int(machine->top)))); }

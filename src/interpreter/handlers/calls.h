@@ -122,12 +122,13 @@ HANDLER(RETURN) { return return_result(machine, 0); }
 HANDLER(IRETURN) { return return_result(machine, 1); }
 HANDLER(LRETURN) { return return_result(machine, 2); }
 
-HANDLER(ZRETURN) {
-    machine->top &= 1;
+// For a boolean or a char. The byte is the number of bits to keep.
+HANDLER(MASKED_RETURN) {
+    machine->top &= (1u << byte_operand(machine->pc)) - 1;
     return return_result(machine, 1);
 }
 
-// For methods that take locks, and for results that must be narrowed.
+// For methods that take locks, and for bytes and shorts.
 HANDLER(RETURN_ANY) {
     Thread *thread = machine->thread;
     bool is_synchronized = byte_operand(machine->pc) & RETURNS_FROM_SYNCHRONIZED;

@@ -27,12 +27,12 @@
         return advance(machine, 3);                       \
     }
 
-#define GET_STATIC(name, slots, expression)                                    \
-    HANDLER(name) {                                                            \
-        Object *holder = *(Object **)address_operand(machine->pc, 0);          \
+#define GET_STATIC(name, slots, expression)                                     \
+    HANDLER(name) {                                                             \
+        Object *holder = *(Object **)address_operand(machine->pc, 0);           \
         size_t offset = (size_t)byte_operand(machine->pc) * STATIC_OFFSET_UNIT; \
-        push(machine, slots, expression);                                      \
-        return advance(machine, 3);                                            \
+        push(machine, slots, expression);                                       \
+        return advance(machine, 3);                                             \
     }
 
 static ALWAYS_INLINE uint64_t load_reference_field(const Machine *machine, const Object *holder, size_t offset) {
@@ -61,6 +61,13 @@ GET_STATIC(GET_STATIC_INT, 1, LOAD_FIELD(uint32_t, holder, offset))
 GET_STATIC(GET_STATIC_LONG, 2, LOAD_FIELD(uint64_t, holder, offset))
 GET_STATIC(GET_STATIC_REFERENCE, 1, load_reference_field(machine, holder, offset))
 // clang-format on
+
+// Flags such as $assertionsDisabled are read often, and their offsets are no multiple of STATIC_OFFSET_UNIT.
+HANDLER(GET_STATIC_BYTE) {
+    const Field *field = address_operand(machine->pc, 0);
+    push(machine, 1, from_int(LOAD_FIELD(int8_t, class_mirror(field_holder(field)), field->offset)));
+    return advance(machine, 3);
+}
 
 // The byte of these three is the value's size in slots.
 
