@@ -56,7 +56,8 @@ static Recovered recover(Deoptimization *deoptimization, ValueLocation location)
     return (Recovered){.value = value};
 }
 
-static Recovered *recover_several(Deoptimization *deoptimization, LocationReader *reader, uint32_t count, uint32_t room) {
+static Recovered *recover_several(Deoptimization *deoptimization, LocationReader *reader, uint32_t count,
+                                  uint32_t room) {
     Recovered *values = ARENA_ARRAY(deoptimization->arena, Recovered, count + room);
     for (uint32_t index = 0; index < count; index++) values[index] = recover(deoptimization, read_location(reader));
     return values;
@@ -66,7 +67,8 @@ static void recover_virtual_objects(Deoptimization *deoptimization) {
     const Code *code = deoptimization->frame->code;
     uint32_t count = deoptimization->object_count = site_virtual_object_count(code, &deoptimization->site);
     deoptimization->objects = ARENA_ARRAY(deoptimization->arena, Handle, count);
-    for (uint32_t index = 0; index < count; index++) deoptimization->objects[index] = handle_new(deoptimization->thread, NULL);
+    for (uint32_t index = 0; index < count; index++)
+        deoptimization->objects[index] = handle_new(deoptimization->thread, NULL);
     for (uint32_t index = 0; index < count; index++) {
         VirtualObject object = site_virtual_object(code, &deoptimization->site, index);
         for (uint32_t rest = object.field_count; rest > 0; rest--) {
@@ -82,7 +84,8 @@ static void recover_scopes(Deoptimization *deoptimization) {
         Scope scope = code_scope(deoptimization->frame->code, id);
         CHECK(scope.has_values);
         LocationReader reader = scope.values;
-        Recovered *slots = recover_several(deoptimization, &reader, scope.local_count + scope.stack_count, MAX_RESULT_SLOTS);
+        Recovered *slots =
+            recover_several(deoptimization, &reader, scope.local_count + scope.stack_count, MAX_RESULT_SLOTS);
         Recovered *locks = recover_several(deoptimization, &reader, 2 * scope.elided_lock_count, 0);
         VECTOR_PUSH(&deoptimization->scopes, (RecoveredScope){scope, slots, locks});
         id = scope.caller;
@@ -97,7 +100,8 @@ static void recover_result(Deoptimization *deoptimization) {
     StackEffect effect = bytecode_stack_effect(file, method_info_code(file, scope->method->info), (int)scope->bci);
     if (effect.pushes == 0) return;
 
-    ValueLocation result = {.kind = LOCATION_REGISTER, .is_reference = effect.type == TYPE_REFERENCE, .index = RESULT_REGISTER};
+    ValueLocation result = {
+        .kind = LOCATION_REGISTER, .is_reference = effect.type == TYPE_REFERENCE, .index = RESULT_REGISTER};
     if (basic_type_is_floating(effect.type)) result = (ValueLocation){.kind = LOCATION_FLOAT_REGISTER, .index = 0};
     scope->stack_count += (uint32_t)effect.pushes;
     innermost->slots[scope->local_count + scope->stack_count - 1] = recover(deoptimization, result);
@@ -187,7 +191,7 @@ static TrapReason reason_for(const Thread *thread, const Site *site, const Scope
     return is_known ? TRAP_NONE : TRAP_EXCEPTION;
 }
 
-void deoptimize(Thread *thread, const PhysicalFrame *frame) {
+const void *deoptimize(Thread *thread, const PhysicalFrame *frame) {
     HANDLE_SCOPE(thread);
     ARENA_SCOPE(arena);
     Deoptimization deoptimization = {.thread = thread,
@@ -213,5 +217,9 @@ void deoptimize(Thread *thread, const PhysicalFrame *frame) {
     FrameImage *images = ARENA_ARRAY(&arena, FrameImage, count);
     for (uint32_t index = 0; index < count; index++)
         images[count - 1 - index] = frame_image(&arena, &deoptimization.scopes.items[index]);
-    interpreter_replace_frame(frame, images, count, site->reexecutes ? RESUME_AT_INSTRUCTION : RESUME_AFTER_INSTRUCTION);
+    interpreter_replace_frame(frame, images, count,
+                              site->reexecutes ? RESUME_AT_INSTRUCTION : RESUME_AFTER_INSTRUCTION);
+
+    bool may_be_at_loop = count == 1 && site->reexecutes && innermost->stack_count == 0 && reason == TRAP_NONE;
+    return may_be_at_loop ? tiering_better_loop_entry(frame->code, innermost->bci) : NULL;
 }

@@ -5,4 +5,4 @@
 
 // This is InterpreterHooks.deoptimize. It allocates the objects that the code had taken apart and takes the locks that
 // it had left out. If the heap has no room for one of them, the frames see null and an OutOfMemoryError is thrown.
-void deoptimize(Thread *thread, const PhysicalFrame *frame);
+const void *deoptimize(Thread *thread, const PhysicalFrame *frame);

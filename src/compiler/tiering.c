@@ -73,7 +73,8 @@ static void compile_first_level(Thread *thread, Method *method, int32_t osr_bci)
     if (options.deoptimize_a_lot) start_stress_thread();
     bool is_first = !method->profile || !method->profile->is_filled;
     MethodProfile *profile = profile_of(method);
-    if (profile && is_first) profile->countdown = (int32_t)MINIMUM((int64_t)options.full_threshold * ENTRY_COST, INT32_MAX);
+    if (profile && is_first)
+        profile->countdown = (int32_t)MINIMUM((int64_t)options.full_threshold * ENTRY_COST, INT32_MAX);
     request_compilation(thread, method, first_level, osr_bci);
 }
 
@@ -82,10 +83,10 @@ void tiering_hot_method(Thread *thread, Method *method) {
     if (!method->code) compile_first_level(thread, method, NOT_OSR);
 }
 
-static const void *loop_entry(Method *method, uint32_t bci) {
+static const void *loop_entry(Method *method, uint32_t bci, CodeLevel above) {
     MUTEX_SCOPE(&compiler_lock);
     const Code *code = find_loop_code(method_record(method), (int32_t)bci);
-    return code ? code_entry(code) : NULL;
+    return code && code->level > above ? code_entry(code) : NULL;
 }
 
 static bool has_looped_long(Method *method, uint32_t needed_reports) {
@@ -98,13 +99,13 @@ static bool has_looped_long(Method *method, uint32_t needed_reports) {
 
 const void *tiering_hot_loop(Thread *thread, Method *method, uint32_t bci) {
     method->hotness = options.quick_threshold;
-    const void *entry = loop_entry(method, bci);
+    const void *entry = loop_entry(method, bci, CODE_LEVEL_NONE);
     if (entry) return entry;
 
     if (!method->code && !runs_once(method)) compile_first_level(thread, method, NOT_OSR);
     if (!options.use_on_stack_replacement || !has_looped_long(method, INTERPRETED_LOOP_REPORTS)) return NULL;
     compile_first_level(thread, method, (int32_t)bci);
-    return loop_entry(method, bci);
+    return loop_entry(method, bci, CODE_LEVEL_NONE);
 }
 
 // Quick code.
@@ -136,10 +137,8 @@ static bool was_entered(Method *method) {
     return true;
 }
 
-static bool has_full_loop_code(Method *method, int32_t bci) {
-    MUTEX_SCOPE(&compiler_lock);
-    const Code *code = find_loop_code(method_record(method), bci);
-    return code && code->level == CODE_LEVEL_FULL;
+const void *tiering_better_loop_entry(const Code *code, uint32_t bci) {
+    return loop_entry(code->method, bci, code->level);
 }
 
 void tiering_hot_quick_loop(Thread *thread) {
@@ -150,12 +149,12 @@ void tiering_hot_quick_loop(Thread *thread) {
         request_compilation(thread, method, CODE_LEVEL_FULL, NOT_OSR);
     if (!options.use_on_stack_replacement || frame.scope.caller != NO_SCOPE || frame.scope.stack_count > 0) return;
 
-    if (!has_full_loop_code(method, frame.bci) && !was_entered(method) && has_looped_long(method, QUICK_LOOP_REPORTS))
+    const Code *code = frame.physical.code;
+    if (!tiering_better_loop_entry(code, frame.scope.bci) && !was_entered(method) &&
+        has_looped_long(method, QUICK_LOOP_REPORTS))
         request_compilation(thread, method, CODE_LEVEL_FULL, frame.bci);
-    if (!has_full_loop_code(method, frame.bci)) return;
-    // The way into that code leads through the interpreter, which looks for it at once.
-    method->hotness = -1;
-    compiled_frame_invalidate(&frame.physical);
+    // The way into that code leads through deoptimization.
+    if (tiering_better_loop_entry(code, frame.scope.bci)) compiled_frame_invalidate(&frame.physical);
 }
 
 // Going back.

@@ -22,6 +22,9 @@ const void *tiering_hot_loop(Thread *thread, Method *method, uint32_t bci);
 void tiering_hot_quick_method(Thread *thread);
 void tiering_hot_quick_loop(Thread *thread);
 
+// The entry of code of a higher level than `code` for the loop at `bci`, or NULL.
+const void *tiering_better_loop_entry(const Code *code, uint32_t bci);
+
 // `code` has lost a bet at `bci` of `method`, its own or an inlined one.
 void tiering_trap(Code *code, Method *method, uint32_t bci, TrapReason reason);
 

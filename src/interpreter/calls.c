@@ -71,7 +71,8 @@ static Step call_compiled(Thread *thread, const Call *call, const void *entry) {
 static Step finish_compiled_call(Thread *thread, const Exit *exit) {
     Frame *caller = thread->top_frame;
     CompiledCall call = *compiled_call_of(caller);
-    push_operand(caller, call.result_type, basic_type_is_floating(call.result_type) ? exit->float_result : exit->result);
+    push_operand(caller, call.result_type,
+                 basic_type_is_floating(call.result_type) ? exit->float_result : exit->result);
     return resume_at(call.continuation);
 }
 
@@ -149,19 +150,9 @@ static Step call_from_compiled(Thread *thread, Method *method, bool failed_stack
 
     BasicType linker_types[MAX_ARGUMENT_SLOTS + 1];
     Call call = {method, return_slot - 1, NULL};
-    arguments_from_compiled(argument_types(method, linker_types), call.locals, &thread->argument_registers, return_slot + 1);
+    arguments_from_compiled(argument_types(method, linker_types), call.locals, &thread->argument_registers,
+                            return_slot + 1);
     return method->linker ? call_any(thread, &call) : call_interpreted(thread, &call, failed_stack_check);
-}
-
-Step handle_exit(Thread *thread, const Exit *exit) {
-    switch (exit->reason) {
-    case EXIT_RETURN: return finish_compiled_call(thread, exit);
-    case EXIT_CALL: return call_from_compiled(thread, exit->method, false);
-    case EXIT_STACK_CHECK: return call_from_compiled(thread, exit->method, true);
-    case EXIT_DEOPTIMIZE: deoptimize_top_frame(thread); break;
-    default: break;
-    }
-    return has_pending_exception(thread) ? unwind(thread) : resume_at(low_pointer(thread->top_frame->pc));
 }
 
 // ---- Entering compiled code in a loop ----
@@ -190,4 +181,22 @@ Step loop_slowly(Thread *thread) {
         warm_up(thread, method);
     }
     return resume_at(low_pointer(frame->pc));
+}
+
+// ---- Coming back from compiled code ----
+
+static Step deoptimize(Thread *thread) {
+    const void *entry = deoptimize_top_frame(thread);
+    if (has_pending_exception(thread)) return unwind(thread);
+    return entry ? replace_on_stack(thread, entry) : resume_at(low_pointer(thread->top_frame->pc));
+}
+
+Step handle_exit(Thread *thread, const Exit *exit) {
+    switch (exit->reason) {
+    case EXIT_RETURN: return finish_compiled_call(thread, exit);
+    case EXIT_CALL: return call_from_compiled(thread, exit->method, false);
+    case EXIT_STACK_CHECK: return call_from_compiled(thread, exit->method, true);
+    case EXIT_DEOPTIMIZE: return deoptimize(thread);
+    default: return unwind(thread);
+    }
 }

@@ -65,7 +65,8 @@ static void fill_frame(Frame *frame, const FrameImage *image) {
     frame->operand_count = (uint16_t)image->operand_count;
     for (uint32_t index = 0; index < image->method->info->max_locals; index++)
         *(frame_locals(frame) - index) = index < image->local_count ? image->locals[index] : (Value){0};
-    for (uint32_t index = 0; index < image->operand_count; index++) *frame_operand(frame, index) = image->operands[index];
+    for (uint32_t index = 0; index < image->operand_count; index++)
+        *frame_operand(frame, index) = image->operands[index];
 }
 
 void interpreter_replace_frame(const PhysicalFrame *compiled, const FrameImage *images, size_t count,
@@ -87,8 +88,9 @@ void interpreter_replace_frame(const PhysicalFrame *compiled, const FrameImage *
         frame->pc = low_address(next_instruction(frame));
 }
 
-void deoptimize_top_frame(Thread *thread) {
+const void *deoptimize_top_frame(Thread *thread) {
     PhysicalFrame frame = physical_frame_top(thread);
-    interpreter_hooks.deoptimize(thread, &frame);
+    const void *entry = interpreter_hooks.deoptimize(thread, &frame);
     CHECK(!thread->compiled_top);
+    return entry;
 }

@@ -24,8 +24,9 @@ typedef struct InterpreterHooks {
     const void *(*hot_loop)(Thread *thread, Method *method, uint32_t bci);
 
     // Must call interpreter_replace_frame for `frame`, the thread's top one, which can be walked until then. An
-    // exception is pending if the frame's call threw; the hook may leave one of its own.
-    void (*deoptimize)(Thread *thread, const PhysicalFrame *frame);
+    // exception is pending if the frame's call threw; the hook may leave one of its own. Returns NULL or, as hot_loop
+    // does, the entry of other code that takes over from the one new frame.
+    const void *(*deoptimize)(Thread *thread, const PhysicalFrame *frame);
 } InterpreterHooks;
 
 extern InterpreterHooks interpreter_hooks;

@@ -32,8 +32,8 @@ Step execute_slowly(Thread *thread);
 // Pops frames until one handles the pending exception.
 Step unwind(Thread *thread);
 
-// Has the top frame, which is compiled, replaced by interpreted ones.
-void deoptimize_top_frame(Thread *thread);
+// Has the top frame, which is compiled, replaced by interpreted ones. Returns what the hook does.
+const void *deoptimize_top_frame(Thread *thread);
 
 static inline void push_operand(Frame *frame, BasicType type, Value value) {
     if (type == TYPE_VOID) return;
