@@ -1,0 +1,3 @@
+#include "compiler/hooks.h"
+
+CompilerHooks compiler_hooks;
