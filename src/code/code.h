@@ -16,6 +16,7 @@
 struct Method;
 struct Object;
 
+// The stub of a native method has no level.
 typedef enum { CODE_LEVEL_NONE, CODE_LEVEL_QUICK, CODE_LEVEL_FULL } CodeLevel;
 
 typedef enum {
@@ -38,9 +39,9 @@ typedef struct Code {
     uint32_t site_data;  // Offset of the encoded sites, scopes and virtual objects.
     uint32_t holdings;   // Offset of root_count root slots and then loader_count loaders, as LowAddresses.
     uint16_t root_count, loader_count;
-    uint8_t level;     // A CodeLevel.
-    uint8_t state;     // A CodeState.
-    bool is_on_stack;  // Meaningful only while dead code is being reclaimed.
+    uint8_t level;                        // A CodeLevel.
+    uint8_t state;                        // A CodeState.
+    bool is_on_stack;                     // Meaningful only while dead code is being reclaimed.
     _Alignas(32) uint8_t instructions[];  // The entry point comes first.
 } Code;
 

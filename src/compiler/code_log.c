@@ -15,8 +15,9 @@ typedef struct {
 
 // As in "full java.lang.String::hashCode @12".
 static Title title_of(const Method *method, CodeLevel level, int32_t osr_bci) {
+    static const char *const level_names[] = {"native", "quick", "full"};
     Title title;
-    int length = snprintf(title.text, sizeof title.text, "%s %s::%.100s", level == CODE_LEVEL_FULL ? "full" : "quick",
+    int length = snprintf(title.text, sizeof title.text, "%s %s::%.100s", level_names[level],
                           external_name(method->holder).text, method_name(method));
     if (osr_bci != NOT_OSR) snprintf(title.text + length, sizeof title.text - (size_t)length, " @%d", osr_bci);
     return title;

@@ -35,7 +35,7 @@ static void unlink_code(Code *code) {
         MethodRecord *record = method_record(method);
         for (uint32_t index = 0; index < record->loop_code.count; index++)
             if (record->loop_code.items[index] == code) VECTOR_REMOVE(&record->loop_code, index);
-    } else if (method_code(method) == code) {
+    } else if (method->entry == code_entry(code)) {
         method->code = 0;
         STORE_RELEASE(&method->entry, (const void *)interpreter_entry);
     }
@@ -179,7 +179,8 @@ static void publish(Code *code, const CodeImage *image, const Holdings *holdings
     MethodRecord *record = method_record(method);
     Code *replaced = code->osr_bci == NOT_OSR ? method_code(method) : find_loop_code(record, code->osr_bci);
     if (code->osr_bci == NOT_OSR) {
-        method->code = low_address(code);
+        // A native method keeps no `code`, since the interpreter is better off calling it itself.
+        if (!method_is_native(method)) method->code = low_address(code);
         STORE_RELEASE(&method->entry, code_entry(code));
     } else {
         VECTOR_PUSH(&record->loop_code, code);

@@ -7,7 +7,8 @@
 #include "compiler/invalidation.h"
 #include "compiler/queue.h"
 #include "compiler/slow_paths.h"
-#include "thread/frame_iterator.h"
+#include "compiler/x86_64/native_stub.h"
+#include "interpreter/interpreter.h"
 #include "thread/safepoint.h"
 
 #include <unistd.h>
@@ -28,6 +29,7 @@ enum {
     FREE_FAILURES = 12,
     MAX_BACKOFF = 12,
 
+    NATIVE_INTERVAL = 100000,  // Calls between looks at whether a native method still has its stub.
     STRESS_INTERVAL_MICROSECONDS = 500,
 };
 
@@ -78,9 +80,23 @@ static void compile_first_level(Thread *thread, Method *method, int32_t osr_bci)
     request_compilation(thread, method, first_level, osr_bci);
 }
 
+static void make_native_stub(Thread *thread, Method *method) {
+    const void *function = LOAD_ACQUIRE(&method->native_function);
+    if (!function) return;
+    method->hotness = NATIVE_INTERVAL;
+    if (method_is_synchronized(method) || LOAD_RELAXED(&method->entry) != interpreter_entry) return;
+    ARENA_SCOPE(arena);
+    CodeImage image;
+    generate_native_stub(&arena, method, function, &image);
+    install_code(thread, &image);
+}
+
 void tiering_hot_method(Thread *thread, Method *method) {
     method->hotness = options.quick_threshold;
-    if (!method->code) compile_first_level(thread, method, NOT_OSR);
+    if (method_is_native(method))
+        make_native_stub(thread, method);
+    else if (!method->code)
+        compile_first_level(thread, method, NOT_OSR);
 }
 
 static const void *loop_entry(Method *method, uint32_t bci, CodeLevel above) {

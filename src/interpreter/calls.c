@@ -46,14 +46,14 @@ void pop_frame(Thread *thread) {
 // ---- Entering compiled code ----
 
 // Where the arguments that fit no register go: in a compiled caller's own area, or beyond everything else.
-static Value *stack_arguments(const Call *call) {
+static ALWAYS_INLINE Value *stack_arguments(const Call *call) {
     if (!call->continuation) return call->locals + 2;
     Value *end = call->locals - call->method->argument_slots - sizeof(CompiledCall) / sizeof(Value);
     return (Value *)align_down((uintptr_t)(end - call->method->argument_slots), STACK_ALIGNMENT);
 }
 
 // The arguments have been moved to where `entry` expects them.
-static Step enter_compiled(Thread *thread, const Call *call, const void *entry) {
+static ALWAYS_INLINE Step enter_compiled(Thread *thread, const Call *call, const void *entry) {
     if (!call->continuation) {
         thread->compiled_top = NULL;
         return (Step){STEP_JUMP_COMPILED, entry, call->locals + 1, call->method, {0}};
@@ -62,13 +62,13 @@ static Step enter_compiled(Thread *thread, const Call *call, const void *entry) 
     return (Step){STEP_CALL_COMPILED, entry, stack_arguments(call), call->method, {0}};
 }
 
-static Step call_compiled(Thread *thread, const Call *call, const void *entry) {
+static ALWAYS_INLINE Step call_compiled(Thread *thread, const Call *call, const void *entry) {
     arguments_to_compiled(method_argument_types(call->method), call->locals, &thread->argument_registers,
                           stack_arguments(call));
     return enter_compiled(thread, call, entry);
 }
 
-static Step finish_compiled_call(Thread *thread, const Exit *exit) {
+static ALWAYS_INLINE Step finish_compiled_call(Thread *thread, const Exit *exit) {
     Frame *caller = thread->top_frame;
     CompiledCall call = *compiled_call_of(caller);
     push_operand(caller, call.result_type,
@@ -86,9 +86,7 @@ static const void *compiled_entry(const Method *method) {
 
 static void warm_up(Thread *thread, Method *method) {
     fuse_instructions(method);
-    if (method_is_native(method))
-        method->hotness = INT32_MAX;
-    else if (interpreter_hooks.hot_method)
+    if (interpreter_hooks.hot_method)
         interpreter_hooks.hot_method(thread, method);
     else
         method->hotness = FUSION_INTERVAL;
@@ -131,7 +129,7 @@ static Step call_interpreted(Thread *thread, const Call *call, bool may_compile)
     return resume_at(body->cells);
 }
 
-static Step call_any(Thread *thread, Call *call) {
+static ALWAYS_INLINE Step call_any(Thread *thread, Call *call) {
     while (call->method->linker)
         if (!(call->method = linker_target(thread, call->method, call->locals))) return unwind(thread);
     const void *entry = compiled_entry(call->method);
@@ -144,7 +142,7 @@ Step call_slowly(Thread *thread, Method *method, const Cell *continuation) {
     return call_any(thread, &(Call){method, frame_stack_pointer(caller) - 1, continuation});
 }
 
-static Step call_from_compiled(Thread *thread, Method *method, bool failed_stack_check) {
+static ALWAYS_INLINE Step call_from_compiled(Thread *thread, Method *method, bool failed_stack_check) {
     Value *return_slot = thread->compiled_top;
     if ((uintptr_t)return_slot < thread->stack_floor) return overflow(thread);
 
@@ -185,7 +183,7 @@ Step loop_slowly(Thread *thread) {
 
 // ---- Coming back from compiled code ----
 
-static Step deoptimize(Thread *thread) {
+static NOINLINE Step deoptimize(Thread *thread) {
     const void *entry = deoptimize_top_frame(thread);
     if (has_pending_exception(thread)) return unwind(thread);
     return entry ? replace_on_stack(thread, entry) : resume_at(low_pointer(thread->top_frame->pc));
@@ -194,8 +192,8 @@ static Step deoptimize(Thread *thread) {
 Step handle_exit(Thread *thread, const Exit *exit) {
     switch (exit->reason) {
     case EXIT_RETURN: return finish_compiled_call(thread, exit);
-    case EXIT_CALL: return call_from_compiled(thread, exit->method, false);
-    case EXIT_STACK_CHECK: return call_from_compiled(thread, exit->method, true);
+    case EXIT_CALL:
+    case EXIT_STACK_CHECK: return call_from_compiled(thread, exit->method, exit->reason == EXIT_STACK_CHECK);
     case EXIT_DEOPTIMIZE: return deoptimize(thread);
     default: return unwind(thread);
     }

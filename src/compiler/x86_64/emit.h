@@ -102,6 +102,8 @@ void emit_switch(Generator *generator, Instruction *instruction);
 
 // emit_calls.c
 
+ArgumentCursor java_arguments(void);
+ArgumentCursor c_arguments(void);
 ArgumentCursor arguments_of(const Instruction *call);
 Location next_argument(ArgumentCursor *cursor, IrType type);
 
@@ -110,6 +112,7 @@ void emit_parameter(Generator *generator, Instruction *parameter);
 void emit_return(Generator *generator, Instruction *instruction);
 void emit_call(Generator *generator, Instruction *call);
 void emit_poll(Generator *generator, Instruction *poll);
+Operand trampoline_entry(Trampoline trampoline);
 void call_trampoline(Generator *generator, Trampoline trampoline);
 
 // Code out of line, which is entered by a jump to `entry`, and which continues after its fast path.

@@ -12,9 +12,11 @@ static const Register c_argument_registers[INTEGER_ARGUMENT_COUNT] = {RDI, RSI, 
 // While parameters arrive, these hold no argument: the address of those on the stack, and a spare.
 enum { STACK_PARAMETERS = RAX, PARAMETER_SPARE = R10 };
 
+ArgumentCursor java_arguments(void) { return (ArgumentCursor){.integer_registers = java_argument_registers}; }
+ArgumentCursor c_arguments(void) { return (ArgumentCursor){.integer_registers = c_argument_registers}; }
+
 ArgumentCursor arguments_of(const Instruction *call) {
-    return (ArgumentCursor){.integer_registers =
-                                call->operation == IR_CALL_LEAF ? c_argument_registers : java_argument_registers};
+    return call->operation == IR_CALL_LEAF ? c_arguments() : java_arguments();
 }
 
 Location next_argument(ArgumentCursor *cursor, IrType type) {
@@ -24,7 +26,7 @@ Location next_argument(ArgumentCursor *cursor, IrType type) {
     return slot_location(cursor->slots++);
 }
 
-static Operand trampoline_entry(Trampoline trampoline) {
+Operand trampoline_entry(Trampoline trampoline) {
     return at(THREAD_REGISTER, (int32_t)(offsetof(Thread, trampolines) + trampoline * sizeof(void *)));
 }
 
@@ -44,7 +46,7 @@ static bool has_stack_parameters(const Generator *generator) {
 // A method that calls no other cannot recurse, and the stack has room for one such frame beyond its limit.
 void emit_prologue(Generator *generator) {
     Assembler *code = &generator->assembler;
-    generator->machine.parameters.integer_registers = java_argument_registers;
+    generator->machine.parameters = java_arguments();
     if (generator->calls_java && generator->compilation->osr_bci == NOT_OSR) {
         switch_section(code);
         Label overflow = label_here(code);
@@ -114,7 +116,8 @@ void call_keeping_registers(Generator *generator, const Instruction *instruction
     x86_store_immediate(code, WIDTH_32, THREAD_FIELD(slow_path.function), (int32_t)function);
     call_trampoline(generator, TRAMPOLINE_SLOW_PATH);
     if (instruction->state) add_site(generator, describe_site(generator, instruction));
-    if (result != NO_REGISTER) x86_op(code, X86_LOAD, width_of(instruction->type), result, THREAD_FIELD(slow_path.result));
+    if (result != NO_REGISTER)
+        x86_op(code, X86_LOAD, width_of(instruction->type), result, THREAD_FIELD(slow_path.result));
 }
 
 void emit_poll(Generator *generator, Instruction *poll) {
@@ -160,7 +163,8 @@ void emit_call(Generator *generator, Instruction *call) {
         call_trampoline(generator, TRAMPOLINE_RUNTIME_CALL);
     } else {
         x86_op(code, X86_LOAD, WIDTH_64, RAX, THREAD_FIELD(runtime_functions));
-        x86_unary(code, X86_CALL, WIDTH_32, at(RAX, (int32_t)(runtime_function_index(call->function) * sizeof(void *))));
+        x86_unary(code, X86_CALL, WIDTH_32,
+                  at(RAX, (int32_t)(runtime_function_index(call->function) * sizeof(void *))));
     }
     generator->needs_frame = true;
     if (call->operation != IR_CALL_LEAF) add_site(generator, describe_site(generator, call));
