@@ -106,16 +106,19 @@ static void call_by_profile(Builder *builder, Call *call, Class *referenced, Met
         targets[row] = concrete_selection(builder, seen.classes[row], referenced, method);
         seen.is_complete &= targets[row] != NULL;
     }
-    bool shares_method = !seen.is_complete && targets[0] && targets[0] == targets[1] && method->vtable_index >= 0;
+    bool shares_method = !seen.is_complete && targets[0] && targets[0] == targets[1] &&
+                         !class_is_interface(referenced) && method->vtable_index >= 0;
     if (shares_method && may_inline(builder, targets[0]))
         call_if_selected(builder, call, method, targets[0], MAXIMUM(seen.shares[0] + seen.shares[1], 0.5f) * 0.99f);
     else if (seen.count)
         call_seen_classes(builder, call, &seen, targets);
 }
 
-// The verifier does not check that a receiver implements an interface. The search of an interface table finds out.
+// The verifier does not check that a receiver implements an interface. The search of an interface table does, but
+// only for the one that declares the method.
 static void check_implements(Builder *builder, Instruction *receiver, Class *referenced, const Method *method) {
-    if (!class_is_interface(referenced) || method->vtable_index == DISPATCH_INTERFACE) return;
+    if (!class_is_interface(referenced) || (method->vtable_index == DISPATCH_INTERFACE && method->holder == referenced))
+        return;
     Instruction *interface = class_symbol(builder, referenced);
     check(builder, instance_test(builder, receiver, interface), TRAP_CAST, throw_not_implementing,
           INPUTS(add_class_of(builder, receiver), interface));
@@ -125,15 +128,16 @@ static void check_implements(Builder *builder, Instruction *receiver, Class *ref
 static void call_virtually(Builder *builder, Call *call, Class *referenced, Method *method, bool is_profiled) {
     Instruction *receiver = call->arguments[0];
     check_not_null(builder, receiver);
-    check_implements(builder, receiver, referenced, method);
     bool is_bound = method_is_statically_bound(method) || class_is_array(referenced);
     if (!is_bound && is_profiled) add_class_profile(builder, receiver);
     Method *target = is_bound ? method : proven_target(builder, receiver, referenced, method);
     if (target) {
+        check_implements(builder, receiver, referenced, method);
         call_directly(builder, call, target);
         return;
     }
     if (is_profiled) call_by_profile(builder, call, referenced, method);
+    check_implements(builder, receiver, referenced, method);
     if (method->intrinsic == INTRINSIC_OBJECT_HASH_CODE && builder->is_full)
         call_if_selected(builder, call, method, method, 0.5f);
     call_declared(builder, call, add_selection(builder, receiver, method), method);
