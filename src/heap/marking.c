@@ -9,7 +9,7 @@
 #include "heap/object_walk.h"
 #include "heap/references.h"
 #include "heap/work_stack.h"
-#include "model/method.h"
+#include "model/loader.h"
 
 // Objects wait in a queue of this length between their prefetch and their scan.
 enum { PREFETCH_DISTANCE = 8 };
@@ -91,15 +91,13 @@ static Object *reach(Object *object) {
     return object;
 }
 
-static void mark_loader_of(Method *method, UNUSED void *context) { mark_loader(method->holder->loader); }
-
 static void mark_loaders_in_use(void) {
     for (Loader *loader = first_loader(); loader; loader = loader->next) {
         loader->marked = false;
         bool awaits_its_class = !*loader->holder;  // A hidden class that has no mirror yet.
         if (loader->permanent || awaits_its_class || !options.class_unloading) mark_loader(loader);
     }
-    FOR_EACH_THREAD(thread) thread_visit_methods(thread, mark_loader_of, NULL);
+    FOR_EACH_THREAD(thread) thread_visit_loaders(thread, mark_loader);
 }
 
 void mark_live_objects(bool clear_soft_references) {

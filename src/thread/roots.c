@@ -20,7 +20,8 @@ static void visit_mapped_frame(Visitor visitor, const Frame *frame) {
     for (uint32_t index = 0; index < local_count; index++)
         if (slot_set_has(references, (int)index)) visit_slot(visitor, &(locals - index)->ref);
     for (uint32_t index = 0; index < frame->operand_count; index++)
-        if (slot_set_has(references, (int)(local_count + index))) visit_slot(visitor, &frame_operand(frame, index)->ref);
+        if (slot_set_has(references, (int)(local_count + index)))
+            visit_slot(visitor, &frame_operand(frame, index)->ref);
 }
 
 static void visit_compiled_frame(Visitor visitor, const PhysicalFrame *frame) {
@@ -51,6 +52,12 @@ void thread_visit_roots(Thread *thread, RootVisitor visit, void *context) {
     }
 }
 
-void thread_visit_methods(Thread *thread, void (*visit)(Method *method, void *context), void *context) {
-    for (JavaFrame frame = java_frame_top(thread); frame.method; java_frame_next(&frame)) visit(frame.method, context);
+void thread_visit_loaders(Thread *thread, void (*visit)(Loader *loader)) {
+    for (PhysicalFrame frame = physical_frame_top(thread); frame.header; physical_frame_next(&frame)) {
+        if (frame.kind == FRAME_COMPILED)
+            for (uint32_t index = 0; index < frame.code->loader_count; index++)
+                visit(low_pointer(code_loaders(frame.code)[index]));
+        else if (frame.kind != FRAME_ENTRY)
+            visit(frame_method(frame.header)->holder->loader);
+    }
 }

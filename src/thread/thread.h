@@ -152,8 +152,8 @@ void thread_list_unlock(void);
 // Visits every slot of a stopped thread that holds an object, once: frames, handles, locks and fields.
 void thread_visit_roots(Thread *thread, RootVisitor visit, void *context);
 
-// Visits the method of every frame, inlined ones too, so that their classes are not unloaded.
-void thread_visit_methods(Thread *thread, void (*visit)(Method *method, void *context), void *context);
+// Visits each loader that the thread's frames need: those of their methods, and all that their compiled code refers to.
+void thread_visit_loaders(Thread *thread, void (*visit)(Loader *loader));
 
 static inline bool has_pending_exception(const Thread *thread) { return thread->pending_exception != NULL; }
 
