@@ -22,7 +22,7 @@ public class UnloadingUnderFrames {
             try {
                 Runnable.class.getMethod("run").invoke(pause);
             } catch (ReflectiveOperationException failure) {
-                throw fail("the pause failed", failure);
+                throw new AssertionError(failure);
             }
             result += round;
         }
