@@ -22,6 +22,7 @@
     TOPIC(LOG_EXCEPTIONS, "exceptions")         \
     TOPIC(LOG_COMPILATION, "jit,compilation")   \
     TOPIC(LOG_INLINING, "jit,inlining")         \
+    TOPIC(LOG_SAVED_CODE, "jit,cache")          \
     TOPIC(LOG_DEOPTIMIZATION, "deoptimization") \
     TOPIC(LOG_STARTUP, "startuptime")
 

@@ -65,7 +65,10 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(int, max_java_stack_trace_depth, "MaxJavaStackTraceDepth", 1024, "Most frames in a stack trace; 0 for all") \
     OPTION(bool, show_code_details_in_exception_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null in a NullPointerException") \
     \
-    /* The compiler */ \
+    /* The cache */ \
+    OPTION(OptionString, saved_code_directory, "SavedCodeDirectory", NULL, "Save compiled code in this directory, and use what earlier runs saved") \
+    \
+    /* The compiler. Saved code is kept apart by the values of these rows (cache/configuration.c). */ \
     OPTION(bool, use_compiler, "UseCompiler", true, "Compile hot methods (-Xint turns it off)") \
     OPTION(bool, use_interpreter, "UseInterpreter", true, "Interpret methods until they are hot (-Xcomp turns it off)") \
     OPTION(bool, background_compilation, "BackgroundCompilation", true, "Keep running while compiling (-Xbatch turns it off)") \

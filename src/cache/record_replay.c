@@ -1,0 +1,267 @@
+// record_replay.c: asks a record's questions of this process, and points its relocations at what the answers found.
+//
+// Each match_ function compares what this process has with what the record says next; each find_ function looks up what
+// the record names next. They return false or NULL once they have noted why the record is refused.
+#include "cache/record.h"
+
+#include "base/pointer_map.h"
+#include "base/vector.h"
+#include "cache/class_names.h"
+#include "cache/stream.h"
+#include "heap/barrier.h"
+#include "model/field.h"
+#include "model/library.h"
+#include "model/method.h"
+#include "model/profile.h"
+#include "os/own_library.h"
+
+typedef struct {
+    Compilation *compilation;
+    StreamReader stream;
+    VECTOR(Class *) classes;  // By number.
+    VECTOR(KnownObject *) objects;
+    PointerMap numbered;  // Both, as keys.
+    Refusal refusal;
+} Replay;
+
+static bool refuse(Replay *replay, Obstacle obstacle, const char *class_name) {
+    replay->refusal.obstacle = obstacle;
+    replay->refusal.class_name = class_name ? arena_strdup(replay->compilation->arena, class_name) : NULL;
+    return false;
+}
+
+static void *refuse_as_malformed(Replay *replay) {
+    refuse(replay, OBSTACLE_MALFORMED, NULL);
+    return NULL;
+}
+
+static bool expect(Replay *replay, bool is_as_recorded, const Class *about) {
+    return is_as_recorded || refuse(replay, OBSTACLE_OTHER_ANSWER, about ? about->name : NULL);
+}
+
+static bool is_first_mention(Replay *replay, void *thing) { return !pointer_map_put(&replay->numbered, thing, thing); }
+
+// ---- Classes
+
+static Class *numbered_class(Replay *replay, uint64_t number) {
+    uint64_t index = number - FIRST_CLASS_NUMBER;
+    return index < replay->classes.count ? replay->classes.items[index] : refuse_as_malformed(replay);
+}
+
+static bool match_class(Replay *replay, Class *class);
+
+static bool match_new_class(Replay *replay, Class *class) {
+    ClassName name = class_name_of(class);
+    if (take_hash(&replay->stream) != name.fingerprint) return refuse(replay, OBSTACLE_CHANGED_CLASS, class->name);
+    if (!expect(replay, is_first_mention(replay, class), class)) return false;
+    VECTOR_PUSH(&replay->classes, class);
+    Class *relative;
+    for (uint32_t position = 0; !name.is_unique && (relative = class_relative(class, position)); position++)
+        if (!match_class(replay, relative)) return false;
+    return true;
+}
+
+static bool match_class(Replay *replay, Class *class) {
+    uint64_t number = take_number(&replay->stream);
+    if (number == NEW_CLASS) return match_new_class(replay, class);
+    Class *recorded = numbered_class(replay, number);
+    return recorded && expect(replay, class == recorded, class);
+}
+
+static Class *find_place(Replay *replay) {
+    uint64_t dimensions = take_number(&replay->stream), type = take_number(&replay->stream);
+    Class *class;
+    const char *name = NULL;
+    if (type == TYPE_REFERENCE) {
+        uint64_t locator = take_hash(&replay->stream);
+        name = take_string(&replay->stream);
+        class = locate_class(locator, name, replay->compilation->method->holder->loader);
+    } else {
+        class = type < COUNT_OF(library.primitives) ? library.primitives[type] : NULL;
+    }
+    for (; class && dimensions > 0; dimensions--) class = LOAD_ACQUIRE(&class->array_class);
+    if (!class) refuse(replay, OBSTACLE_ABSENT_CLASS, name);
+    return class;
+}
+
+static Class *find_class(Replay *replay) {
+    uint64_t number = take_number(&replay->stream);
+    if (number != NEW_CLASS) return numbered_class(replay, number);
+    Class *class = find_place(replay);
+    return class && match_new_class(replay, class) ? class : NULL;
+}
+
+// ---- Members
+
+static bool match_method(Replay *replay, const Method *method) {
+    if (!match_class(replay, method->holder)) return false;
+    uint64_t linker = take_number(&replay->stream), which = take_number(&replay->stream);
+    return expect(replay, linker == method->linker && which == (linker ? method->hash : method_index(method)),
+                  method->holder);
+}
+
+static Method *find_method(Replay *replay) {
+    Class *holder = find_class(replay);
+    if (!holder) return NULL;
+    uint64_t linker = take_number(&replay->stream), index = take_number(&replay->stream);
+    return !linker && index < holder->method_count ? &holder->methods[index] : refuse_as_malformed(replay);
+}
+
+static bool match_field(Replay *replay, const Field *field) {
+    return match_class(replay, field_holder(field)) &&
+           expect(replay, take_number(&replay->stream) == field_index(field), field_holder(field));
+}
+
+static Field *find_field(Replay *replay) {
+    Class *holder = find_class(replay);
+    if (!holder) return NULL;
+    uint64_t index = take_number(&replay->stream);
+    return index < holder->field_count ? &holder->fields[index] : refuse_as_malformed(replay);
+}
+
+// ---- Objects
+
+static KnownObject *numbered_object(Replay *replay, uint64_t number) {
+    uint64_t index = number - FIRST_OBJECT_NUMBER;
+    return index < replay->objects.count ? replay->objects.items[index] : refuse_as_malformed(replay);
+}
+
+static KnownObject *find_object(Replay *replay) { return numbered_object(replay, take_number(&replay->stream)); }
+
+static bool match_object(Replay *replay, KnownObject *object) {
+    uint64_t number = take_number(&replay->stream);
+    if (number == NO_OBJECT || !object) return expect(replay, number == NO_OBJECT && !object, NULL);
+    if (number != NEW_OBJECT) {
+        KnownObject *recorded = numbered_object(replay, number);
+        return recorded && expect(replay, object == recorded, object->class);
+    }
+    if (!expect(replay, is_first_mention(replay, object), object->class)) return false;
+    VECTOR_PUSH(&replay->objects, object);
+    return match_class(replay, object->class) && (!object->mirrored || match_class(replay, object->mirrored));
+}
+
+// ---- Facts
+
+static bool find_thing(Replay *replay, Sort sort, void **thing) {
+    switch (sort) {
+    case SORT_CLASS: return (*thing = find_class(replay));
+    case SORT_METHOD: return (*thing = find_method(replay));
+    case SORT_FIELD: return (*thing = find_field(replay));
+    case SORT_OBJECT: return (*thing = find_object(replay));
+    default: return true;
+    }
+}
+
+static bool match_member(Replay *replay, Sort sort, void *member) {
+    switch (sort) {
+    case SORT_CLASS: return match_class(replay, member);
+    case SORT_METHOD: return match_method(replay, member);
+    case SORT_FIELD: return match_field(replay, member);
+    default: return true;
+    }
+}
+
+static const Class *class_concerned(const Question *question) {
+    const KnownObject *object = question->subject;
+    switch (fact_sorts[question->kind].subject) {
+    case SORT_CLASS: return question->subject;
+    case SORT_METHOD: return ((const Method *)question->subject)->holder;
+    case SORT_FIELD: return field_holder(question->subject);
+    case SORT_OBJECT: return object->mirrored ? object->mirrored : object->class;
+    default: return NULL;
+    }
+}
+
+// The facts before it have matched, so the question is as safe to ask as it was for the compiler: an element, for one,
+// is asked for only after its array's length. Asking also keeps what it finds from being unloaded.
+static bool replay_fact(Replay *replay) {
+    uint64_t kind = take_number(&replay->stream);
+    if (kind >= FACT_KIND_COUNT) return refuse_as_malformed(replay);
+    Question question = {.kind = replay->refusal.fact = (FactKind)kind};
+    question.index = (uint32_t)take_number(&replay->stream);
+    question.detail = (uint32_t)take_number(&replay->stream);
+    FactSorts sorts = fact_sorts[kind];
+    if (!find_thing(replay, sorts.subject, &question.subject) || !find_thing(replay, sorts.operand, &question.operand))
+        return false;
+
+    const Answer *answer = ask(replay->compilation, question);
+    const Class *about = class_concerned(&question);
+    if (!answer) return refuse(replay, OBSTACLE_UNANSWERED, about ? about->name : NULL);
+    return match_member(replay, sorts.member, answer->member) && match_object(replay, answer->object) &&
+           expect(replay, take_number(&replay->stream) == (uint64_t)answer->bits, about);
+}
+
+static bool replay_facts(Replay *replay) {
+    for (uint64_t count = take_number(&replay->stream); count > 0; count--)
+        if (!replay_fact(replay)) return false;
+    replay->refusal.fact = FACT_KIND_COUNT;
+    return true;
+}
+
+// ---- The image
+
+static const void *find_target(Replay *replay, RelocationTarget kind) {
+    switch (kind) {
+    case TARGET_CLASS: return find_class(replay);
+    case TARGET_METHOD: return find_method(replay);
+    case TARGET_PROFILE: {
+        Method *method = find_method(replay);
+        return method ? profile_of(method) : NULL;
+    }
+    case TARGET_POOL: {
+        const Class *class = find_class(replay);
+        return class ? class->resolved : NULL;
+    }
+    case TARGET_OBJECT: {
+        const KnownObject *object = find_object(replay);
+        return object ? object->slot : NULL;
+    }
+    case TARGET_SYMBOL: return os_own_library_start() + take_number(&replay->stream);
+    case TARGET_CARDS: return heap_barrier.card_table;
+    default: return NULL;
+    }
+}
+
+static bool take_image(Replay *replay) {
+    Compilation *compilation = replay->compilation;
+    StreamReader *stream = &replay->stream;
+    CodeImage *image = &compilation->image;
+    compilation->inlined_bytes = (uint32_t)take_number(stream);
+    take_copy(stream, image, sizeof *image);
+    image->method = compilation->method;
+    image->bytes = (uint8_t *)take_bytes(stream, image->size);
+    if (stream->has_overrun || image->level != compilation->level || image->osr_bci != compilation->osr_bci ||
+        image->relocation_count > image->size)
+        return refuse_as_malformed(replay);
+
+    image->relocations = ARENA_ARRAY(compilation->arena, Relocation, image->relocation_count);
+    for (Relocation *each = image->relocations; each != image->relocations + image->relocation_count; each++) {
+        each->offset = (uint32_t)take_number(stream);
+        each->addend = (int32_t)take_number(stream);
+        each->kind = (uint8_t)take_number(stream);
+        each->field = (uint8_t)take_number(stream);
+        each->target = find_target(replay, each->kind);
+        if (replay->refusal.obstacle) return false;
+    }
+    return (!stream->has_overrun && stream->next == stream->end) || refuse_as_malformed(replay);
+}
+
+// The builder marks a profile as it compiles the code that fills it.
+static void mark_filled_profiles(const CodeImage *image) {
+    for (const Relocation *each = image->relocations; each != image->relocations + image->relocation_count; each++)
+        if (each->kind == TARGET_PROFILE) ((MethodProfile *)each->target)->is_filled = true;
+}
+
+Refusal replay_record(Compilation *compilation, const uint8_t *record, size_t size) {
+    Replay replay = {.compilation = compilation,
+                     .stream = {.next = record, .end = record + size},
+                     .classes.arena = compilation->arena,
+                     .objects.arena = compilation->arena,
+                     .refusal.fact = FACT_KIND_COUNT};
+    if (match_method(&replay, compilation->method) && replay_facts(&replay) && take_image(&replay)) {
+        collect_dependencies(compilation);
+        mark_filled_profiles(&compilation->image);
+    }
+    pointer_map_free(&replay.numbered);
+    return replay.refusal;
+}

@@ -1,0 +1,176 @@
+// record_writer.c: replaces each address of a compilation by a number or a name.
+#include "cache/record.h"
+
+#include "base/pointer_map.h"
+#include "base/vector.h"
+#include "cache/class_names.h"
+#include "cache/stream.h"
+#include "model/field.h"
+#include "model/method.h"
+#include "model/profile.h"
+#include "os/own_library.h"
+
+typedef struct {
+    Text *stream;
+    PointerMap classes;  // To their numbers.
+    PointerMap objects;  // From their root slots to their numbers.
+    bool lacks_name;
+} Writer;
+
+// What replay will have to do with a class that it has not met.
+typedef enum {
+    TO_COMPARE,
+    TO_FIND,
+    TO_GUESS,  // Find, where any class with its fingerprint will do.
+} Use;
+
+static bool put_if_numbered(Writer *writer, const PointerMap *numbers, const void *key) {
+    uintptr_t number = (uintptr_t)pointer_map_get(numbers, key);
+    if (number) put_number(writer->stream, number);
+    return number;
+}
+
+static void give_number(PointerMap *numbers, const void *key, uintptr_t first) {
+    pointer_map_put(numbers, key, (void *)(first + numbers->count));
+}
+
+static void put_place(Writer *writer, Class *class) {
+    uint32_t dimensions = 0;
+    for (; class->component_type; class = class->component_type) dimensions++;
+    put_number(writer->stream, dimensions);
+    put_number(writer->stream, class_basic_type(class));
+    if (class_is_primitive(class)) return;
+    put_hash(writer->stream, class_name_of(class).locator);
+    // A hidden class's name serves the log alone, and ends in its address.
+    text_append_bytes(writer->stream, class->name,
+                      class->is_hidden ? (size_t)(strrchr(class->name, '+') - class->name) : strlen(class->name));
+    text_append_char(writer->stream, '\0');
+}
+
+static void put_class(Writer *writer, Class *class, Use use) {
+    if (put_if_numbered(writer, &writer->classes, class)) return;
+    give_number(&writer->classes, class, FIRST_CLASS_NUMBER);
+    ClassName name = class_name_of(class);
+    writer->lacks_name |= use == TO_FIND && !name.is_unique;
+
+    put_number(writer->stream, NEW_CLASS);
+    if (use != TO_COMPARE) put_place(writer, class);
+    put_hash(writer->stream, name.fingerprint);
+    Class *relative;
+    for (uint32_t position = 0; !name.is_unique && (relative = class_relative(class, position)); position++)
+        put_class(writer, relative, TO_COMPARE);
+}
+
+static void put_method(Writer *writer, const Method *method, Use use) {
+    writer->lacks_name |= method->linker && use != TO_COMPARE;
+    put_class(writer, method->holder, use);
+    put_number(writer->stream, method->linker);
+    put_number(writer->stream, method->linker ? method->hash : method_index(method));
+}
+
+static void put_field(Writer *writer, const Field *field, Use use) {
+    put_class(writer, field_holder(field), use);
+    put_number(writer->stream, field_index(field));
+}
+
+// Nothing but an answer leads to an object.
+static void put_earlier_object(Writer *writer, Object *const *slot) {
+    writer->lacks_name |= !put_if_numbered(writer, &writer->objects, slot);
+}
+
+static void put_answered_object(Writer *writer, const KnownObject *object) {
+    if (object && put_if_numbered(writer, &writer->objects, object->slot)) return;
+    put_number(writer->stream, object ? NEW_OBJECT : NO_OBJECT);
+    if (!object) return;
+    give_number(&writer->objects, object->slot, FIRST_OBJECT_NUMBER);
+    put_class(writer, object->class, TO_COMPARE);
+    if (object->mirrored) put_class(writer, object->mirrored, TO_COMPARE);
+}
+
+static void put_thing(Writer *writer, Sort sort, void *thing, Use use) {
+    switch (sort) {
+    case SORT_NONE: break;
+    case SORT_CLASS: put_class(writer, thing, use); break;
+    case SORT_METHOD: put_method(writer, thing, use); break;
+    case SORT_FIELD: put_field(writer, thing, use); break;
+    case SORT_OBJECT: put_earlier_object(writer, ((KnownObject *)thing)->slot); break;
+    }
+}
+
+static void put_fact(Writer *writer, const Fact *fact) {
+    const Question *question = &fact->question;
+    FactSorts sorts = fact_sorts[question->kind];
+    put_number(writer->stream, question->kind);
+    put_number(writer->stream, question->index);
+    put_number(writer->stream, question->detail);
+    put_thing(writer, sorts.subject, question->subject, question->kind == FACT_PROFILED_CLASS ? TO_GUESS : TO_FIND);
+    put_thing(writer, sorts.operand, question->operand, TO_FIND);
+    put_thing(writer, sorts.member, fact->answer.member, TO_COMPARE);
+    put_answered_object(writer, fact->answer.object);
+    put_number(writer->stream, (uint64_t)fact->answer.bits);
+}
+
+static void put_facts(Writer *writer, const Compilation *compilation) {
+    VECTOR(const Fact *) facts = {0};
+    for (const Fact *fact = compilation->facts; fact; fact = fact->next) VECTOR_PUSH(&facts, fact);
+    put_number(writer->stream, facts.count);
+    while (facts.count) put_fact(writer, VECTOR_POP(&facts));
+    VECTOR_FREE(&facts);
+}
+
+// The pool is that of a method which was compiled or inlined, so its class has a number.
+static void put_pool(Writer *writer, const LowAddress *pool) {
+    POINTER_MAP_FOR_EACH(&writer->classes, entry) {
+        if (((const Class *)entry->key)->resolved != pool) continue;
+        put_number(writer->stream, (uintptr_t)entry->value);
+        return;
+    }
+    writer->lacks_name = true;
+}
+
+static void put_relocation(Writer *writer, const Relocation *relocation) {
+    put_number(writer->stream, relocation->offset);
+    put_number(writer->stream, (uint32_t)relocation->addend);
+    put_number(writer->stream, relocation->kind);
+    put_number(writer->stream, relocation->field);
+    void *target = (void *)relocation->target;
+    switch (relocation->kind) {
+    case TARGET_CLASS: put_class(writer, target, TO_FIND); break;
+    case TARGET_METHOD: put_method(writer, target, TO_FIND); break;
+    case TARGET_PROFILE: put_method(writer, ((MethodProfile *)target)->method, TO_FIND); break;
+    case TARGET_POOL: put_pool(writer, target); break;
+    case TARGET_OBJECT: put_earlier_object(writer, target); break;
+    case TARGET_SYMBOL:
+        writer->lacks_name |= !os_own_library_contains(target);
+        put_number(writer->stream, (uintptr_t)target - (uintptr_t)os_own_library_start());
+        break;
+    case TARGET_CARDS:
+    case TARGET_SELF: break;
+    default: writer->lacks_name = true;
+    }
+}
+
+// The dependencies are left out, since they follow from the facts.
+static void put_image(Writer *writer, const CodeImage *image) {
+    CodeImage numbers;
+    memcpy(&numbers, image, sizeof numbers);
+    numbers.method = NULL;
+    numbers.bytes = NULL;
+    numbers.relocations = NULL;
+    numbers.dependencies = NULL;
+    text_append_bytes(writer->stream, &numbers, sizeof numbers);
+    text_append_bytes(writer->stream, image->bytes, image->size);
+    for (uint32_t index = 0; index < image->relocation_count; index++)
+        put_relocation(writer, &image->relocations[index]);
+}
+
+bool write_record(Text *record, const Compilation *compilation) {
+    Writer writer = {.stream = record};
+    put_method(&writer, compilation->method, TO_COMPARE);
+    put_facts(&writer, compilation);
+    put_number(record, compilation->inlined_bytes);
+    put_image(&writer, &compilation->image);
+    pointer_map_free(&writer.classes);
+    pointer_map_free(&writer.objects);
+    return !writer.lacks_name;
+}
