@@ -34,7 +34,7 @@ typedef struct Code {
     int32_t osr_bci;      // The loop header at which this code is entered, or NOT_OSR.
     uint32_t id;          // Counts compilations.
     uint32_t site_count;
-    uint32_t sites;      // Offset from `instructions` of site_count SiteIndex, sorted by pc.
+    uint32_t sites;      // Offset from `instructions` of the index of the sites.
     uint32_t addresses;  // Offset of the LowAddress table that site data refers to by index.
     uint32_t site_data;  // Offset of the encoded sites, scopes and virtual objects.
     uint32_t holdings;   // Offset of root_count root slots and then loader_count loaders, as LowAddresses.

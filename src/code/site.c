@@ -23,17 +23,27 @@ static void *address_at(const Code *code, uint32_t index) {
     return low_pointer(((const LowAddress *)(code->instructions + code->addresses))[index]);
 }
 
-static const SiteIndex *find_site(const Code *code, const void *pc) {
-    uint32_t pc_offset = (uint32_t)((const uint8_t *)pc - code->instructions);
-    const SiteIndex *site = (const SiteIndex *)(code->instructions + code->sites);
+static ALWAYS_INLINE uint32_t index_entry(const Code *code, bool is_narrow, uint32_t index) {
+    const void *entries = code->instructions + code->sites;
+    return is_narrow ? ((const uint16_t *)entries)[index] : ((const uint32_t *)entries)[index];
+}
+
+static ALWAYS_INLINE uint32_t search_index(const Code *code, bool is_narrow, uint32_t pc_offset) {
+    uint32_t site = 0;
     for (uint32_t count = code->site_count; count > 1; count -= count / 2)
-        if (site[count / 2].pc_offset <= pc_offset) site += count / 2;
-    CHECK(code->site_count > 0 && site->pc_offset == pc_offset);
-    return site;
+        site += index_entry(code, is_narrow, site + count / 2) <= pc_offset ? count / 2 : 0;
+    CHECK(code->site_count > 0 && index_entry(code, is_narrow, site) == pc_offset);
+    return index_entry(code, is_narrow, code->site_count + site);
+}
+
+static uint32_t find_site(const Code *code, const void *pc) {
+    uint32_t pc_offset = (uint32_t)((const uint8_t *)pc - code->instructions);
+    bool is_narrow = code->addresses - code->sites == code->site_count * 2 * sizeof(uint16_t);
+    return is_narrow ? search_index(code, true, pc_offset) : search_index(code, false, pc_offset);
 }
 
 Site code_site(const Code *code, const void *pc) {
-    const uint8_t *next = record_at(code, find_site(code, pc)->data_offset);
+    const uint8_t *next = record_at(code, find_site(code, pc));
     unsigned flags = *next++;
     Site site = {.on_exception = flags & SITE_ACTION_MASK, .reexecutes = flags & SITE_REEXECUTES};
     if (site.on_exception == ON_EXCEPTION_LAND) site.landing_pad = code->instructions + read_number(&next);
@@ -52,12 +62,11 @@ Scope code_scope(const Code *code, ScopeId id) {
     Scope scope = {.method = address_at(code, read_number(&next))};
     scope.bci = read_number(&next);
     scope.caller = read_number(&next);
-    uint32_t locks_and_flag = read_number(&next);
-    scope.lock_count = locks_and_flag >> 1;
-    scope.has_values = locks_and_flag & 1;
-    if (scope.has_values) {
-        scope.local_count = read_number(&next);
-        scope.stack_count = read_number(&next);
+    scope.local_count = read_number(&next);
+    uint32_t count_and_flag = read_number(&next);
+    scope.stack_count = count_and_flag >> 1;
+    if (count_and_flag & 1) {
+        scope.lock_count = read_number(&next);
         scope.elided_lock_count = read_number(&next);
     }
     scope.values = (LocationReader){code, next};

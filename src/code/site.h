@@ -7,11 +7,6 @@
 
 #include "code/code.h"
 
-typedef struct {
-    uint32_t pc_offset;
-    uint32_t data_offset;
-} SiteIndex;
-
 typedef enum {
     ON_EXCEPTION_UNWIND,      // No scope has a handler: release the frame's locks and pop it.
     ON_EXCEPTION_LAND,        // Continue at the landing pad, with the exception in the result register.
@@ -81,8 +76,7 @@ typedef struct {
     uint32_t bci;          // Of the current instruction; in every scope but the innermost, an invoke.
     ScopeId caller;        // NO_SCOPE for the outermost.
     uint32_t lock_count;   // Locks that the method holds, elided ones included.
-    bool has_values;       // Otherwise the scope serves stack traces only, and the counts below are 0.
-    uint32_t local_count;  // In slots, as is the next: a long or double takes two.
+    uint32_t local_count;  // In slots, as is the next: a long or double takes two. Any further locals are dead.
     uint32_t stack_count;
     uint32_t elided_lock_count;
     // The locals; the operand stack from the bottom up; then, for each elided lock in locking order, its position among

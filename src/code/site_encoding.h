@@ -3,8 +3,11 @@
 // A number takes 7 bits a byte, least significant first; the high bit says that another byte follows. Methods, classes
 // and root slots are indices into the code's address table. Records refer to earlier records by their position.
 //
+// The index has the pc offsets of all sites in ascending order, and then the positions of their records. Its entries
+// take 16 bits each if all fit, and else 32.
+//
 //     site:     flags, [landing pad], [lock count], [registers], [virtual objects], [reason], scope, map size, map
-//     scope:    method, bci, caller, lock count * 2 + has values, [local count, stack count, elided count, locations]
+//     scope:    method, bci, caller, local count, stack count * 2 + has locks, [lock count, elided count], locations
 //     location: one byte of kind, reference bit and a small payload, then the payload if it is not small
 //     objects:  count, then the position of each object
 //     object:   class, length, field count, then for each field its offset, type and location

@@ -24,7 +24,7 @@ SiteWriter site_writer_new(Arena *arena, uint32_t site_count) {
     return writer;
 }
 
-static void write_number(SiteWriter *writer, uint64_t number) {
+static ALWAYS_INLINE void write_number(SiteWriter *writer, uint64_t number) {
     VECTOR_RESERVE(&writer->data, writer->data.count + MAX_NUMBER_SIZE);
     for (; number >= 0x80; number >>= 7) writer->data.items[writer->data.count++] = (uint8_t)(number | 0x80);
     writer->data.items[writer->data.count++] = (uint8_t)number;
@@ -56,10 +56,10 @@ void site_writer_begin_scope(SiteWriter *writer, const Scope *scope) {
     write_number(writer, address_index(writer, TARGET_METHOD, scope->method));
     write_number(writer, scope->bci);
     write_number(writer, scope->caller);
-    write_number(writer, scope->lock_count << 1 | scope->has_values);
-    if (!scope->has_values) return;
     write_number(writer, scope->local_count);
-    write_number(writer, scope->stack_count);
+    write_number(writer, scope->stack_count << 1 | (scope->lock_count > 0));
+    if (scope->lock_count == 0) return;
+    write_number(writer, scope->lock_count);
     write_number(writer, scope->elided_lock_count);
 }
 
@@ -115,15 +115,22 @@ void site_writer_add_site(SiteWriter *writer, uint32_t pc_offset, const Site *si
     VECTOR_PUSH(&writer->sites, (SiteIndex){pc_offset, position});
 }
 
+// Relies on the processor being little-endian.
+static void write_index(const SiteWriter *writer, uint8_t *entries, uint32_t entry_size) {
+    VECTOR_FOR_EACH(&writer->sites, site) entries = mempcpy(entries, &site->pc_offset, entry_size);
+    VECTOR_FOR_EACH(&writer->sites, site) entries = mempcpy(entries, &site->position, entry_size);
+}
+
 void site_writer_finish(SiteWriter *writer, CodeImage *image) {
+    uint32_t entry_size = MAXIMUM(image->size, writer->data.count) <= UINT16_MAX ? sizeof(uint16_t) : sizeof(uint32_t);
     image->site_count = writer->sites.count;
-    image->sites = (uint32_t)align_up(image->size, _Alignof(SiteIndex));
-    image->addresses = image->sites + writer->sites.count * (uint32_t)sizeof(SiteIndex);
+    image->sites = (uint32_t)align_up(image->size, sizeof(uint32_t));
+    image->addresses = image->sites + 2 * writer->sites.count * entry_size;
     image->site_data = image->addresses + writer->addresses.count * (uint32_t)sizeof(LowAddress);
 
     uint8_t *bytes = arena_allocate(writer->arena, image->site_data + writer->data.count);
     memcpy(bytes, image->bytes, image->size);
-    if (writer->sites.count) memcpy(bytes + image->sites, writer->sites.items, image->addresses - image->sites);
+    write_index(writer, bytes + image->sites, entry_size);
     memcpy(bytes + image->site_data, writer->data.items, writer->data.count);
     image->bytes = bytes;
     image->size = image->site_data + writer->data.count;

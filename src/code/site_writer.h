@@ -9,6 +9,10 @@
 #include "code/site.h"
 
 typedef struct {
+    uint32_t pc_offset, position;
+} SiteIndex;
+
+typedef struct {
     const void *target;
     RelocationTarget kind;
 } AddressEntry;

@@ -82,7 +82,6 @@ static void recover_virtual_objects(Deoptimization *deoptimization) {
 static void recover_scopes(Deoptimization *deoptimization) {
     for (ScopeId id = deoptimization->site.scope; id != NO_SCOPE;) {
         Scope scope = code_scope(deoptimization->frame->code, id);
-        CHECK(scope.has_values);
         LocationReader reader = scope.values;
         Recovered *slots =
             recover_several(deoptimization, &reader, scope.local_count + scope.stack_count, MAX_RESULT_SLOTS);

@@ -44,7 +44,6 @@ typedef struct HandleCursor {
 
 // The arguments and the result of TRAMPOLINE_SLOW_PATH.
 typedef struct SlowPathCall {
-    uint32_t function;  // An index into runtime_functions.
     Value arguments[3];
     Value result;
 } SlowPathCall;
@@ -64,7 +63,8 @@ struct Thread {
     uint8_t *card_table;  // Biased: the card of an address is card_table[address >> card shift].
     LockStack locks;
     Object *pending_exception;
-    Object *java_thread;  // The java.lang.Thread; NULL in the VM's own threads.
+    Object *java_thread;                        // The java.lang.Thread; NULL in the VM's own threads.
+    const void *trampolines[TRAMPOLINE_COUNT];  // Here, so that a call to one takes a displacement of one byte.
 
     // The stacks: see thread/frame.h.
     Frame *top_frame;                 // The youngest frame that is not compiled.
@@ -73,7 +73,6 @@ struct Thread {
     void *native_stack_pointer;       // Where C continues while the processor is on the VM stack.
     SlowPathCall slow_path;
     const void *const *runtime_functions;
-    const void *trampolines[TRAMPOLINE_COUNT];
     ArgumentRegisters argument_registers;  // Passed between the interpreter and compiled code.
 
     char *stack_base;                       // The VM stack's highest address.

@@ -3,6 +3,10 @@
 // How much further away a use counts for each loop that must end before it.
 enum { LOOP_EXIT_DISTANCE = 1 << 16, MAX_PHI_CHAIN = 4 };
 
+// The share of its paths on which a value must meet a call to be stored at once. Quick code would rather be small.
+#define FULL_STORE_SHARE 0.5f
+#define QUICK_STORE_SHARE 0.1f
+
 Location location_of(const Generator *generator, const Instruction *value) {
     if (is_literal(value)) return LITERAL;
     if (value->operation == IR_THREAD) return THREAD_REGISTER;
@@ -194,6 +198,13 @@ void save_registers(Generator *generator, RegisterSet destroyed) {
 void forget_registers(Generator *generator, RegisterSet destroyed) {
     FOR_EACH_REGISTER(reg, destroyed & generator->occupied) vacate(generator, reg);
     generator->epoch++;
+}
+
+void store_if_likely_needed(Generator *generator, Instruction *value) {
+    float frequency = lifetime_of(generator, value)->call_frequency;
+    if (frequency == 0 || register_of(generator, value) == NO_REGISTER) return;
+    float share = generator->compilation->level == CODE_LEVEL_FULL ? FULL_STORE_SHARE : QUICK_STORE_SHARE;
+    if (frequency >= share * value->block->frequency) store(generator, register_of(generator, value));
 }
 
 void release_value(Generator *generator, Instruction *value) {

@@ -6,9 +6,7 @@
 
 #include "compiler/backend/generator.h"
 
-static inline RegisterSet registers_for(IrType type) {
-    return is_floating(type) ? FLOAT_REGISTERS : GENERAL_REGISTERS;
-}
+static inline RegisterSet registers_for(IrType type) { return is_floating(type) ? FLOAT_REGISTERS : GENERAL_REGISTERS; }
 
 // NO_REGISTER if the value is in none.
 static inline int register_of(const Generator *generator, const Instruction *value) {
@@ -55,6 +53,10 @@ void copy_to(Generator *generator, int reg, Instruction *value);
 // For a call. First saves the values that outlive it; then, once the arguments are in place, forgets the registers.
 void save_registers(Generator *generator, RegisterSet destroyed);
 void forget_registers(Generator *generator, RegisterSet destroyed);
+
+// Stores a value that has just been defined, if most paths would for a call anyway. That takes one store instead of one
+// on each path, and lets merges leave the value in its slot.
+void store_if_likely_needed(Generator *generator, Instruction *value);
 
 // Frees a dead value's register and slot.
 void release_value(Generator *generator, Instruction *value);

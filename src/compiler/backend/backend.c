@@ -4,13 +4,15 @@
 #include "compiler/backend/sites.h"
 
 // Emits an instruction between the two steps of its inputs' deaths. Returns how many of the block's deaths remain.
-static uint32_t emit_instruction(Generator *generator, Instruction *instruction, const LastUse *deaths, uint32_t count) {
+static uint32_t emit_instruction(Generator *generator, Instruction *instruction, const LastUse *deaths,
+                                 uint32_t count) {
     Position position = generator->position = lifetime_of(generator, instruction)->definition;
     for (uint32_t index = count; index > 0 && deaths[index - 1].position == position; index--)
         lifetime_of(generator, deaths[index - 1].value)->is_dying = true;
 
     generator->pinned = 0;
     machine_emit(generator, instruction);
+    if (instruction->next) store_if_likely_needed(generator, instruction);
 
     for (; count > 0 && deaths[count - 1].position <= position + 1; count--)
         release_value(generator, deaths[count - 1].value);

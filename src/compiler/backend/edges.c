@@ -6,7 +6,7 @@
 
 enum {
     CALL_SEARCH_BLOCKS = 12,  // How far a merge looks ahead for a call.
-    NEAR_DISTANCE = 64,       // A stored value that is used within this distance is worth its register at a merge.
+    NEAR_DISTANCE = 24,       // A stored value that is used within this distance is worth its register at a merge.
     SCRATCH_COUNT = 1,        // Registers that a loop leaves free for literals and temporaries.
 };
 
@@ -112,7 +112,8 @@ static void plan_merge(Entry *entry, Position call) {
     Instruction *homeless[ALL_REGISTER_COUNT];
     uint32_t homeless_count = 0;
     FOR_EACH_PHI(entry->block, phi) {
-        bool is_left_in_slot = is_slot(location_of(generator, phi->inputs[entry->edge])) && !is_loop_header(entry->block);
+        bool is_left_in_slot =
+            is_slot(location_of(generator, phi->inputs[entry->edge])) && !is_loop_header(entry->block);
         if (is_left_in_slot || homeless_count == COUNT_OF(homeless) || !is_worth_register(entry, phi, call))
             put_in_slot(entry, phi);
         else if (!keep_in_register(entry, phi))

@@ -35,15 +35,16 @@ typedef struct {
     Instruction *phi;         // One that the value flows into, and whose register it would like.
     Instruction *slot_owner;  // Another phi whose slot this one shares.
     Position definition, passed_use;
-    uint32_t number;      // In sets of values. Those that outlive their block come first; 0 is none yet.
-    uint32_t last_block;  // The highest id of a block in which the slot is needed.
-    uint32_t seen_in;     // For liveness.c.
-    RegisterSet wanted;   // A register that would save a move, if any.
-    Location slot;        // 0 until it is first needed.
-    int8_t reg;           // Counts only if Generator.registers agrees.
-    bool is_dying : 1;    // The current instruction is the last to need it.
-    bool is_folded : 1;   // It is emitted as part of the next instruction.
-    bool is_widened : 1;  // It is an int that some user reads with its upper half, which must then be zero.
+    uint32_t number;       // In sets of values. Those that outlive their block come first; 0 is none yet.
+    uint32_t last_block;   // The highest id of a block in which the slot is needed.
+    uint32_t seen_in;      // For liveness.c.
+    float call_frequency;  // How often it would be stored for a call, if it were not stored before.
+    RegisterSet wanted;    // A register that would save a move, if any.
+    Location slot;         // 0 until it is first needed.
+    int8_t reg;            // Counts only if Generator.registers agrees.
+    bool is_dying : 1;     // The current instruction is the last to need it.
+    bool is_folded : 1;    // It is emitted as part of the next instruction.
+    bool is_widened : 1;   // It is an int that some user reads with its upper half, which must then be zero.
 } Lifetime;
 
 // The last place in a block that needs a value.
@@ -60,14 +61,15 @@ typedef struct {
 } EntryState;
 
 typedef struct {
-    Bitset live_in;      // Without the block's phis.
-    LastUse *deaths;     // Of the values that die in the block, latest first.
-    EntryState *entry;   // NULL until an edge to the block has been emitted.
+    Bitset live_in;     // Without the block's phis.
+    LastUse *deaths;    // Of the values that die in the block, latest first.
+    EntryState *entry;  // NULL until an edge to the block has been emitted.
     uint32_t death_count;
-    uint32_t order;      // Its index in Generator.order.
+    uint32_t order;  // Its index in Generator.order.
     Position start, end;
-    Position first_call;  // Of those that destroy registers, or NEVER.
-    Position loop_end;    // Of a loop header: where the blocks laid out with it end.
+    Position first_call;             // Of those that destroy registers, or NEVER.
+    const Block *calling_dominator;  // The nearest with such a call.
+    Position loop_end;               // Of a loop header: where the blocks laid out with it end.
     Label label;
     bool is_cold, is_placed;
 } BlockPlan;
@@ -102,10 +104,10 @@ typedef struct Generator {
     Position position;
     Instruction *registers[ALL_REGISTER_COUNT];
     RegisterSet occupied;
-    RegisterSet pinned;  // In use by the current instruction.
+    RegisterSet pinned;   // In use by the current instruction.
     RegisterSet avoided;  // The current loop's values return to these on its back edge.
-    Bitset stored;       // The live values that are in their slots.
-    uint32_t epoch;      // Changes whenever a live value leaves a location.
+    Bitset stored;        // The live values that are in their slots.
+    uint32_t epoch;       // Changes whenever a live value leaves a location.
     VECTOR(FrameSlot) slots;
     VECTOR(Move) moves;
 
@@ -119,7 +121,9 @@ static inline Lifetime *lifetime_of(const Generator *generator, const Instructio
     return &generator->lifetimes[value->id];
 }
 
-static inline BlockPlan *plan_of(const Generator *generator, const Block *block) { return &generator->plans[block->id]; }
+static inline BlockPlan *plan_of(const Generator *generator, const Block *block) {
+    return &generator->plans[block->id];
+}
 static inline bool is_loop_header(const Block *block) { return block->loop && block->loop->header == block; }
 
 static inline bool has_landing_pad(const Instruction *call) { return call == call->block->last; }
@@ -129,7 +133,9 @@ static inline bool is_folded(const Generator *generator, const Instruction *valu
 }
 
 // Whether it is at hand everywhere, and so needs no allocation.
-static inline bool is_ubiquitous(const Instruction *value) { return is_literal(value) || value->operation == IR_THREAD; }
+static inline bool is_ubiquitous(const Instruction *value) {
+    return is_literal(value) || value->operation == IR_THREAD;
+}
 
 static inline bool is_global(const Generator *generator, const Lifetime *lifetime) {
     return lifetime->number != 0 && lifetime->number < generator->global_count;

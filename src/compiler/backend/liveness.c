@@ -44,7 +44,8 @@ static void note_state_value(Scan *scan, Instruction *value, Position position) 
     Lifetime *lifetime = lifetime_of(scan->generator, value);
     if (lifetime->seen_in == scan->mark) return;
     lifetime->seen_in = scan->mark;
-    for (uint32_t index = 0; index < value->input_count; index++) note_state_value(scan, value->inputs[index], position);
+    for (uint32_t index = 0; index < value->input_count; index++)
+        note_state_value(scan, value->inputs[index], position);
 }
 
 // A state that a later instruction of the block has shown keeps its values, and its callers', alive already.
@@ -147,9 +148,29 @@ static bool is_target_of_back_edge(const Block *block) {
     return false;
 }
 
-static void keep_only_deaths(const Generator *generator, const Block *block, Bitset *live) {
+// Only a value's first call on a path stores it, and in a loop only the first round does.
+static void weigh_call(const Generator *generator, const Block *block, const Bitset *live_out) {
     BlockPlan *plan = plan_of(generator, block);
-    find_live_out(generator, block, live);
+    if (block->dominator && block->id > 0) {
+        const BlockPlan *above = plan_of(generator, block->dominator);
+        plan->calling_dominator = above->first_call != NEVER ? block->dominator : above->calling_dominator;
+    }
+    if (plan->first_call == NEVER || plan->is_cold) return;
+
+    for (size_t word = 0; word < bitset_word_count(live_out->size); word++) {
+        for (uint64_t bits = plan->live_in.words[word] & live_out->words[word]; bits; bits &= bits - 1) {
+            const Instruction *value = generator->numbered.items[word * 64 + __builtin_ctzll(bits)];
+            if (plan->calling_dominator && plan->calling_dominator->id > value->block->id) continue;
+            float frequency = block->frequency;
+            for (const Loop *loop = block->loop; loop && loop->header->id > value->block->id; loop = loop->parent)
+                frequency = MINIMUM(frequency, loop->header->dominator->frequency);
+            lifetime_of(generator, value)->call_frequency += frequency;
+        }
+    }
+}
+
+static void keep_only_deaths(const Generator *generator, const Block *block, const Bitset *live) {
+    BlockPlan *plan = plan_of(generator, block);
     uint32_t count = 0;
     for (uint32_t index = 0; index < plan->death_count; index++)
         if (!bitset_contains(live, lifetime_of(generator, plan->deaths[index].value)->number))
@@ -196,7 +217,11 @@ void analyze_liveness(Generator *generator) {
             if (update_live_in(generator, graph->blocks[id], &live) && is_target_of_back_edge(graph->blocks[id]))
                 repeat = true;
     }
-    FOR_EACH_BLOCK(graph, block) keep_only_deaths(generator, block, &live);
+    FOR_EACH_BLOCK(graph, block) {
+        find_live_out(generator, block, &live);
+        keep_only_deaths(generator, block, &live);
+        weigh_call(generator, block, &live);
+    }
     find_last_blocks(generator, &live);
     find_loop_ends(generator);
 }

@@ -40,14 +40,22 @@ static ValueLocation locate(Generator *generator, Instruction *value) {
     return location;
 }
 
+static bool takes_two_slots(const Instruction *value) { return value->type == IR_LONG || value->type == IR_DOUBLE; }
+
 // A state holds a long or a double in the first of its slots, and a frame in the second.
 static void write_slots(Generator *generator, Instruction *const *values, uint32_t count) {
     for (uint32_t index = 0; index < count; index++) {
         Instruction *value = values[index];
-        if (value && (value->type == IR_LONG || value->type == IR_DOUBLE) && ++index < count)
+        if (value && takes_two_slots(value) && ++index < count)
             site_writer_add_location(&generator->site_writer, locate(generator, NULL));
         site_writer_add_location(&generator->site_writer, locate(generator, value));
     }
+}
+
+static uint32_t count_without_dead(Instruction *const *locals, uint32_t count) {
+    uint32_t used = count;
+    while (used > 0 && !locals[used - 1]) used--;
+    return used > 0 && used < count ? used + takes_two_slots(locals[used - 1]) : used;
 }
 
 static ScopeId write_scope(Generator *generator, FrameState *state) {
@@ -59,13 +67,12 @@ static ScopeId write_scope(Generator *generator, FrameState *state) {
                    .bci = state->bci,
                    .caller = write_scope(generator, state->caller),
                    .lock_count = state->lock_count,
-                   .has_values = true,
-                   .local_count = state->local_count,
+                   .local_count = count_without_dead(state->values, state->local_count),
                    .stack_count = state->stack_count,
                    .elided_lock_count = (uint32_t)__builtin_popcount(state->elided_locks)};
     SiteWriter *writer = &generator->site_writer;
     site_writer_begin_scope(writer, &scope);
-    write_slots(generator, state->values, state->local_count);
+    write_slots(generator, state->values, scope.local_count);
     write_slots(generator, state->values + state->local_count, state->stack_count);
     Instruction *const *locks = state->values + state->local_count + state->stack_count;
     for (uint32_t elided = state->elided_locks; elided; elided &= elided - 1) {
@@ -85,9 +92,15 @@ static ScopeId write_scope(Generator *generator, FrameState *state) {
 
 static BasicType field_type(MemoryType type) {
     static const BasicType types[] = {
-        [MEMORY_BYTE] = TYPE_BYTE,   [MEMORY_UNSIGNED_BYTE] = TYPE_BOOLEAN, [MEMORY_SHORT] = TYPE_SHORT,
-        [MEMORY_CHAR] = TYPE_CHAR,   [MEMORY_INT] = TYPE_INT,               [MEMORY_LONG] = TYPE_LONG,
-        [MEMORY_FLOAT] = TYPE_FLOAT, [MEMORY_DOUBLE] = TYPE_DOUBLE,         [MEMORY_REFERENCE] = TYPE_REFERENCE,
+        [MEMORY_BYTE] = TYPE_BYTE,
+        [MEMORY_UNSIGNED_BYTE] = TYPE_BOOLEAN,
+        [MEMORY_SHORT] = TYPE_SHORT,
+        [MEMORY_CHAR] = TYPE_CHAR,
+        [MEMORY_INT] = TYPE_INT,
+        [MEMORY_LONG] = TYPE_LONG,
+        [MEMORY_FLOAT] = TYPE_FLOAT,
+        [MEMORY_DOUBLE] = TYPE_DOUBLE,
+        [MEMORY_REFERENCE] = TYPE_REFERENCE,
     };
     return types[type];
 }
@@ -99,7 +112,8 @@ static uint32_t write_virtual_object(Generator *generator, const Instruction *ob
     for (uint32_t index = 0; index < object->input_count; index++) {
         if (!object->inputs[index]) continue;
         Access access = object->shape->fields[index];
-        VirtualField field = {(uint32_t)access.offset, field_type(access.type), locate(generator, object->inputs[index])};
+        VirtualField field = {(uint32_t)access.offset, field_type(access.type),
+                              locate(generator, object->inputs[index])};
         site_writer_add_field(&generator->site_writer, field);
     }
     return site_writer_end_record(&generator->site_writer);
@@ -167,7 +181,8 @@ void finish_sites(Generator *generator) {
     for (size_t section = 0; section < COUNT_OF(generator->sites); section++) {
         VECTOR_FOR_EACH(&generator->sites[section], pending) {
             site_writer_add_site(&generator->site_writer, label_offset(assembler, pending->return_address),
-                                 &pending->site, pending->landing_pad ? label_offset(assembler, pending->landing_pad) : 0);
+                                 &pending->site,
+                                 pending->landing_pad ? label_offset(assembler, pending->landing_pad) : 0);
         }
     }
     site_writer_finish(&generator->site_writer, &generator->compilation->image);

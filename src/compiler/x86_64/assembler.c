@@ -135,8 +135,7 @@ void x86_op(Assembler *assembler, Encoding encoding, Width width, int reg, Opera
 }
 
 void x86_unary(Assembler *assembler, Encoding encoding, Width width, Operand operand) {
-    encode(assembler, width == WIDTH_8 ? byte_form(encoding) : encoding, width, encoding >> DIGIT_SHIFT & 7,
-           operand);
+    encode(assembler, width == WIDTH_8 ? byte_form(encoding) : encoding, width, encoding >> DIGIT_SHIFT & 7, operand);
 }
 
 void x86_vex(Assembler *assembler, Encoding encoding, Width width, int reg, int source, Operand operand) {
@@ -279,6 +278,8 @@ void x86_sign_extend_accumulator(Assembler *assembler, Width width) {
 
 void x86_lock(Assembler *assembler) { x86_bytes(assembler, "\xf0", 1); }
 void x86_pause(Assembler *assembler) { x86_bytes(assembler, "\xf3\x90", 2); }
+
+void x86_inline_byte(Assembler *assembler, unsigned byte) { x86_bytes(assembler, (uint8_t[]){0xa8, (uint8_t)byte}, 2); }
 
 void x86_call_label(Assembler *assembler, Label target) {
     x86_bytes(assembler, "\xe8", 1);

@@ -63,7 +63,6 @@ static inline bool operand_reads(Operand operand, int reg) {
     return operand.base == reg || (operand.kind != OPERAND_REGISTER && operand.index == reg);
 }
 
-
 void x86_call_label(Assembler *assembler, Label target);
 
 void x86_bytes(Assembler *assembler, const void *bytes, size_t size);
@@ -105,6 +104,7 @@ void x86_compare_address(Assembler *assembler, Operand operand, Operand address)
 
 void x86_sign_extend_accumulator(Assembler *assembler, Width width);  // Into rdx.
 void x86_lock(Assembler *assembler);                                  // Prefixes the next encoding.
+void x86_inline_byte(Assembler *assembler, unsigned byte);  // Data within an instruction that only changes the flags.
 void x86_pause(Assembler *assembler);
 void x86_return(Assembler *assembler);
 void x86_trap(Assembler *assembler);

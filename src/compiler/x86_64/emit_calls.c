@@ -113,9 +113,9 @@ void call_keeping_registers(Generator *generator, const Instruction *instruction
         store_value(generator, argument, location_of(generator, value), value,
                     result == NO_REGISTER ? 0 : register_bit(result));
     }
-    x86_store_immediate(code, WIDTH_32, THREAD_FIELD(slow_path.function), (int32_t)function);
     call_trampoline(generator, TRAMPOLINE_SLOW_PATH);
     if (instruction->state) add_site(generator, describe_site(generator, instruction));
+    x86_inline_byte(code, function);
     if (result != NO_REGISTER)
         x86_op(code, X86_LOAD, width_of(instruction->type), result, THREAD_FIELD(slow_path.result));
 }

@@ -274,7 +274,7 @@ void generate_native_stub(Arena *arena, Method *method, const void *function, Co
     bind_label(code, stub.thrown);
     pop_native_frame(&stub);
     load(&stub, RAX, THREAD_FIELD(pending_exception));
-    x86_unary(code, X86_JMP, WIDTH_32, trampoline_entry(TRAMPOLINE_THROW_IN_CALLER));
+    x86_unary(code, X86_JMP, WIDTH_32, trampoline_entry(TRAMPOLINE_THROW));
 
     *image = (CodeImage){.method = method, .level = CODE_LEVEL_NONE, .osr_bci = NOT_OSR};
     assembler_finish(code, image);

@@ -157,7 +157,8 @@ STUB trampoline_runtime_call
 
 STUB trampoline_slow_path
         SAVE_REGISTERS
-        mov     eax, [r15 + THREAD_SLOW_PATH_FUNCTION]
+        mov     rax, [rsp + SAVED_REGISTERS_SIZE]
+        movzx   eax, byte ptr [rax + 1]
         mov     rsi, [r15 + THREAD_SLOW_PATH_ARGUMENTS]
         mov     rdx, [r15 + THREAD_SLOW_PATH_ARGUMENTS + 8]
         mov     rcx, [r15 + THREAD_SLOW_PATH_ARGUMENTS + 16]

@@ -9,7 +9,6 @@ ASSERT_OFFSET(Thread, pending_exception, THREAD_PENDING_EXCEPTION);
 ASSERT_OFFSET(Thread, compiled_top, THREAD_COMPILED_TOP);
 ASSERT_OFFSET(Thread, saved_registers, THREAD_SAVED_REGISTERS);
 ASSERT_OFFSET(Thread, native_stack_pointer, THREAD_NATIVE_STACK_POINTER);
-ASSERT_OFFSET(Thread, slow_path.function, THREAD_SLOW_PATH_FUNCTION);
 ASSERT_OFFSET(Thread, slow_path.arguments, THREAD_SLOW_PATH_ARGUMENTS);
 ASSERT_OFFSET(Thread, slow_path.result, THREAD_SLOW_PATH_RESULT);
 ASSERT_OFFSET(Thread, runtime_functions, THREAD_RUNTIME_FUNCTIONS);
@@ -21,16 +20,10 @@ _Static_assert(sizeof(SavedRegisters) == SAVED_REGISTERS_SIZE, "SavedRegisters")
 extern const char trampoline_runtime_call[], trampoline_slow_path[], trampoline_deoptimize[], trampoline_throw[],
     trampoline_stack_check[], interpreter_entry[];
 
-// Whether it was called, or jumped to with the frame popped, a throw finds the same thing on top of the stack: the
-// return address into the frame that is to handle it.
 const void *const trampoline_addresses[TRAMPOLINE_COUNT] = {
-    [TRAMPOLINE_RUNTIME_CALL] = trampoline_runtime_call,
-    [TRAMPOLINE_SLOW_PATH] = trampoline_slow_path,
-    [TRAMPOLINE_DEOPTIMIZE] = trampoline_deoptimize,
-    [TRAMPOLINE_THROW] = trampoline_throw,
-    [TRAMPOLINE_THROW_IN_CALLER] = trampoline_throw,
-    [TRAMPOLINE_STACK_CHECK] = trampoline_stack_check,
-    [TRAMPOLINE_INTERPRET] = interpreter_entry,
+    [TRAMPOLINE_RUNTIME_CALL] = trampoline_runtime_call, [TRAMPOLINE_SLOW_PATH] = trampoline_slow_path,
+    [TRAMPOLINE_DEOPTIMIZE] = trampoline_deoptimize,     [TRAMPOLINE_THROW] = trampoline_throw,
+    [TRAMPOLINE_STACK_CHECK] = trampoline_stack_check,   [TRAMPOLINE_INTERPRET] = interpreter_entry,
 };
 
 const void *runtime_functions[RUNTIME_FUNCTION_CAPACITY];

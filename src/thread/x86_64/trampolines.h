@@ -20,22 +20,20 @@
 
 typedef enum Trampoline {
     // call. Calls runtime_functions[eax](thread, rsi, rdx, rcx, r8, r9), with xmm0 to xmm7, on the native stack. Keeps
-    // no
-    // register, and returns the function's rax and xmm0 unless an exception is pending.
+    // no register, and returns the function's rax and xmm0 unless an exception is pending.
     TRAMPOLINE_RUNTIME_CALL,
 
-    // call. The same for Thread.slow_path: `result = runtime_functions[function](thread, arguments[0], [1], [2])`. All
-    // registers but the flags are kept as SavedRegisters, which the site may name, so that slow paths force no spills.
+    // call, followed by `test al, n`. The same for Thread.slow_path: result = runtime_functions[n](thread,
+    // arguments...).
+    // All registers but the flags are kept as SavedRegisters, which the site may name, so slow paths force no spills.
     TRAMPOLINE_SLOW_PATH,
 
     // call. Saves all registers and calls interpreter_hooks.deoptimize. Never returns.
     TRAMPOLINE_DEOPTIMIZE,
 
-    // call. Throws the exception in rax, which is not null, from this site. Never returns.
+    // Throws the exception in rax, which is not null, from the site whose return address is on top of the stack: this
+    // one after a call, or the caller's after a jmp with the frame popped and its locks released. Never returns.
     TRAMPOLINE_THROW,
-
-    // jmp, with the frame already popped and its locks released. Throws the exception in rax in the caller.
-    TRAMPOLINE_THROW_IN_CALLER,
 
     // jmp, from a prologue. Throws StackOverflowError in the caller, or polls and then calls Method.entry again.
     TRAMPOLINE_STACK_CHECK,
