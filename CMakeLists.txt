@@ -3,6 +3,8 @@ project(Cezve VERSION 0.1.0 LANGUAGES C ASM)
 
 set(JDK "" CACHE PATH "The OpenJDK 17 whose launchers and class library Cezve runs under")
 option(CEZVE_DEBUG "Evaluate assertions and optimize less" OFF)
+option(CEZVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CEZVE_FUZZ "Build the fuzzer of tests/fuzz, which needs clang" OFF)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     message(FATAL_ERROR "Cezve runs on Linux x86-64 only")
@@ -39,6 +41,10 @@ add_compile_options(-fcf-protection=none)
 add_compile_options(-march=x86-64-v2)  # The collector counts bits in its innermost loops.
 add_compile_options(-ftls-model=initial-exec -fno-plt -ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections,--as-needed,-z,noexecstack)
+if(CEZVE_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
 
 # The VM
 
@@ -67,3 +73,6 @@ add_custom_target(jdk_home ALL DEPENDS "${JDK_HOME}/lib/jvm.cfg")
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
+if(CEZVE_FUZZ)
+    add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL)
+endif()

@@ -2,24 +2,27 @@
 # make run     runs an example, or `java $(ARGS)`
 # make test    runs the tests; ARGS goes to tests/run_tests.py
 # make bench   compares with HotSpot; ARGS goes to bench/compare.py
+# make fuzz    fuzzes the class-file parser and the verifier; ARGS goes to libFuzzer
 # make lint    checks format, static analysis and include order; `make format` repairs the format
 #
-# JDK=/path names the OpenJDK 17 to use. DEBUG=1 builds with assertions, in build/debug.
+# JDK=/path names the OpenJDK 17 to use. DEBUG=1 builds with assertions, in build/debug; SANITIZE=1 builds
+# with AddressSanitizer and UndefinedBehaviorSanitizer, in build/sanitize.
 
-BUILD ?= $(if $(DEBUG),build/debug,build)
+BUILD ?= $(if $(SANITIZE),build/sanitize,$(if $(DEBUG),build/debug,build))
 JOBS ?= $(shell nproc)
 SYSTEM_JDK = $(shell scripts/find-jdk.sh "$(JDK)")
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure run test bench lint format clean
+.PHONY: all configure run test bench fuzz lint format clean
 
 all: configure
 	@cmake --build $(BUILD) --parallel $(JOBS)
 
 configure:
 	@JDK="$(JDK)" scripts/install-packages.sh build
-	@cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DJDK="$(JDK)" -DCEZVE_DEBUG=$(if $(DEBUG),ON,OFF) >/dev/null
+	@cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DJDK="$(JDK)" -DCEZVE_DEBUG=$(if $(DEBUG),ON,OFF) \
+		-DCEZVE_SANITIZE=$(if $(SANITIZE),ON,OFF) -DCEZVE_FUZZ=$(if $(FUZZ),ON,OFF) >/dev/null
 
 run: all
 	$(BUILD)/jdk/bin/java $(or $(ARGS),examples/Tour.java)
@@ -33,6 +36,12 @@ test: all
 bench: all
 	@scripts/install-packages.sh bench
 	@python3 bench/compare.py --build $(BUILD) --hotspot "$(SYSTEM_JDK)" $(ARGS)
+
+fuzz:
+	@scripts/install-packages.sh test fuzz
+	@$(MAKE) configure CC=clang BUILD=build/fuzz DEBUG=1 SANITIZE=1 FUZZ=1
+	@cmake --build build/fuzz --parallel $(JOBS) --target class_file_fuzzer
+	@scripts/fuzz.sh build/fuzz "$(SYSTEM_JDK)" $(or $(ARGS),-max_total_time=3600)
 
 lint: configure
 	@scripts/install-packages.sh test lint

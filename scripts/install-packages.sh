@@ -1,5 +1,5 @@
 #!/bin/bash
-# install-packages.sh PURPOSE...: installs the Debian or Ubuntu packages that build, test, bench or lint lacks.
+# install-packages.sh PURPOSE...: installs the Debian or Ubuntu packages that build, test, bench, fuzz or lint lacks.
 # A package is missing only if what it provides is, so tools from elsewhere are respected.
 set -euo pipefail
 
@@ -35,11 +35,16 @@ for purpose in "$@"; do
         need_program python3 python3
         need_program /usr/bin/time time
         ;;
+    fuzz)
+        need_program clang clang
+        compgen -G "$(clang -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.fuzzer*" >/dev/null ||
+            missing+=(libclang-rt-dev)
+        ;;
     lint)
         for tool in clang-format clang-tidy shellcheck flake8 mypy; do need_program "$tool" "$tool"; done
         ;;
     *)
-        echo "usage: $0 build|test|bench|lint..." >&2
+        echo "usage: $0 build|test|bench|fuzz|lint..." >&2
         exit 2
         ;;
     esac

@@ -85,6 +85,12 @@ const char *method_info_local_name(const ClassFile *file, const MethodInfo *meth
     return NULL;
 }
 
+const MethodInfo *class_file_method_flagged(const ClassFile *file, unsigned any_of_flags) {
+    for (int index = 0; index < file->method_count; index++)
+        if (class_file_methods(file)[index].flags & any_of_flags) return class_file_methods(file) + index;
+    return NULL;
+}
+
 MethodInfo class_file_original_code(const ClassFile *file, const MethodInfo *method) {
     MethodInfo original = *method;
     if (method->flags & METHOD_SUBROUTINES_INLINED)

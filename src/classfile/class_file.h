@@ -336,6 +336,8 @@ static inline const ExceptionHandler *method_info_handlers(const ClassFile *file
 int method_info_line_number(const ClassFile *file, const MethodInfo *method, int bci);  // -1 if unknown.
 const char *method_info_local_name(const ClassFile *file, const MethodInfo *method, int local, int bci);  // Or NULL.
 
+const MethodInfo *class_file_method_flagged(const ClassFile *file, unsigned any_of_flags);  // The first, or NULL.
+
 // The method as it was read: a copy of `method`, but for the code and exception table if subroutines were inlined.
 MethodInfo class_file_original_code(const ClassFile *file, const MethodInfo *method);
 

@@ -121,6 +121,9 @@ static bool check_inner_class(Parser *parser, InnerClass *entry) {
         return false;
     if (entry->access_flags & ACC_INTERFACE && file->major_version < JAVA_6_VERSION)
         entry->access_flags |= ACC_ABSTRACT;
+    if (entry->access_flags & ACC_MODULE && file->major_version >= JAVA_9_VERSION)
+        return parser_fail_as(parser, PARSE_NO_CLASS_DEF_FOUND_ERROR,
+                              "%s is not a class because access_flag ACC_MODULE is set", class_file_name(file));
     entry->access_flags &= CLASS_MODIFIERS | ACC_PRIVATE | ACC_PROTECTED | ACC_STATIC;
     if (parser->options->trusted) return true;
 

@@ -1,4 +1,5 @@
 // parse_code.c: reads a Code attribute and the attributes inside it (JVMS 4.7.3, 4.7.4 and 4.7.12 to 4.7.14).
+#include "base/memory.h"
 #include "classfile/parser.h"
 
 typedef enum {
@@ -101,27 +102,38 @@ static bool take_local_variable(Parser *parser, const MethodInfo *method, TableR
            parser_fail(parser, "Invalid index %d in %s", variable->local, table);
 }
 
-static bool are_same_variable(const LocalVariable *left, const LocalVariable *right) {
-    return left->start_bci == right->start_bci && left->length == right->length &&
-           left->name_index == right->name_index && left->local == right->local;
+// What tells a variable from all others of its method.
+static uint64_t variable_key(const LocalVariable *variable) {
+    return (uint64_t)variable->start_bci << 48 | (uint64_t)variable->length << 32 | (uint64_t)variable->local << 16 |
+           variable->name_index;
 }
 
-// Nothing reads the generic types of local variables, so they are only checked: each must belong to one of `variables`.
-static bool check_local_variable_types(Parser *parser, const MethodInfo *method, const Table *table,
-                                       const LocalVariable *variables, size_t variable_count) {
-    if (!table->entry_count || parser->options->trusted) return true;
-    TableReader reader = table_reader(table);
-    // Compilers write both tables in one order, so each search starts where the last one ended.
-    size_t match = 0;
-    for (size_t position = 0; position < table->entry_count; position++) {
+static int compare_keys(const void *left, const void *right) {
+    uint64_t left_key = *(const uint64_t *)left, right_key = *(const uint64_t *)right;
+    return (left_key > right_key) - (left_key < right_key);
+}
+
+// No variable may be listed twice. Nothing reads their generic `types`, so those are only checked: each must belong to
+// one of `variables`.
+static bool check_local_variables(Parser *parser, const MethodInfo *method, const LocalVariable *variables,
+                                  size_t count, const Table *types) {
+    if (parser->options->trusted || parser->file->major_version < JAVA_5_VERSION) return true;
+    AUTO_FREE uint64_t *keys = checked_malloc(count * sizeof *keys);
+    for (size_t position = 0; position < count; position++) keys[position] = variable_key(&variables[position]);
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t position = 1; position < count; position++)
+        if (keys[position] == keys[position - 1])
+            return parser_fail(parser, "Duplicated LocalVariableTable attribute entry '%s'",
+                               constant_utf8(parser->file, (uint16_t)keys[position]));
+
+    if (!types->entry_count) return true;
+    TableReader reader = table_reader(types);
+    for (size_t position = 0; position < types->entry_count; position++) {
         LocalVariable typed;
         if (!take_local_variable(parser, method, &reader, &typed)) return false;
-        for (size_t tried = 1; !are_same_variable(&typed, &variables[match]); tried++) {
-            if (tried == variable_count)
-                return parser_fail(parser, "LVTT entry for '%s' does not match any LVT entry",
-                                   constant_utf8(parser->file, typed.name_index));
-            match = match + 1 < variable_count ? match + 1 : 0;
-        }
+        if (!bsearch(&(uint64_t){variable_key(&typed)}, keys, count, sizeof *keys, compare_keys))
+            return parser_fail(parser, "LVTT entry for '%s' does not match any LVT entry",
+                               constant_utf8(parser->file, typed.name_index));
     }
     return true;
 }
@@ -135,7 +147,7 @@ static bool parse_local_variables(Parser *parser, const MethodInfo *method, cons
     TableReader reader = table_reader(table);
     for (size_t position = 0; position < table->entry_count; position++)
         if (!take_local_variable(parser, method, &reader, &variables[position])) return false;
-    return check_local_variable_types(parser, method, types, variables, table->entry_count);
+    return check_local_variables(parser, method, variables, table->entry_count, types);
 }
 
 static bool parse_code_attributes(Parser *parser, const MethodInfo *method) {

@@ -305,11 +305,18 @@ static bool parse_class(Parser *parser) {
 
 static ClassFile *finish(Parser *parser) {
     Writer *writer = &parser->writer;
-    // From Java 7 on, the verifier rejects subroutines.
-    bool has_memory = writer->file->major_version >= JAVA_7_VERSION || inline_subroutines(writer);
-    parser->class_name = class_file_name(writer->file);
-
     const ParseOptions *options = parser->options;
+    // From Java 7 on, the verifier rejects subroutines, and the JDK's own classes have none.
+    bool may_run_subroutines =
+        writer->file->major_version < JAVA_7_VERSION || (options->trusted && !options->privileged);
+    bool has_memory = !may_run_subroutines || inline_subroutines(writer);
+    parser->class_name = class_file_name(writer->file);
+    // No engine can run them, and no verifier will turn this class away.
+    if (may_run_subroutines && options->trusted && class_file_method_flagged(writer->file, METHOD_BAD_SUBROUTINES)) {
+        parser_fail(parser, "Subroutines cannot be inlined");
+        return NULL;
+    }
+
     size_t size = writer_align(writer, sizeof(uint32_t));
     void *memory = !has_memory ? NULL : options->allocate ? options->allocate(options->context, size) : malloc(size);
     if (memory) return memcpy(memory, writer->file, size);

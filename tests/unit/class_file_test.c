@@ -108,12 +108,33 @@ static void a_recursive_subroutine_is_bad(UNUSED void **state) {
     assert_int_equal(class_file_methods(file)->flags, METHOD_BAD_SUBROUTINES);
 }
 
+static ClassFile *parse_trusted(const ClassRecipe *recipe, ParseError *error) {
+    TEXT_SCOPE(bytes);
+    bytes = assemble(recipe);
+    return class_file_parse((const uint8_t *)bytes.characters, bytes.length, &(ParseOptions){.trusted = true}, error);
+}
+
+static void no_subroutine_survives_without_verification(UNUSED void **state) {
+    ParseError error;
+    AUTO_FREE ClassFile *file =
+        parse_trusted(&(ClassRecipe){.code = BYTES(OP_JSR, U2(4), OP_RETURN, OP_ASTORE_2, OP_RET, 2)}, &error);
+    assert_int_equal(class_file_methods(file)->flags, METHOD_SUBROUTINES_INLINED);
+    assert_null(parse_trusted(
+        &(ClassRecipe){.code = BYTES(OP_JSR, U2(4), OP_RETURN, OP_ASTORE_2, OP_JSR, U2(-1), OP_RET, 2)}, &error));
+    assert_string_equal(error.message, "Subroutines cannot be inlined in class file X");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_class_survives_being_moved),          cmocka_unit_test(line_tables_are_joined),
-        cmocka_unit_test(attributes_after_a_long_one_are_found), cmocka_unit_test(every_prefix_is_truncated),
-        cmocka_unit_test(malformed_classes_are_refused),         cmocka_unit_test(a_subroutine_is_copied_for_each_call),
-        cmocka_unit_test(a_subroutine_may_be_left_by_a_branch),  cmocka_unit_test(a_recursive_subroutine_is_bad),
+        cmocka_unit_test(a_class_survives_being_moved),
+        cmocka_unit_test(line_tables_are_joined),
+        cmocka_unit_test(attributes_after_a_long_one_are_found),
+        cmocka_unit_test(every_prefix_is_truncated),
+        cmocka_unit_test(malformed_classes_are_refused),
+        cmocka_unit_test(a_subroutine_is_copied_for_each_call),
+        cmocka_unit_test(a_subroutine_may_be_left_by_a_branch),
+        cmocka_unit_test(a_recursive_subroutine_is_bad),
+        cmocka_unit_test(no_subroutine_survives_without_verification),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

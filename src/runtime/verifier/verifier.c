@@ -23,12 +23,6 @@ static InferenceVerifier *find_inference_verifier(void) {
     return verifier;
 }
 
-static const MethodInfo *find_method_flagged(const ClassFile *file, unsigned any_of_flags) {
-    for (int index = 0; index < file->method_count; index++)
-        if (class_file_methods(file)[index].flags & any_of_flags) return class_file_methods(file) + index;
-    return NULL;
-}
-
 static MAY_THROW bool verify_by_inference(Thread *thread, Class *class) {
     HANDLE_SCOPE(thread);
     Handle mirror = handle_new(thread, class_mirror(class));
@@ -45,7 +39,7 @@ static MAY_THROW bool verify_by_inference(Thread *thread, Class *class) {
     if (result != INFERENCE_PASSED)
         return throw_new(thread, result == INFERENCE_BAD_FORMAT ? CLASS_FORMAT_ERROR : VERIFY_ERROR, "%s", message);
 
-    const MethodInfo *method = find_method_flagged(class->file, METHOD_BAD_SUBROUTINES);
+    const MethodInfo *method = class_file_method_flagged(class->file, METHOD_BAD_SUBROUTINES);
     if (!method) return true;
     return throw_new(thread, VERIFY_ERROR, "(class: %s, method: %s signature: %s) Subroutines cannot be inlined",
                      class->name, method_info_name(class->file, method), method_info_descriptor(class->file, method));
@@ -55,7 +49,7 @@ bool verify_class(Thread *thread, Class *class) {
     // Subroutines never pass type checking.
     int version = class->file->major_version;
     if (version < JAVA_6_VERSION ||
-        find_method_flagged(class->file, METHOD_SUBROUTINES_INLINED | METHOD_BAD_SUBROUTINES))
+        class_file_method_flagged(class->file, METHOD_SUBROUTINES_INLINED | METHOD_BAD_SUBROUTINES))
         return verify_by_inference(thread, class);
 
     Rejection rejection = {0};
