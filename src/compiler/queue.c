@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "compiler/code_log.h"
 #include "compiler/compile.h"
+#include "compiler/hooks.h"
 #include "compiler/installation.h"
 #include "model/loader.h"
 #include "os/clock.h"
@@ -60,8 +61,10 @@ static bool compile_and_install(Thread *thread, Task task) {
     ARENA_SCOPE(arena);
     Compilation compilation = {
         .thread = thread, .method = method, .level = task.level, .osr_bci = task.osr_bci, .arena = &arena};
-    bool is_compiled = compile(&compilation);
+    bool is_restored = compiler_hooks.restore && compiler_hooks.restore(&compilation);
+    bool is_compiled = is_restored || compile(&compilation);
     Code *code = is_compiled ? install_code(thread, &compilation.image) : NULL;
+    if (code && !is_restored && compiler_hooks.save) compiler_hooks.save(&compilation);
     int64_t nanoseconds = os_monotonic_nanoseconds() - start;
     __atomic_fetch_add(&total_nanoseconds, nanoseconds, __ATOMIC_RELAXED);
     log_compilation(&compilation, code, nanoseconds);

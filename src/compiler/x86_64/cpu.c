@@ -20,6 +20,8 @@ static uint32_t detect_features(void) {
     if (ecx & bit_SSE4_1) features |= CPU_SSE41;
     if (!(ecx & bit_AVX) || !(ecx & bit_OSXSAVE) || !system_saves_avx_state()) return features;
     features |= CPU_AVX;
+    if (ecx & bit_AES) features |= CPU_AES;
+    if (ecx & bit_PCLMUL) features |= CPU_CLMUL;
     if (options.use_avx == 1) return features;
     if (ecx & bit_FMA) features |= CPU_FMA;
 
@@ -28,6 +30,7 @@ static uint32_t detect_features(void) {
     if (ebx & bit_BMI) features |= CPU_BMI1;
     if (ebx & bit_BMI2) features |= CPU_BMI2;
     if (ebx & bit_AVX2) features |= CPU_AVX2;
+    if (ebx & bit_SHA) features |= CPU_SHA;
     __cpuid(0x80000001, eax, ebx, ecx, edx);
     if (ecx & bit_LZCNT) features |= CPU_LZCNT;
     return features;

@@ -12,6 +12,9 @@ typedef enum {
     CPU_AVX = 1 << 5,
     CPU_FMA = 1 << 6,
     CPU_AVX2 = 1 << 7,
+    CPU_AES = 1 << 8,
+    CPU_CLMUL = 1 << 9,
+    CPU_SHA = 1 << 10,
 } CpuFeature;
 
 // What the processor has and -XX:UseAVX allows. Saved code is valid only under the same set.
