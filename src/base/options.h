@@ -63,6 +63,7 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(bool, exit_on_out_of_memory_error, "ExitOnOutOfMemoryError", false, "Exit with status 3 instead of throwing OutOfMemoryError") \
     OPTION(bool, enable_preview, "EnablePreview", false, "Accept classes that use preview features (--enable-preview)") \
     OPTION(int, max_java_stack_trace_depth, "MaxJavaStackTraceDepth", 1024, "Most frames in a stack trace; 0 for all") \
+    OPTION(bool, show_hidden_frames, "ShowHiddenFrames", false, "Show the frames of lambda forms and hidden classes in stack traces") \
     OPTION(bool, show_code_details_in_exception_messages, "ShowCodeDetailsInExceptionMessages", true, "Say what was null in a NullPointerException") \
     \
     /* The cache */ \

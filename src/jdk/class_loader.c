@@ -1,10 +1,12 @@
 // class_loader.c: defining and finding classes, for ClassLoader, Class.forName and Lookup.
 #include "base/memory.h"
+#include "heap/access.h"
 #include "jdk/entry.h"
 #include "jdk/support.h"
 #include "runtime/access_control.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 #include "runtime/strings.h"
 
 // The flags of Lookup.defineClass and defineHiddenClass.
@@ -67,9 +69,13 @@ EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name) {
     return name && try_load_boot_class(thread, name, &class) ? local_class(thread, class) : NULL;
 }
 
-EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
-                                      UNUSED jclass caller) {
+EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject class_loader,
+                                      jclass caller) {
     ENTER_VM(env);
-    Class *class = load_class_by_request(thread, loader_for(object_of(loader)), name);
-    return class && (!initialize || initialize_class(thread, class)) ? local_class(thread, class) : NULL;
+    Loader *loader = loader_for(object_of(class_loader));
+    Class *class = load_class_by_request(thread, loader, name);
+    if (!class) return NULL;
+    Object *domain = caller ? load_reference(object_of(caller), OFFSET_OF(class, protection_domain)) : NULL;
+    if (!check_domain_access(thread, loader, domain, class)) return NULL;
+    return !initialize || initialize_class(thread, class) ? local_class(thread, class) : NULL;
 }

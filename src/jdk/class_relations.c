@@ -120,17 +120,11 @@ EXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass reference) {
 
 // Nests and sealed classes.
 
-static bool is_virtual_machine_error(const Object *exception) {
-    for (const Class *class = class_of(exception); class; class = class->super)
-        if (class->loader == boot_loader && strcmp(class->name, "java/lang/VirtualMachineError") == 0) return true;
-    return false;
-}
-
 // Lists of nest members and of permitted subclasses leave out what cannot be resolved: *listed is then NULL.
 MAY_THROW static bool resolve_listed_class(Thread *thread, Class *lister, uint16_t index, Class **listed) {
     *listed = resolve_class(thread, lister, index);
     if (!*listed) {
-        if (is_virtual_machine_error(thread->pending_exception)) return false;
+        if (exception_is(thread->pending_exception, VIRTUAL_MACHINE_ERROR)) return false;
         take_pending_exception(thread);
     } else if (!(*listed)->file) {
         *listed = NULL;

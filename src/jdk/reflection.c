@@ -40,7 +40,7 @@ Object *reflect_attribute(Thread *thread, const Class *class, AttributeList attr
 
 Object *reflect_signature(Thread *thread, const Class *class, AttributeList attributes) {
     const char *signature = attribute_text(class->file, attributes, ATTRIBUTE_SIGNATURE);
-    return signature ? string_from_utf8(thread, signature) : NULL;
+    return signature ? intern_utf8(thread, signature) : NULL;
 }
 
 MAY_THROW static Object *type_mirror(Thread *thread, const Class *user, const char *descriptor) {

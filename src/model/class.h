@@ -97,6 +97,7 @@ struct Class {
     uint32_t gap_start, gap_end;      // Unused bytes among them, which a subclass may fill.
     uint32_t vtable_length;
 
+    bool is_published;  // Until then its name is reserved for it, but no search finds it.
     bool is_hidden;
     bool is_record;
     bool is_cloneable;

@@ -56,6 +56,7 @@
     FIELD(module, loader, "loader") \
     FIELD(module, name, "name") \
     ADDED(module, vm_module, TYPE_INT) \
+    FIELD(system, security, "security")             /* Static. */ \
     FIELD(throwable, backtrace, "backtrace") \
     FIELD(throwable, depth, "depth") \
     FIELD(throwable, detail_message, "detailMessage") \

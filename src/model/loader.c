@@ -1,5 +1,7 @@
 #include "model/loader.h"
 
+#include "model/library.h"
+
 #include <string.h>
 
 Loader *boot_loader;
@@ -20,6 +22,9 @@ Loader *loader_new(Object *holder, Loader *named) {
 }
 
 Loader *first_loader(void) { return LOAD_ACQUIRE(&loaders); }
+
+// Only its own mirror or ClassLoader leads the collector to a Loader, so any other holder leaves it unreachable.
+void loader_abandon(Loader *loader) { root_store(loader->holder, class_mirror(library.object)); }
 
 char *loader_copy_string(Loader *loader, const char *text) {
     size_t size = strlen(text) + 1;

@@ -6,6 +6,7 @@
 //    holders of the other loaders that its classes refer to.
 //  - A hidden class that is not strongly linked has a Loader of its own, whose holder is its mirror and whose `named`
 //    is the defining loader. Every other Loader is its own `named`.
+//  - Until that mirror is there, the holder is null and the Loader is alive, unless it has been abandoned.
 //  - The list of loaders grows at its head without a safepoint, and shrinks only while every thread is stopped.
 #pragma once
 
@@ -39,6 +40,9 @@ extern Loader *boot_loader;
 // Makes a Loader and adds it to the list. `named` is NULL but for a hidden class's.
 Loader *loader_new(Object *holder, Loader *named);
 Loader *first_loader(void);
+
+// Lets the next full collection free the Loader of a hidden class that could not be created.
+void loader_abandon(Loader *loader);
 
 // The ClassLoader object, or null for the boot loader.
 static inline Object *loader_object(const Loader *loader) { return *loader->named->holder; }

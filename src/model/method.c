@@ -1,5 +1,6 @@
 #include "model/method.h"
 
+#include "base/options.h"
 #include "base/text.h"
 
 const void *method_initial_entry;
@@ -25,8 +26,9 @@ const char *method_descriptor(const Method *method) {
 bool method_is_constructor(const Method *method) { return !strcmp(method_name(method), "<init>"); }
 
 bool method_is_hidden(const Method *method) {
-    return method->linker || method->holder->is_hidden ||
-           (method->info->flags & (ANNOTATED_HIDDEN | ANNOTATED_LAMBDA_FORM));
+    if (method->linker) return true;
+    return !options.show_hidden_frames &&
+           (method->holder->is_hidden || (method->info->flags & (ANNOTATED_HIDDEN | ANNOTATED_LAMBDA_FORM)));
 }
 
 bool method_is_caller_sensitive(const Method *method) {

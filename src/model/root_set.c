@@ -103,7 +103,3 @@ void root_set_visit_recent(RootSet *set, RootVisitor visit, void *context, const
         if (refers_into(block, (uintptr_t)young_start, (uintptr_t)young_end)) add_to_recent(block);
     }
 }
-
-void root_set_make_all_recent(RootSet *set) {
-    for (RootBlock *block = set->blocks; block; block = low_pointer(block->next)) add_to_recent(block);
-}

@@ -33,6 +33,3 @@ void root_set_visit(RootSet *set, RootVisitor visit, void *context);
 // lies in [young_start, young_end) after the visit.
 void root_set_visit_recent(RootSet *set, RootVisitor visit, void *context, const void *young_start,
                            const void *young_end);
-
-// For a collection that may have moved any object into the young generation.
-void root_set_make_all_recent(RootSet *set);

@@ -1,5 +1,8 @@
 #include "runtime/access_control.h"
 
+#include "base/memory.h"
+#include "model/loader.h"
+#include "runtime/class_extras.h"
 #include "runtime/describe.h"
 #include "runtime/exceptions.h"
 #include "runtime/modules.h"
@@ -21,38 +24,56 @@ bool check_class_access(Thread *thread, const Class *current, const Class *class
                      external_name(class).text, external_name(current).text, describe_homes(class, current).text);
 }
 
-static bool is_listed_member(const Class *host, const Class *class) {
-    if (!host->file || !in_same_package(host, class)) return false;
+// Why `host` does not accept the class into its nest, or NULL if it does.
+static const char *objection_of_host(const Class *host, const Class *class) {
+    if (!host->file) return "host is not an instance class";
+    if (!in_same_package(host, class)) return "types are in different packages";
     IndexList members = attribute_indices(host->file, host->file->attributes, ATTRIBUTE_NEST_MEMBERS);
     for (int index = 0; index < members.count; index++)
-        if (!strcmp(constant_class_name(host->file, members.items[index]), class->name)) return true;
-    return false;
+        if (!strcmp(constant_class_name(host->file, members.items[index]), class->name)) return NULL;
+    return "current type is not listed as a nest member";
 }
 
-static bool is_virtual_machine_error(const Object *exception) {
-    return exception_is(exception, OUT_OF_MEMORY_ERROR) || exception_is(exception, STACK_OVERFLOW_ERROR) ||
-           exception_is(exception, INTERNAL_ERROR);
-}
-
-static Class *settle_nest_host(Class *class, Class *claimed) {
-    Class *host = claimed && is_listed_member(claimed, class) ? claimed : class, *earlier = NULL;
+static Class *settle_nest_host(Class *class, Class *host) {
+    Class *earlier = NULL;
     return COMPARE_AND_SET(&class->nest_host, &earlier, host) ? host : earlier;
+}
+
+// Makes the class its own host, and keeps the reason for the IllegalAccessError that may follow.
+static Class *reject_nest_claim(Class *class, const char *reason) {
+    class_extra_add(class, EXTRA_NEST_FAULT, 0, loader_copy_string(class->loader, reason));
+    return settle_nest_host(class, class);
+}
+
+static Class *judge_nest_claim(Class *class, Class *host) {
+    const char *objection = objection_of_host(host, class);
+    if (!objection) return settle_nest_host(class, host);
+    AUTO_FREE char *reason = checked_format("Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+                                            external_name(class).text, describe_loader(class->loader).text,
+                                            external_name(host).text, describe_loader(host->loader).text, objection);
+    return reject_nest_claim(class, reason);
 }
 
 Class *class_nest_host(Thread *thread, Class *class) {
     Class *host = LOAD_ACQUIRE(&class->nest_host);
     if (host) return host;
-    host = resolve_class(thread, class, (uint16_t)class_file_nest_host_index(class->file));
-    if (!host && is_virtual_machine_error(thread->pending_exception)) return NULL;
-    thread->pending_exception = NULL;
-    return settle_nest_host(class, host);
+    uint16_t index = (uint16_t)class_file_nest_host_index(class->file);
+    if ((host = resolve_class(thread, class, index))) return judge_nest_claim(class, host);
+    if (exception_is(thread->pending_exception, VIRTUAL_MACHINE_ERROR)) return NULL;
+    AUTO_FREE char *reason =
+        checked_format("Nest host resolution of %s with host %s failed: %s", external_name(class).text,
+                       external_name_of(constant_class_name(class->file, index)).text,
+                       describe_exception(take_pending_exception(thread)).text);
+    return reject_nest_claim(class, reason);
 }
+
+const char *class_nest_fault(const Class *class) { return class_extra(class, EXTRA_NEST_FAULT, 0); }
 
 static const Class *peek_nest_host(Class *class) {
     Class *host = LOAD_ACQUIRE(&class->nest_host);
     if (host) return host;
     host = peek_class(class, (uint16_t)class_file_nest_host_index(class->file));
-    return host ? settle_nest_host(class, host) : NULL;
+    return host ? judge_nest_claim(class, host) : NULL;
 }
 
 bool can_surely_access_member(const Class *current, const Class *referenced, const Class *holder,

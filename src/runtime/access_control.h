@@ -11,6 +11,8 @@ MAY_THROW bool check_class_access(Thread *thread, const Class *current, const Cl
 
 // A class whose claim to a nest fails is its own host; only errors of the VM itself are thrown.
 MAY_THROW Class *class_nest_host(Thread *thread, Class *class);
+// Why its claim failed; NULL if it has not.
+const char *class_nest_fault(const Class *class);
 
 // For a member of `holder` that was named through `referenced`.
 MAY_THROW bool can_access_member(Thread *thread, Class *current, Class *referenced, Class *holder,

@@ -43,7 +43,8 @@ MAY_THROW static ClassFile *parse(Thread *thread, const ClassDefinition *definit
     ClassFile *file = class_file_parse(definition->bytes, definition->length, &how, &error);
     if (file) return file;
     switch (error.kind) {
-    case PARSE_UNSUPPORTED_CLASS_VERSION_ERROR: return throw_new(thread, UNSUPPORTED_CLASS_VERSION_ERROR, "%s", error.message);
+    case PARSE_UNSUPPORTED_CLASS_VERSION_ERROR:
+        return throw_new(thread, UNSUPPORTED_CLASS_VERSION_ERROR, "%s", error.message);
     case PARSE_NO_CLASS_DEF_FOUND_ERROR: return throw_new(thread, NO_CLASS_DEF_FOUND_ERROR, "%s", error.message);
     case PARSE_OUT_OF_MEMORY: return throw_out_of_memory(thread, "Metaspace");
     default: return throw_new(thread, CLASS_FORMAT_ERROR, "%s", error.message);
@@ -126,49 +127,48 @@ MAY_THROW static bool make_defined_mirror(Thread *thread, Class *class, uint32_t
     return true;
 }
 
-static void *throw_conflict(Thread *thread, Loader *loader, const char *name, const Class *other) {
-    if (dictionary_find(loader, name, strlen(name)))
-        return throw_new(thread, LINKAGE_ERROR, "loader %s attempted duplicate %s definition for %s. (%s)",
-                         describe_loader(loader).text, describe_kind(other), external_name(other).text,
-                         describe_homes(other, NULL).text);
-    return throw_constraint_violation(thread, loader, other);
+// The outcome when the name already means `other`, because of a record or of a constraint.
+MAY_THROW static Class *resolve_conflict(Thread *thread, const ClassDefinition *definition, Class *other) {
+    Loader *loader = definition->loader->named;
+    if (!dictionary_find(loader, other->name, strlen(other->name)))
+        return throw_constraint_violation(thread, loader, other);
+    if (definition->accepts_earlier) return other;
+    return throw_new(thread, LINKAGE_ERROR, "loader %s attempted duplicate %s definition for %s. (%s)",
+                     describe_loader(loader).text, describe_kind(other), external_name(other).text,
+                     describe_lineages(other, NULL).text);
 }
 
-// Makes the class visible to other threads. Returns the class that has its name, if another has.
+// Makes the class visible to other threads. Returns the class that its name must mean, which may be another.
 static Class *publish(Thread *thread, Class *class) {
-    Loader *loader = class->loader;
     hierarchy_lock(thread);
-    Class *result = class->is_hidden ? NULL : dictionary_find(loader, class->name, strlen(class->name));
-    if (!result) {
+    Class *result = class->is_hidden ? class : dictionary_record(class->loader, class);
+    if (result == class) {
         // Code that assumed its absence must be gone before anyone can find it.
         add_to_loader(class);
         hierarchy_add(thread, class);
-        result = class->is_hidden ? class : dictionary_record(loader, class);
+        STORE_RELEASE(&class->is_published, true);
     }
     hierarchy_unlock();
     return result;
 }
 
 MAY_THROW static Class *create(Thread *thread, const Class *draft, const ClassDefinition *definition) {
-    Loader *owner = draft->loader;
     bool has_own_loader = definition->is_hidden && !definition->is_strong;
-    if (has_own_loader) {
-        owner = loader_new(NULL, draft->loader);
-        owner->permanent = true;  // Until it has a mirror to hold it.
-    }
+    Loader *owner = has_own_loader ? loader_new(NULL, draft->loader) : draft->loader;
     uint32_t statics_size;
     Class *class = build(draft, owner, &statics_size);
-    Class *result = make_defined_mirror(thread, class, statics_size, definition) ? publish(thread, class) : NULL;
-    if (has_own_loader) {
-        if (result) root_store(owner->holder, class_mirror(class));
-        if (class->nest_host->loader != owner) loader_depend_on(owner, class->nest_host->loader);
-        owner->permanent = false;
+    if (!make_defined_mirror(thread, class, statics_size, definition)) {
+        if (has_own_loader) loader_abandon(owner);
+        return NULL;
     }
-    if (!result) return NULL;
+    Class *result = publish(thread, class);
     if (result != class) {
         root_release(class->mirror);
-        // Two threads that load the same class of the boot loader both succeed.
-        return definition->accepts_earlier ? result : throw_conflict(thread, owner, class->name, result);
+        return resolve_conflict(thread, definition, result);
+    }
+    if (has_own_loader) {
+        loader_depend_on(owner, class->nest_host->loader);
+        root_store(owner->holder, class_mirror(class));
     }
     __atomic_add_fetch(&loaded_count, 1, __ATOMIC_RELAXED);
     LOG(LOG_CLASS_LOAD, "%s source: %s", external_name(class).text,
@@ -185,7 +185,7 @@ Class *define_class(Thread *thread, const ClassDefinition *definition) {
         return throw_new(thread, SECURITY_EXCEPTION, "Prohibited package name: %.*s", (int)(strrchr(name, '/') - name),
                          external_name_of(name).text);
     Class *earlier = definition->is_hidden ? NULL : dictionary_find(loader, name, strlen(name));
-    if (earlier) return definition->accepts_earlier ? earlier : throw_conflict(thread, loader, name, earlier);
+    if (earlier) return resolve_conflict(thread, definition, earlier);
 
     // Nothing goes into metaspace until the class has passed its checks, so failures cost no memory.
     AUTO_FREE Class **interfaces = checked_calloc(file->interface_count + 1U, sizeof *interfaces);
@@ -199,8 +199,8 @@ Class *define_class(Thread *thread, const ClassDefinition *definition) {
                    .nest_host = definition->nest_host,
                    .is_hidden = definition->is_hidden,
                    .is_unchecked = is_accessor_loader(loader),
- .needs_verification = is_verified(loader)};
-    if (!load_supertypes(thread, &draft)) return NULL;
+                   .needs_verification = is_verified(loader)};
+    if (!load_supertypes(thread, &draft, definition->protection_domain)) return NULL;
     if (library.class && !make_room_in_metaspace(thread, 2 * (size_t)file->size)) return NULL;
     return create(thread, &draft, definition);
 }

@@ -6,9 +6,11 @@
 #include "runtime/exceptions.h"
 #include "runtime/loading.h"
 #include "runtime/modules.h"
+#include "runtime/package_access.h"
 
 typedef struct Derivation {
     const Class *draft;
+    Handle protection_domain;
     const struct Derivation *outer;
 } Derivation;
 
@@ -60,8 +62,8 @@ MAY_THROW static bool check_superclass(Thread *thread, const Class *draft, const
 MAY_THROW static bool check_superinterface(Thread *thread, const Class *draft, const Class *super) {
     if (!class_is_interface(super))
         return throw_new(thread, INCOMPATIBLE_CLASS_CHANGE_ERROR,
-                         "class %s can not implement %s, because it is not an interface (%s)", external_name(draft).text,
-                         external_name(super).text, describe_homes(super, NULL).text);
+                         "class %s can not implement %s, because it is not an interface (%s)",
+                         external_name(draft).text, external_name(super).text, describe_homes(super, NULL).text);
     if (!is_permitted(draft, super))
         return throw_new(thread, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s cannot %s sealed interface %s",
                          external_name(draft).text, class_is_interface(draft) ? "extend" : "implement",
@@ -88,7 +90,10 @@ MAY_THROW static bool check_final_methods(Thread *thread, const Class *draft) {
 MAY_THROW static Class *load_supertype(Thread *thread, const Class *draft, const char *name) {
     if (is_being_derived(draft->loader, name)) return throw_new(thread, CLASS_CIRCULARITY_ERROR, "%s", name);
     if (native_stack_is_exhausted(thread)) return throw_stack_overflow(thread);
-    return load_class(thread, draft->loader, name);
+    Class *super = load_class(thread, draft->loader, name);
+    Handle domain = innermost->protection_domain;
+    return super && (!domain.slot || check_domain_access(thread, draft->loader, handle_get(domain), super)) ? super
+                                                                                                            : NULL;
 }
 
 MAY_THROW static bool load_all(Thread *thread, Class *draft) {
@@ -101,8 +106,8 @@ MAY_THROW static bool load_all(Thread *thread, Class *draft) {
     return (draft->super = load_supertype(thread, draft, super_name)) && check_superclass(thread, draft, draft->super);
 }
 
-bool load_supertypes(Thread *thread, Class *draft) {
-    Derivation derivation = {draft, innermost};
+bool load_supertypes(Thread *thread, Class *draft, Handle protection_domain) {
+    Derivation derivation = {draft, protection_domain, innermost};
     innermost = &derivation;
     bool loaded = load_all(thread, draft);
     innermost = derivation.outer;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/class.h"
+#include "thread/handle.h"
 
 // Sets `super` and fills `interfaces` of a class that has only its name, file, loader, package and flags so far.
-MAY_THROW bool load_supertypes(Thread *thread, Class *draft);
+MAY_THROW bool load_supertypes(Thread *thread, Class *draft, Handle protection_domain);

@@ -17,8 +17,14 @@ Description describe_module(const Module *module);
 // The second class may be NULL.
 Description describe_homes(const Class *first, const Class *second);
 
+// The same with the loaders' parents, for errors that come of how loaders delegate.
+Description describe_lineages(const Class *first, const Class *second);
+
 // Why the modules keep `current` from a public class.
 Description describe_module_barrier(const Class *current, const Class *class);
 
 // "class", "abstract class" or "interface".
 const char *describe_kind(const Class *class);
+
+// Its class and its message, without running any of its code.
+Description describe_exception(const Object *exception);

@@ -18,9 +18,14 @@ typedef struct {
 static Mutex lock;
 static StringMap constraints;
 
-Class *dictionary_find(Loader *loader, const char *name, size_t length) {
+static Class *recorded_class(Loader *loader, const char *name, size_t length) {
     MUTEX_SCOPE(&loader->lock);
     return string_map_get_n(&loader->dictionary, name, length);
+}
+
+Class *dictionary_find(Loader *loader, const char *name, size_t length) {
+    Class *class = recorded_class(loader, name, length);
+    return class && LOAD_ACQUIRE(&class->is_published) ? class : NULL;
 }
 
 static Constraint *constraint_on(const NameConstraints *all, const Loader *loader) {
@@ -69,7 +74,7 @@ static bool constrain(Loader *first, Loader *second, const char *name, size_t le
     MUTEX_SCOPE(&lock);
     NameConstraints *all = string_map_get_n(&constraints, name, length);
     Constraint *kept = constraint_on(all, first), *merged = constraint_on(all, second);
-    Class *first_class = dictionary_find(first, name, length), *second_class = dictionary_find(second, name, length);
+    Class *first_class = recorded_class(first, name, length), *second_class = recorded_class(second, name, length);
     if (first_class && second_class) return first_class == second_class;
     if (!first_class && kept) first_class = kept->class;
     if (!second_class && merged) second_class = merged->class;
@@ -87,15 +92,21 @@ static bool constrain(Loader *first, Loader *second, const char *name, size_t le
     return true;
 }
 
+// The next class in the rest of a descriptor that loaders could disagree about, or NULL. Only the JDK defines classes
+// under java/, and each of them once.
+static const char *next_disputable_type(const char *type) {
+    while ((type = strchr(type, 'L')) && !strncmp(type + 1, "java/", 5)) type = strchr(type, ';');
+    return type;
+}
+
+bool descriptor_needs_constraints(const char *descriptor) { return next_disputable_type(descriptor); }
+
 const char *constrain_descriptor(Loader *first, Loader *second, const char *descriptor) {
     first = first->named;
     second = second->named;
     if (first == second) return NULL;
-    for (const char *type = descriptor; (type = strchr(type, 'L')); type = strchr(type, ';')) {
-        // Only the JDK defines classes under java/, and each of them once, so all loaders agree on those.
-        const char *name = type + 1;
-        if (strncmp(name, "java/", 5) != 0 && !constrain(first, second, name, strcspn(name, ";"))) return type;
-    }
+    for (const char *type = descriptor; (type = next_disputable_type(type)); type = strchr(type, ';'))
+        if (!constrain(first, second, type + 1, strcspn(type + 1, ";"))) return type;
     return NULL;
 }
 

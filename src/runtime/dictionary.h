@@ -5,7 +5,7 @@
 #include "model/class.h"
 #include "model/loader.h"
 
-// The name is the first `length` characters, and is not an array's.
+// The name is the first `length` characters, and is not an array's. Finds only classes that are published.
 Class *dictionary_find(Loader *loader, const char *name, size_t length);
 
 // Records that the loader has defined or initiated the class, unless a constraint or an earlier record forbids it.
@@ -15,6 +15,8 @@ Class *dictionary_record(Loader *loader, Class *class);
 // Requires two loaders to agree on each class that a field or method descriptor names. Returns NULL or, if they
 // already disagree, the place in the descriptor of the offending type.
 const char *constrain_descriptor(Loader *first, Loader *second, const char *descriptor);
+// False if no two loaders can disagree about it.
+bool descriptor_needs_constraints(const char *descriptor);
 
 // Drops the loaders that are about to be freed from all constraints. Every thread is stopped.
 void constraints_forget_dead(void);

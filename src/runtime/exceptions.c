@@ -102,18 +102,18 @@ void *throw_wrapping_pending(Thread *thread, ExceptionKind kind, const char *mes
     Handle cause = handle_new(thread, take_pending_exception(thread));
     Class *class = exception_class(thread, kind);
     if (!class) return NULL;
-    return throw_if_made(thread, message ? with_cause(new_exception(thread, class, message), cause)
-                                         : construct(thread, class, "(Ljava/lang/Throwable;)V",
-                                                     ARGUMENTS(handle_value(cause))));
+    return throw_if_made(
+        thread, message ? with_cause(new_exception(thread, class, message), cause)
+                        : construct(thread, class, "(Ljava/lang/Throwable;)V", ARGUMENTS(handle_value(cause))));
 }
 
-void *throw_copy(Thread *thread, Object *exception) {
+void *throw_copy(Thread *thread, Object *exception, const char *default_message) {
     HANDLE_SCOPE(thread);
     Object *original_cause = load_reference(exception, OFFSET_OF(throwable, cause));
     bool has_cause = original_cause && original_cause != exception;
     Handle cause = handle_new(thread, original_cause);
     AUTO_FREE char *message = string_to_utf8(load_reference(exception, OFFSET_OF(throwable, detail_message)));
-    Object *copy = new_exception(thread, class_of(exception), message);
+    Object *copy = new_exception(thread, class_of(exception), message ? message : default_message);
     return throw_if_made(thread, has_cause ? with_cause(copy, cause) : copy);
 }
 
@@ -188,7 +188,8 @@ void *throw_null_pointer(Thread *thread) { return throw_without_message(thread, 
 void *throw_division_by_zero(Thread *thread) { return throw_kind(thread, ARITHMETIC_EXCEPTION, "/ by zero"); }
 
 void *throw_array_index(Thread *thread, int32_t index, int32_t length) {
-    return throw_new(thread, ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION, "Index %d out of bounds for length %d", index, length);
+    return throw_new(thread, ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION, "Index %d out of bounds for length %d", index,
+                     length);
 }
 
 void *throw_array_store(Thread *thread, const Class *value_class) {
@@ -196,6 +197,6 @@ void *throw_array_store(Thread *thread, const Class *value_class) {
 }
 
 void *throw_class_cast(Thread *thread, const Class *actual, const Class *wanted) {
-    return throw_new(thread, CLASS_CAST_EXCEPTION, "class %s cannot be cast to class %s (%s)", external_name(actual).text,
-                     external_name(wanted).text, describe_homes(actual, wanted).text);
+    return throw_new(thread, CLASS_CAST_EXCEPTION, "class %s cannot be cast to class %s (%s)",
+                     external_name(actual).text, external_name(wanted).text, describe_homes(actual, wanted).text);
 }

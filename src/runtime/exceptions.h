@@ -47,7 +47,8 @@
     EXCEPTION(UNSATISFIED_LINK_ERROR, "java/lang/UnsatisfiedLinkError") \
     EXCEPTION(UNSUPPORTED_CLASS_VERSION_ERROR, "java/lang/UnsupportedClassVersionError") \
     EXCEPTION(UNSUPPORTED_OPERATION_EXCEPTION, "java/lang/UnsupportedOperationException") \
-    EXCEPTION(VERIFY_ERROR, "java/lang/VerifyError")
+    EXCEPTION(VERIFY_ERROR, "java/lang/VerifyError") \
+    EXCEPTION(VIRTUAL_MACHINE_ERROR, "java/lang/VirtualMachineError")
 // clang-format on
 
 typedef enum ExceptionKind {
@@ -73,8 +74,8 @@ void *throw_new_of_class(Thread *thread, Class *class, const char *message);
 // Throwable is used.
 void *throw_wrapping_pending(Thread *thread, ExceptionKind kind, const char *message);
 
-// Throws a new exception of the same class, with the same message and cause.
-void *throw_copy(Thread *thread, Object *exception);
+// Throws a new exception of the same class, with the same message and cause. `default_message` may be NULL.
+void *throw_copy(Thread *thread, Object *exception, const char *default_message);
 
 // Clears the pending exception and returns it.
 Object *take_pending_exception(Thread *thread);

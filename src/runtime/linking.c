@@ -6,7 +6,7 @@
 #include "runtime/boxes.h"
 #include "runtime/calls.h"
 #include "runtime/class_extras.h"
-#include "runtime/dictionary.h"
+#include "runtime/describe.h"
 #include "runtime/exceptions.h"
 #include "runtime/hooks.h"
 #include "runtime/loading.h"
@@ -19,17 +19,6 @@
 // Guards every class's state from CLASS_LINKED on, and its initializing thread.
 static Mutex lock;
 static Condition state_changed;
-
-MAY_THROW static bool constrain_overrides(Thread *thread, const Class *class) {
-    for (uint32_t index = 0; class->super && index < class->super->vtable_length; index++) {
-        const Method *method = low_pointer(class->vtable[index]), *inherited = low_pointer(class->super->vtable[index]);
-        const char *type = method == inherited ? NULL
-                                               : constrain_descriptor(class->loader, inherited->holder->loader,
-                                                                      method_descriptor(method));
-        if (type) return throw_selection_constraint(thread, class, method, inherited, type);
-    }
-    return true;
-}
 
 bool link_class(Thread *thread, Class *class) {
     if (class_is_linked(class)) return true;
@@ -104,15 +93,15 @@ MAY_THROW static bool initialize_superinterfaces(Thread *thread, const Class *cl
 static void record_failure(Thread *thread, Class *class) {
     HANDLE_SCOPE(thread);
     Handle failure = handle_new(thread, take_pending_exception(thread));
-    AUTO_FREE char *message = string_to_utf8(load_reference(handle_get(failure), OFFSET_OF(throwable, detail_message)));
+
     AUTO_FREE char *thread_name =
         thread->java_thread ? string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name))) : NULL;
-    throw_new(thread, EXCEPTION_IN_INITIALIZER_ERROR, "Exception %s%s%s [in thread \"%s\"]",
-              external_name(class_of(handle_get(failure))).text, message ? ": " : "", message ? message : "",
-              thread_name ? thread_name : "");
+    throw_new(thread, EXCEPTION_IN_INITIALIZER_ERROR, "Exception %s [in thread \"%s\"]",
+              describe_exception(handle_get(failure)).text, thread_name ? thread_name : "");
     Object *summary = take_pending_exception(thread), *original = handle_get(failure);
     if (exception_is(summary, EXCEPTION_IN_INITIALIZER_ERROR)) {
-        store_reference(summary, OFFSET_OF(throwable, backtrace), load_reference(original, OFFSET_OF(throwable, backtrace)));
+        store_reference(summary, OFFSET_OF(throwable, backtrace),
+                        load_reference(original, OFFSET_OF(throwable, backtrace)));
         PRIMITIVE_FIELD(int32_t, summary, OFFSET_OF(throwable, depth)) =
             PRIMITIVE_FIELD(int32_t, original, OFFSET_OF(throwable, depth));
         class_extra_add(class, EXTRA_INITIALIZATION_ERROR, 0, root_new(&class->loader->roots, summary));

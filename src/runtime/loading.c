@@ -24,7 +24,8 @@ static Loader *make_loader(Object *class_loader) {
     if (loader) return loader;
     loader = loader_new(class_loader, NULL);
     loader->trusted = is_builtin_loader(class_loader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
-    loader->permanent = loader->trusted || is_builtin_loader(class_loader, "jdk/internal/loader/ClassLoaders$AppClassLoader");
+    loader->permanent =
+        loader->trusted || is_builtin_loader(class_loader, "jdk/internal/loader/ClassLoaders$AppClassLoader");
     make_unnamed_module(loader);
     STORE_RELEASE(&PRIMITIVE_FIELD(LowAddress, class_loader, OFFSET_OF(class_loader, vm_loader)), low_address(loader));
     return loader;
@@ -102,8 +103,9 @@ MAY_THROW static bool call_load_class(Thread *thread, Loader *loader, const char
     for (char *slash = binary_name; (slash = strchr(slash, '/'));) *slash = '.';
     Object *argument = string_from_utf8(thread, binary_name);
     Value result;
-    if (!argument || !call_virtual(thread, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
-                                   ARGUMENTS(reference_value(loader_object(loader)), reference_value(argument)), &result))
+    if (!argument ||
+        !call_virtual(thread, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
+                      ARGUMENTS(reference_value(loader_object(loader)), reference_value(argument)), &result))
         return false;
     if (result.ref && mirror_class(result.ref)->file && !strcmp(mirror_class(result.ref)->name, name))
         *class = mirror_class(result.ref);
@@ -180,16 +182,19 @@ Class *require_boot_class(Thread *thread, const char *name) {
 }
 
 void *throw_constraint_violation(Thread *thread, Loader *loader, const Class *required) {
-    return throw_new(thread, LINKAGE_ERROR,
-                     "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was "
-                     "previously loaded by %s. (%s)",
-                     describe_loader(loader).text, describe_kind(required), external_name(required).text,
-                     describe_kind(required), describe_loader(required->loader).text, describe_homes(required, NULL).text);
+    return throw_new(
+        thread, LINKAGE_ERROR,
+        "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was "
+        "previously loaded by %s. (%s)",
+        describe_loader(loader).text, describe_kind(required), external_name(required).text, describe_kind(required),
+        describe_loader(required->loader).text, describe_lineages(required, NULL).text);
 }
 
 // Mirrors and arrays need classes themselves, so the first few classes are finished afterwards.
 MAY_THROW static bool load_first_classes(Thread *thread) {
     if (!load_class(thread, boot_loader, "java/lang/Class")) return false;
+    if (!class_declared_method(library.object, "clone", "()Ljava/lang/Object;"))  // Array classes inherit it.
+        return throw_new(thread, LINKAGE_ERROR, "Incompatible definition of java.lang.Object");
     for (Class *class = boot_loader->classes; class; class = class->next_in_loader)
         if (!class->mirror && !make_mirror(thread, class, 0)) return false;
     return load_class(thread, boot_loader, "java/lang/Cloneable") && make_primitive_classes(thread);

@@ -1,6 +1,7 @@
 // Finding members by name. Selection is in selection.c.
 #include "runtime/lookup.h"
 
+#include "base/text.h"
 #include "base/vector.h"
 #include "model/library.h"
 #include "runtime/access_control.h"
@@ -30,7 +31,23 @@ Field *lookup_field(const Class *class, const char *name, const char *descriptor
     return NULL;
 }
 
-SpecificMethods maximally_specific_methods(const Class *class, const char *name, const char *descriptor, uint32_t hash) {
+// The position of the first declared superinterface, of the class or else of a superclass, that leads to the method.
+static int declaration_rank(const Class *class, const Method *method) {
+    int rank = 0;
+    for (; class; class = class->super)
+        for (int index = 0; index < class->interface_count; index++, rank++)
+            if (is_subtype(class->interfaces[index], method->holder)) return rank;
+    return rank;
+}
+
+static bool precedes(const Class *class, const Method *method, const Method *other) {
+    if (!other) return true;
+    if (method_is_abstract(method) != method_is_abstract(other)) return method_is_abstract(other);
+    return declaration_rank(class, method) < declaration_rank(class, other);
+}
+
+SpecificMethods maximally_specific_methods(const Class *class, const char *name, const char *descriptor,
+                                           uint32_t hash) {
     VECTOR(Method *) candidates = {0};
     FOR_EACH_SECONDARY_SUPER(class, super) {
         Method *method = class_is_interface(super) ? class_declared_method_hashed(super, name, descriptor, hash) : NULL;
@@ -43,8 +60,10 @@ SpecificMethods maximally_specific_methods(const Class *class, const char *name,
             is_overridden |= other != candidate && is_subtype((*other)->holder, (*candidate)->holder);
         }
         if (is_overridden) continue;
-        if (!result.first || !method_is_abstract(*candidate))
+        if (precedes(class, *candidate, result.first))
             result = (SpecificMethods){*candidate, result.first};
+        else if (precedes(class, *candidate, result.second))
+            result.second = *candidate;
     }
     VECTOR_FREE(&candidates);
     return result;
@@ -72,25 +91,51 @@ static const char *describe_access(uint16_t access_flags) {
     return access_flags & ACC_PRIVATE ? "private " : access_flags & ACC_PROTECTED ? "protected " : "";
 }
 
+static void *throw_inaccessible(Thread *thread, const Class *current, const Class *holder, uint16_t access_flags,
+                                const char *name, const char *descriptor) {
+    TEXT_SCOPE(message);
+    text_printf(&message, "class %s tried to access ", external_name(current).text);
+    if (*descriptor == '(')
+        text_printf(&message, "%s%smethod '%s'", access_flags & ACC_ABSTRACT ? "abstract " : "",
+                    describe_access(access_flags), signature_external_name(holder, name, descriptor).text);
+    else
+        text_printf(&message, "%sfield %s.%s", describe_access(access_flags), external_name(holder).text, name);
+    text_printf(&message, " (%s)", describe_homes(current, holder).text);
+
+    const char *faults[] = {class_nest_fault(current), class_nest_fault(holder)};
+    for (size_t index = 0; index < COUNT_OF(faults) && (access_flags & ACC_PRIVATE); index++)
+        if (faults[index]) text_printf(&message, ", (%s)", faults[index]);
+    return throw_new(thread, ILLEGAL_ACCESS_ERROR, "%s", text_string(&message));
+}
+
+// `type` is the place in the descriptor of the class that the two loaders disagree about.
+static void *throw_member_constraint(Thread *thread, const Class *current, const Class *holder, const char *name,
+                                     const char *descriptor, const char *type) {
+    if (*descriptor != '(')
+        return throw_new(thread, LINKAGE_ERROR,
+                         "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of "
+                         "the current class, %s, and the class loader %s for the field's defining %s, %s, have "
+                         "different Class objects for type %s (%s)",
+                         name, type_external_name(descriptor).text, describe_loader(current->loader).text,
+                         external_name(current).text, describe_loader(holder->loader).text, describe_kind(holder),
+                         external_name(holder).text, type_external_name(type).text,
+                         describe_lineages(current, holder).text);
+    return throw_new(thread, LINKAGE_ERROR,
+                     "loader constraint violation: when resolving method '%s' the class loader %s of the current "
+                     "class, %s, and the class loader %s for the method's defining class, %s, have different Class "
+                     "objects for the type %s used in the signature (%s)",
+                     signature_external_name(holder, name, descriptor).text, describe_loader(current->loader).text,
+                     current->name, describe_loader(holder->loader).text, holder->name, type_external_name(type).text,
+                     describe_lineages(current, holder).text);
+}
+
 MAY_THROW static bool check_member(Thread *thread, Class *current, Class *referenced, Class *holder,
                                    uint16_t access_flags, const char *name, const char *descriptor) {
-    bool allowed, is_method = *descriptor == '(';
+    bool allowed;
     if (!can_access_member(thread, current, referenced, holder, access_flags, &allowed)) return false;
-    const char *type = allowed ? constrain_descriptor(current->loader, holder->loader, descriptor) : NULL;
-    if (allowed && !type) return true;
-
-    AUTO_FREE char *member = is_method ? checked_format("method '%s'", signature_external_name(holder, name, descriptor).text)
-                                       : checked_format("field %s.%s", external_name(holder).text, name);
-    if (!allowed)
-        return throw_new(thread, ILLEGAL_ACCESS_ERROR, "class %s tried to access %s%s%s (%s)",
-                         external_name(current).text, is_method && (access_flags & ACC_ABSTRACT) ? "abstract " : "",
-                         describe_access(access_flags), member, describe_homes(current, holder).text);
-    return throw_new(thread, LINKAGE_ERROR,
-                     "loader constraint violation: when resolving %s the class loader %s of the current class, %s, and "
-                     "the class loader %s for the member's defining class, %s, have different Class objects for the "
-                     "type %s used in the signature (%s)",
-                     member, describe_loader(current->loader).text, current->name, describe_loader(holder->loader).text,
-                     holder->name, type_external_name(type).text, describe_homes(current, holder).text);
+    if (!allowed) return throw_inaccessible(thread, current, holder, access_flags, name, descriptor);
+    const char *type = constrain_descriptor(current->loader, holder->loader, descriptor);
+    return !type || throw_member_constraint(thread, current, holder, name, descriptor, type);
 }
 
 static bool passes_checks(Class *current, Class *referenced, Class *holder, uint16_t access_flags,
@@ -119,7 +164,8 @@ Method *link_method(Thread *thread, Class *current, Class *class, const char *na
                          is_interface ? "class" : "interface", external_name(class).text,
                          is_interface ? "interface" : "class");
     Method *method = lookup_method(class, name, descriptor);
-    if (!method) return throw_new(thread, NO_SUCH_METHOD_ERROR, "'%s'", signature_external_name(class, name, descriptor).text);
+    if (!method)
+        return throw_new(thread, NO_SUCH_METHOD_ERROR, "'%s'", signature_external_name(class, name, descriptor).text);
     if (current &&
         !check_member(thread, current, class, method->holder, access_flags_through(class, method), name, descriptor))
         return NULL;

@@ -30,15 +30,16 @@ Method *peek_selected_method(Class *receiver_class, Method *resolved);
 MAY_THROW Method *select_special(Thread *thread, Class *current, Class *class, Method *resolved);
 Method *peek_special(Class *current, Class *class, Method *resolved);
 
-void *throw_abstract_method(Thread *thread, const Class *receiver_class, const Method *resolved);
+void *throw_abstract_method(Thread *thread, const Class *receiver_class, const Method *method);
 // For an invokeinterface whose receiver does not implement the interface.
 void *throw_not_implementing(Thread *thread, const Class *receiver_class, const Class *interface);
-// For a method that overrides or implements another whose loader disagrees about the type at `type`, in a descriptor.
-void *throw_selection_constraint(Thread *thread, const Class *class, const Method *selected, const Method *resolved,
-                                 const char *type);
+
+// Imposes the loader constraints of preparation (JVMS 5.4.2): each method must agree with those that it overrides or
+// implements about the classes in their descriptor.
+MAY_THROW bool constrain_overrides(Thread *thread, const Class *class);
 
 // The maximally specific methods of a class's superinterfaces (JVMS 5.4.3.3), or two of them: those that are not
-// abstract come first. NULL where there are fewer.
+// abstract come first, and then those of interfaces declared earlier. NULL where there are fewer.
 typedef struct SpecificMethods {
     Method *first, *second;
 } SpecificMethods;

@@ -5,10 +5,12 @@
 #include "runtime/access_control.h"
 #include "runtime/allocation.h"
 #include "runtime/loading.h"
+#include "runtime/package_access.h"
 #include "runtime/strings.h"
 
 Class *load_type(Thread *thread, const Class *user, const char *descriptor) {
-    return load_descriptor_class(thread, user->loader->named, descriptor);
+    Class *class = load_descriptor_class(thread, user->loader->named, descriptor);
+    return class && check_package_access(thread, user, class) ? class : NULL;
 }
 
 Class *resolve_type(Thread *thread, const Class *user, const char *descriptor) {

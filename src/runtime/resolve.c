@@ -8,29 +8,58 @@
 #include "runtime/loading.h"
 #include "runtime/lookup.h"
 #include "runtime/method_handles.h"
+#include "runtime/package_access.h"
 #include "runtime/strings.h"
 
 // Of threads that race to resolve an entry, the first decides for all.
 static void *record(Class *class, uint16_t index, const void *answer) {
     LowAddress earlier = 0;
-    return COMPARE_AND_SET(&class->resolved[index], &earlier, low_address(answer)) ? (void *)answer : low_pointer(earlier);
+    return COMPARE_AND_SET(&class->resolved[index], &earlier, low_address(answer)) ? (void *)answer
+                                                                                   : low_pointer(earlier);
 }
 
-static bool failed_to_link(const Thread *thread) { return is_instance(thread->pending_exception, library.linkage_error); }
-
-// A LinkageError is the answer for ever (JVMS 5.4.3), unless another thread has succeeded meanwhile.
-static void *record_failure(Thread *thread, Class *class, uint16_t index) {
-    if (!failed_to_link(thread)) return NULL;
-    void *answer = resolved_entry(class, index);
-    if (answer)
-        thread->pending_exception = NULL;
-    else
-        class_extra_add(class, EXTRA_RESOLUTION_ERROR, index, root_new(&class->loader->roots, thread->pending_exception));
-    return answer;
+static bool failed_to_link(const Thread *thread) {
+    return is_instance(thread->pending_exception, library.linkage_error);
 }
+
+// A class or a constant either resolves or fails for ever (JVMS 5.4.3). The lock keeps racing threads from doing both.
+static Mutex outcome_lock;
 
 static Object **earlier_failure(const Class *class, uint16_t index) {
     return class_extra(class, EXTRA_RESOLUTION_ERROR, index);
+}
+
+// Returns the answer that stands, or NULL if that is a failure.
+static void *record_success(Class *class, uint16_t index, const void *answer) {
+    MUTEX_SCOPE(&outcome_lock);
+    return earlier_failure(class, index) ? NULL : record(class, index, answer);
+}
+
+// Returns the answer if another thread has succeeded meanwhile; else the exception stays pending.
+static void *record_failure(Thread *thread, Class *class, uint16_t index) {
+    if (!failed_to_link(thread)) return NULL;
+    MUTEX_SCOPE(&outcome_lock);
+    void *answer = resolved_entry(class, index);
+    if (answer)
+        thread->pending_exception = NULL;
+    else if (!earlier_failure(class, index))
+        class_extra_add(class, EXTRA_RESOLUTION_ERROR, index,
+                        root_new(&class->loader->roots, thread->pending_exception));
+    return answer;
+}
+
+static const char *name_of_entry(const ClassFile *file, uint16_t index) {
+    switch (constant_tag(file, index)) {
+    case CONSTANT_CLASS: return constant_class_name(file, index);
+    case CONSTANT_METHOD_TYPE: return constant_method_type(file, index);
+    case CONSTANT_METHOD_HANDLE: return constant_member_name(file, constant_method_handle_member(file, index));
+    case CONSTANT_DYNAMIC: return constant_member_name(file, index);
+    default: return NULL;
+    }
+}
+
+static void *repeat_failure(Thread *thread, const Class *class, uint16_t index) {
+    return throw_copy(thread, *earlier_failure(class, index), name_of_entry(class->file, index));
 }
 
 // ---- Classes
@@ -38,18 +67,19 @@ static Object **earlier_failure(const Class *class, uint16_t index) {
 Class *resolve_class(Thread *thread, Class *current, uint16_t index) {
     Class *class = resolved_entry(current, index);
     if (class) return class;
-    Object **failure = earlier_failure(current, index);
-    if (failure) return throw_copy(thread, *failure);
+    if (earlier_failure(current, index)) return repeat_failure(thread, current, index);
     class = load_class(thread, current->loader, constant_class_name(current->file, index));
-    if (!class || !check_class_access(thread, current, class)) return record_failure(thread, current, index);
-    return record(current, index, class);
+    if (!class || !check_package_access(thread, current, class) || !check_class_access(thread, current, class))
+        return record_failure(thread, current, index);
+    class = record_success(current, index, class);
+    return class ? class : repeat_failure(thread, current, index);
 }
 
 Class *peek_class(Class *current, uint16_t index) {
     Class *class = resolved_entry(current, index);
-    if (class || earlier_failure(current, index)) return class;
+    if (class || package_access_is_checked(current)) return class;
     class = peek_loaded_class(current->loader, constant_class_name(current->file, index));
-    return class && can_access_class(current, class) ? record(current, index, class) : NULL;
+    return class && can_access_class(current, class) ? record_success(current, index, class) : NULL;
 }
 
 typedef struct {
@@ -86,11 +116,13 @@ static void *throw_illegal_update(Thread *thread, const Method *user, const Fiel
         return throw_new(thread, ILLEGAL_ACCESS_ERROR,
                          "Update to %s final field %s.%s attempted from a different class (%s) than the field's "
                          "declaring class",
-                         kind, external_name(field_holder(field)).text, field_name(field), external_name(user->holder).text);
-    return throw_new(thread, ILLEGAL_ACCESS_ERROR,
-                     "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
-                     kind, external_name(user->holder).text, field_name(field), method_name(user),
-                     field_is_static(field) ? "<clinit>" : "<init>");
+                         kind, external_name(field_holder(field)).text, field_name(field),
+                         external_name(user->holder).text);
+    return throw_new(
+        thread, ILLEGAL_ACCESS_ERROR,
+        "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ", kind,
+        external_name(user->holder).text, field_name(field), method_name(user),
+        field_is_static(field) ? "<clinit>" : "<init>");
 }
 
 Field *resolve_field(Thread *thread, Method *user, uint16_t index, uint8_t opcode) {
@@ -104,7 +136,8 @@ Field *resolve_field(Thread *thread, Method *user, uint16_t index, uint8_t opcod
     }
     if (has_wrong_staticness(field, opcode))
         return throw_new(thread, INCOMPATIBLE_CLASS_CHANGE_ERROR, "Expected %sstatic field %s.%s",
-                         field_is_static(field) ? "non-" : "", external_name(field_holder(field)).text, field_name(field));
+                         field_is_static(field) ? "non-" : "", external_name(field_holder(field)).text,
+                         field_name(field));
     return is_illegal_update(user, field, opcode) ? throw_illegal_update(thread, user, field) : field;
 }
 
@@ -146,8 +179,10 @@ static Method *accessible_linker(const Class *current, const Class *class, Membe
 MAY_THROW static void *resolve_polymorphic(Thread *thread, Class *current, Class *class, MemberReference reference) {
     Method *linker = accessible_linker(current, class, reference);
     if (linker) return linker;
-    if (class == library.method_handle && strcmp(reference.name, "invoke") != 0 && strcmp(reference.name, "invokeExact") != 0)
-        return throw_new(thread, ILLEGAL_ACCESS_ERROR, "class %s tried to access method '%s'", external_name(current).text,
+    if (class == library.method_handle && strcmp(reference.name, "invoke") != 0 &&
+        strcmp(reference.name, "invokeExact") != 0)
+        return throw_new(thread, ILLEGAL_ACCESS_ERROR, "class %s tried to access method '%s'",
+                         external_name(current).text,
                          signature_external_name(class, reference.name, reference.descriptor).text);
     Invoker invoker;
     if (!link_polymorphic_call(thread, current, class, reference.name, reference.descriptor, &invoker)) return NULL;
@@ -158,9 +193,10 @@ MAY_THROW static void *resolve_method_entry(Thread *thread, Class *current, uint
     MemberReference reference = member_reference(current, index);
     Class *class = resolve_class(thread, current, reference.class_index);
     if (!class) return NULL;
-    void *entry = !reference.is_interface && is_signature_polymorphic(class, reference.name)
-                      ? resolve_polymorphic(thread, current, class, reference)
-                      : link_method(thread, current, class, reference.name, reference.descriptor, reference.is_interface);
+    void *entry =
+        !reference.is_interface && is_signature_polymorphic(class, reference.name)
+            ? resolve_polymorphic(thread, current, class, reference)
+            : link_method(thread, current, class, reference.name, reference.descriptor, reference.is_interface);
     return entry ? record(current, index, entry) : NULL;
 }
 
@@ -178,11 +214,12 @@ bool resolve_call(Thread *thread, Class *current, uint16_t index, uint8_t opcode
     *call = call_of_entry(entry);
     if (!suits_opcode(entry, opcode)) {
         MemberReference reference = member_reference(current, index);
-        return throw_new(thread, INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s method '%s'",
-                         opcode == OP_INVOKESTATIC    ? "Expected static"
-                         : opcode == OP_INVOKEVIRTUAL ? "Expecting non-static"
-                                                      : "Expected instance not static",
-                         signature_external_name(referenced_class(current, index), reference.name, reference.descriptor).text);
+        return throw_new(
+            thread, INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s method '%s'",
+            opcode == OP_INVOKESTATIC    ? "Expected static"
+            : opcode == OP_INVOKEVIRTUAL ? "Expecting non-static"
+                                         : "Expected instance not static",
+            signature_external_name(referenced_class(current, index), reference.name, reference.descriptor).text);
     }
     return opcode != OP_INVOKESPECIAL ||
            (call->method = select_special(thread, current, referenced_class(current, index), call->method));
@@ -192,9 +229,10 @@ static Method *peek_method_entry(Class *current, uint16_t index) {
     MemberReference reference = member_reference(current, index);
     Class *class = peek_class(current, reference.class_index);
     if (!class) return NULL;
-    Method *method = is_signature_polymorphic(class, reference.name)
-                         ? accessible_linker(current, class, reference)
-                         : peek_linked_method(current, class, reference.name, reference.descriptor, reference.is_interface);
+    Method *method =
+        is_signature_polymorphic(class, reference.name)
+            ? accessible_linker(current, class, reference)
+            : peek_linked_method(current, class, reference.name, reference.descriptor, reference.is_interface);
     return method ? record(current, index, method) : NULL;
 }
 
@@ -227,7 +265,7 @@ bool resolve_dynamic_call(Thread *thread, Method *user, uint32_t bci, uint16_t i
         }
     }
     *call = *site;
-    return site->method || throw_copy(thread, *site->appendix);
+    return site->method || throw_copy(thread, *site->appendix, NULL);
 }
 
 bool peek_dynamic_call(const Method *user, uint32_t bci, LinkedCall *call) {
@@ -242,7 +280,8 @@ MAY_THROW static bool make_constant(Thread *thread, Class *current, uint16_t ind
     const ClassFile *file = current->file;
     switch (constant_tag(file, index)) {
     case CONSTANT_STRING: return (*object = intern_utf8(thread, constant_string(file, index)));
-    case CONSTANT_METHOD_TYPE: return (*object = resolve_method_type(thread, current, constant_method_type(file, index)));
+    case CONSTANT_METHOD_TYPE:
+        return (*object = resolve_method_type(thread, current, constant_method_type(file, index)));
     case CONSTANT_METHOD_HANDLE: return (*object = link_method_handle_constant(thread, current, index));
     default: return link_dynamic_constant(thread, current, index, object);
     }
@@ -255,13 +294,13 @@ Object **resolve_constant(Thread *thread, Class *current, uint16_t index) {
     }
     Object **root = resolved_entry(current, index);
     if (root) return root;
-    Object **failure = earlier_failure(current, index), *object;
-    if (failure) return throw_copy(thread, *failure);
+    if (earlier_failure(current, index)) return repeat_failure(thread, current, index);
+    Object *object;
     if (!make_constant(thread, current, index, &object)) return record_failure(thread, current, index);
     root = root_new(&current->loader->roots, object);
-    Object **recorded = record(current, index, root);
+    Object **recorded = record_success(current, index, root);
     if (recorded != root) root_release(root);
-    return recorded;
+    return recorded ? recorded : repeat_failure(thread, current, index);
 }
 
 bool load_constant(Thread *thread, Class *current, uint16_t index, Value *value) {

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/options.h"
+#include "compiler/queue.h"
 #include "jdk/invocation.h"
 #include "jdk/management/interface.h"
 #include "os/clock.h"
@@ -72,6 +73,7 @@ static int64_t vm_attribute(int attribute) {
     case THREADS_PEAK: return thread_counts.peak;
     case THREADS_DAEMON: return thread_counts.daemon;
     case START_TIME: return to_milliseconds(vm_live_time);
+    case COMPILATION_TIME: return to_milliseconds((int64_t)compilation_nanoseconds());
     case UPTIME: return uptime_at(os_monotonic_nanoseconds());
     case OPTION_COUNT: return (int64_t)option_count;
     case SAFEPOINT_COUNT: return (int64_t)safepoint_statistics.count;
@@ -137,6 +139,7 @@ static jint get_version(UNUSED JNIEnv *env) { return MANAGEMENT_VERSION; }
 static jint get_optional_support(UNUSED JNIEnv *env, OptionalSupport *support) {
     *support = (OptionalSupport){
         .low_memory_detection = true,
+        .compilation_time = options.use_compiler,
         .thread_contention = true,
         .current_thread_cpu_time = true,
         .other_thread_cpu_time = true,

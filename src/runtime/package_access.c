@@ -1,0 +1,56 @@
+#include "runtime/package_access.h"
+
+#include "heap/access.h"
+#include "model/library.h"
+#include "runtime/calls.h"
+
+// A check that this thread is making.
+typedef struct Check {
+    const Class *class;
+    Handle domain;
+    const struct Check *outer;
+} Check;
+
+static __thread const Check *innermost;
+
+static bool has_security_manager(void) {
+    return library.system && library.system->mirror &&
+           load_reference(class_mirror(library.system), OFFSET_OF(system, security));
+}
+
+static Object *domain_of(const Class *class) {
+    return load_reference(class_mirror(class), OFFSET_OF(class, protection_domain));
+}
+
+// A security manager of the application's own may need the very class that it is being asked about.
+static bool is_being_checked(const Class *class, const Object *domain) {
+    for (const Check *check = innermost; check; check = check->outer)
+        if (check->class == class && handle_get(check->domain) == domain) return true;
+    return false;
+}
+
+bool package_access_is_checked(const Class *user) {
+    return user->loader->named != boot_loader && has_security_manager() && domain_of(user);
+}
+
+bool check_domain_access(Thread *thread, Loader *loader, Object *domain, Class *class) {
+    if (loader->named == boot_loader || !domain || !has_security_manager()) return true;
+    class = class_element(class);
+    if (class_is_primitive(class) || is_being_checked(class, domain)) return true;
+
+    Method *method = class_declared_method(library.class_loader, "checkPackageAccess",
+                                           "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V");
+    HANDLE_SCOPE(thread);
+    Check check = {class, handle_new(thread, domain), innermost};
+    innermost = &check;
+    bool allowed = call_method(thread, method,
+                               ARGUMENTS(reference_value(loader_object(loader)), reference_value(class_mirror(class)),
+                                         reference_value(domain)),
+                               NULL);
+    innermost = check.outer;
+    return allowed;
+}
+
+bool check_package_access(Thread *thread, const Class *user, Class *class) {
+    return !package_access_is_checked(user) || check_domain_access(thread, user->loader, domain_of(user), class);
+}
