@@ -16,6 +16,7 @@
     INTRINSIC(CLASS_IS_ARRAY, "java/lang/Class", "isArray", "()Z") \
     INTRINSIC(CLASS_IS_PRIMITIVE, "java/lang/Class", "isPrimitive", "()Z") \
     INTRINSIC(CLASS_IS_INTERFACE, "java/lang/Class", "isInterface", "()Z") \
+    INTRINSIC(CLASS_GET_SUPERCLASS, "java/lang/Class", "getSuperclass", "()Ljava/lang/Class;") \
     INTRINSIC(CLASS_IS_HIDDEN, "java/lang/Class", "isHidden", "()Z") \
     INTRINSIC(ARRAYCOPY, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V") \
     INTRINSIC(IDENTITY_HASH_CODE, "java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I") \
@@ -41,12 +42,15 @@
     INTRINSIC(INT_BITS_TO_FLOAT, "java/lang/Float", "intBitsToFloat", "(I)F") \
     INTRINSIC(DOUBLE_TO_RAW_LONG_BITS, "java/lang/Double", "doubleToRawLongBits", "(D)J") \
     INTRINSIC(LONG_BITS_TO_DOUBLE, "java/lang/Double", "longBitsToDouble", "(J)D") \
+    INTRINSIC(SHORT_VALUE_OF, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;") \
+    INTRINSIC(INTEGER_VALUE_OF, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;") \
     INTRINSIC(INTEGER_BIT_COUNT, "java/lang/Integer", "bitCount", "(I)I") \
     INTRINSIC(INTEGER_LEADING_ZEROS, "java/lang/Integer", "numberOfLeadingZeros", "(I)I") \
     INTRINSIC(INTEGER_TRAILING_ZEROS, "java/lang/Integer", "numberOfTrailingZeros", "(I)I") \
     INTRINSIC(INTEGER_REVERSE_BYTES, "java/lang/Integer", "reverseBytes", "(I)I") \
     INTRINSIC(INTEGER_ROTATE_LEFT, "java/lang/Integer", "rotateLeft", "(II)I") \
     INTRINSIC(INTEGER_ROTATE_RIGHT, "java/lang/Integer", "rotateRight", "(II)I") \
+    INTRINSIC(LONG_VALUE_OF, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;") \
     INTRINSIC(LONG_BIT_COUNT, "java/lang/Long", "bitCount", "(J)I") \
     INTRINSIC(LONG_LEADING_ZEROS, "java/lang/Long", "numberOfLeadingZeros", "(J)I") \
     INTRINSIC(LONG_TRAILING_ZEROS, "java/lang/Long", "numberOfTrailingZeros", "(J)I") \
@@ -72,6 +76,7 @@
     INTRINSIC(ARRAY_GET_LENGTH, "java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I") \
     INTRINSIC(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z") \
     INTRINSIC(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z") \
+    INTRINSIC(GET_CALLER_CLASS, "jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;") \
     INTRINSIC(CHECK_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(IILjava/util/function/BiFunction;)I") \
     INTRINSIC(CHECK_LONG_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(JJLjava/util/function/BiFunction;)J") \
     INTRINSIC(VECTORIZED_MISMATCH, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I") \

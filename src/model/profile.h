@@ -23,7 +23,10 @@ struct Method;
     REASON(NULL_GUESS, "null-guess")   /* A null that the profile had not seen. */                        \
     REASON(INTRINSIC, "intrinsic")     /* Arguments that an intrinsic does not handle. */                 \
     REASON(EXCEPTION, "exception")     /* An exception where a handler was left out. */                   \
-    REASON(HOISTED, "hoisted")         /* A guard that was moved out of the loop with this header. */
+    /* The rest are recorded at a loop's header, for guards that were moved before the loop. */           \
+    REASON(HOISTED, "hoisted")                                                                            \
+    REASON(HOISTED_AGAIN, "hoisted-again")                                                                \
+    REASON(PREDICATE, "loop-predicate")
 
 #define AS_TRAP_REASON(name, text) TRAP_##name,
 typedef enum { TRAP_REASONS(AS_TRAP_REASON) TRAP_REASON_COUNT } TrapReason;

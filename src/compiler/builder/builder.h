@@ -234,7 +234,9 @@ typedef struct {
 static inline Address address_of(Instruction *base, size_t offset, MemoryType type, Alias alias) {
     return (Address){base, NULL, {.offset = (int32_t)offset, .type = type, .alias = alias}};
 }
-MemoryType memory_type_of(BasicType type);
+static inline Address address_in(Instruction *object, const Class *holder, uint32_t offset, BasicType type) {
+    return (Address){object, NULL, {(int32_t)offset, 0, memory_type_of(type), ALIAS_FIELD, (uint8_t)holder->name_hash}};
+}
 Address element_address(Instruction *array, Instruction *index, BasicType type);
 
 Instruction *make_access(Builder *builder, Operation operation, IrType type, Address address, Inputs operands);
@@ -322,6 +324,8 @@ void build_instanceof(Builder *builder);
 void build_invoke(Builder *builder, Opcode opcode);
 
 Instruction *constant_from(Builder *builder, const Answer *answer, BasicType type);
+Instruction *load_field(Builder *builder, Instruction *object, const Field *field);
+const Field *value_field(const Class *box);
 Instruction *add_new_instance(Builder *builder, Class *class);
 Instruction *add_new_array(Builder *builder, Instruction *class, BasicType element_type, Instruction *length);
 Test subtype_test(Builder *builder, Instruction *class, Instruction *super);

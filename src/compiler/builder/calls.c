@@ -128,6 +128,8 @@ static void check_implements(Builder *builder, Instruction *receiver, Class *ref
 static void call_virtually(Builder *builder, Call *call, Class *referenced, Method *method, bool is_profiled) {
     Instruction *receiver = call->arguments[0];
     check_not_null(builder, receiver);
+    if (class_is_array(referenced) && !class_is_interface(class_element(referenced)))
+        refine(builder, receiver, (KnownType){.class = referenced});
     bool is_bound = method_is_statically_bound(method) || class_is_array(referenced);
     if (!is_bound && is_profiled) add_class_profile(builder, receiver);
     Method *target = is_bound ? method : proven_target(builder, receiver, referenced, method);
@@ -158,9 +160,9 @@ static void invoke_basic(Builder *builder, Call *call) {
         return;
     }
     Instruction *form =
-        add_load(builder, address_of(handle, OFFSET_OF(method_handle, form), MEMORY_REFERENCE, ALIAS_FIELD));
+        add_load(builder, address_in(handle, library.method_handle, OFFSET_OF(method_handle, form), TYPE_REFERENCE));
     Instruction *member =
-        add_load(builder, address_of(form, OFFSET_OF(lambda_form, vmentry), MEMORY_REFERENCE, ALIAS_FIELD));
+        add_load(builder, address_in(form, library.lambda_form, OFFSET_OF(lambda_form, vmentry), TYPE_REFERENCE));
     call_declared(builder, call, add_member_method(builder, member), NULL);
 }
 
@@ -172,7 +174,7 @@ static Instruction *add_dynamic_selection(Builder *builder, Instruction *receive
     Path in_vtable = split(builder, test_of(index, IF_GREATER_OR_EQUAL, int_constant(builder, 0)), 0.5f);
     join(builder, &selected, add_safepoint(builder, IR_FIND_INTERFACE_METHOD, IR_LONG, INPUTS(class, method)));
     resume(builder, in_vtable);
-    Address entry = {class, index, {offsetof(Class, vtable), 2, MEMORY_LOW_ADDRESS, ALIAS_IMMUTABLE}};
+    Address entry = {class, index, {offsetof(Class, vtable), 2, MEMORY_LOW_ADDRESS, ALIAS_IMMUTABLE, 0}};
     join(builder, &selected, add_load(builder, entry));
     return merge(builder, &selected, IR_LONG);
 }

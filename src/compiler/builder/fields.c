@@ -26,7 +26,7 @@ static Instruction *load_unresolved_object(Builder *builder, uint32_t index) {
     return merge(builder, &loaded, IR_REFERENCE);
 }
 
-static const Field *value_field(const Class *box) {
+const Field *value_field(const Class *box) {
     const Field *field = box->fields;
     while (field_is_static(field)) field++;
     return field;
@@ -72,14 +72,13 @@ static bool is_library_class(const Class *class) { return class->loader->named =
 
 // Whether nothing, not even reflection, changes the field once its object or class is initialized.
 static bool is_trusted(const Field *field) {
-    static const char *const trusted_prefixes[] = {"java/lang/invoke/",     "sun/invoke/",
-                                                   "java/lang/String",      "java/lang/Enum",
-                                                   "java/lang/Integer",     "java/lang/Long",
-                                                   "java/lang/Short",       "java/lang/Byte",
-                                                   "java/lang/Character",   "java/lang/Boolean",
-                                                   "java/lang/Float",       "java/lang/Double",
-                                                   "java/util/Optional",    "java/util/concurrent/atomic/Atomic",
-                                                   "jdk/internal/foreign/", "jdk/internal/reflect/"};
+    static const char *const trusted_prefixes[] = {
+        "java/lang/invoke/",     "sun/invoke/",          "java/lang/String",
+        "java/lang/Enum",        "java/lang/Class",      "java/lang/Integer",
+        "java/lang/Long",        "java/lang/Short",      "java/lang/Byte",
+        "java/lang/Character",   "java/lang/Boolean",    "java/lang/Float",
+        "java/lang/Double",      "java/util/Optional",   "java/util/concurrent/atomic/Atomic",
+        "jdk/internal/foreign/", "jdk/internal/reflect/"};
     const Class *holder = field_holder(field);
     if (!field_is_final(field)) return false;
     // System.setOut and its kin change static finals, and a call site's target is final only in name.
@@ -114,8 +113,9 @@ static Instruction *fold_field(Builder *builder, KnownObject *object, const Fiel
 
 static Address field_address(Instruction *object, const Field *field) {
     // The collector clears a referent behind the code's back.
-    bool is_referent = is_field(field, library.reference, OFFSET_OF(reference, referent));
-    return address_of(object, field->offset, memory_type_of(field->type), is_referent ? ALIAS_ANY : ALIAS_FIELD);
+    if (field_is_volatile(field) || is_field(field, library.reference, OFFSET_OF(reference, referent)))
+        return address_of(object, field->offset, memory_type_of(field->type), ALIAS_ANY);
+    return address_in(object, field_holder(field), field->offset, field->type);
 }
 
 // The library's classes are closed to reflection, so what their constructors have just stored is there to stay.
@@ -124,14 +124,14 @@ static bool keeps_initial_value(const Builder *builder, const Field *field) {
     return is_trusted(field) || (is_library_class(field_holder(field)) && field_holder(field) != library.call_site);
 }
 
-static Instruction *load_field(Builder *builder, Instruction *object, const Field *field) {
+Instruction *load_field(Builder *builder, Instruction *object, const Field *field) {
+    if (object->operation == IR_BOX && object->class == field_holder(field)) return object->inputs[1];
     bool is_known =
         object->operation == IR_OBJECT && (field_is_static(field) || is_subtype(object->class, field_holder(field)));
     Instruction *value = is_known && is_reachable(builder) ? fold_field(builder, object->object, field) : NULL;
     if (value) return value;
 
     Address address = field_address(object, field);
-    if (field_is_volatile(field)) address.access.alias = ALIAS_ANY;
     value = keeps_initial_value(builder, field) ? add_final_load(builder, address, is_trusted(field))
                                                 : add_load(builder, address);
     if (is_latest(builder, value) && value->type == IR_REFERENCE)

@@ -59,7 +59,9 @@ static size_t full_code_size(const Method *method) {
 static bool has_telling_argument(const Call *call) {
     for (uint32_t index = 0; call && index < call->count; index++) {
         const Instruction *argument = call->arguments[index];
-        if (is_allocation(argument) || (argument->operation == IR_OBJECT && argument->class->is_hidden)) return true;
+        if (is_allocation(argument) || argument->operation == IR_BOX ||
+            (argument->operation == IR_OBJECT && argument->class->is_hidden))
+            return true;
     }
     return false;
 }

@@ -67,6 +67,8 @@ static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrin
 
 // ---- Objects and classes ----
 
+enum { BOXES_ARE_LOWERED = false };
+
 static void require(Builder *builder, Instruction *left, Relation relation, Instruction *right) {
     guard(builder, test_of(left, relation, right), TRAP_INTRINSIC);
 }
@@ -169,6 +171,58 @@ static bool build_allocate_instance(Builder *builder, Call *call, const Instruct
     return true;
 }
 
+// Frames that may merely pass the call on are left to the native method, which knows which to skip.
+static bool build_caller_class(Builder *builder, Call *call) {
+    static const char reflection[] = "jdk/internal/reflect/";
+    const Scope *caller = builder->scope->caller;
+    if (!caller || !method_is_caller_sensitive(builder->scope->method) || method_is_caller_sensitive(caller->method) ||
+        (caller->method->info->flags & ANNOTATED_LAMBDA_FORM) ||
+        strncmp(caller->method->holder->name, reflection, strlen(reflection)) == 0)
+        return false;
+    join(builder, &call->results, add_mirror_of(builder, class_symbol(builder, caller->method->holder)));
+    return true;
+}
+
+static void build_superclass(Builder *builder, Call *call, Instruction *class) {
+    Instruction *flags = CLASS_PROPERTY(builder, class, access_flags), *none = null_constant(builder);
+    join_if(builder, test_of(flags, IF_ANY_BITS, int_constant(builder, ACC_INTERFACE)), 0.1f, &call->results, none);
+    const Class *known = symbol_class(class);
+    Instruction *super = !known         ? add_metadata_load(builder, class, offsetof(Class, super), MEMORY_LONG)
+                         : known->super ? class_symbol(builder, known->super)
+                                        : long_constant(builder, 0);
+    join_if(builder, test_of(super, IF_EQUAL, long_constant(builder, 0)), 0.1f, &call->results, none);
+    join(builder, &call->results, add_mirror_of(builder, super));
+}
+
+// The cache is the one array that valueOf reads from a static field.
+static Instruction *box_cache(Builder *builder, Method *value_of) {
+    const uint8_t *code = method_info_code(value_of->holder->file, value_of->info);
+    for (int bci = 0; bci < value_of->info->code_length; bci += bytecode_length(code, bci)) {
+        if (code[bci] != OP_GETSTATIC) continue;
+        const Field *field =
+            ask_field(builder->compilation, value_of, (uint32_t)bytecode_constant_index(code, bci), OP_GETSTATIC);
+        if (!field || field->type != TYPE_REFERENCE || !ask_is_initialized(builder->compilation, field_holder(field)))
+            continue;
+        return load_field(builder, add_mirror_of(builder, class_symbol(builder, field_holder(field))), field);
+    }
+    return NULL;
+}
+
+static bool build_box(Builder *builder, Call *call, Method *value_of) {
+    Instruction *cache = builder->is_full && BOXES_ARE_LOWERED ? box_cache(builder, value_of) : NULL;
+    if (!cache || cache->operation != IR_OBJECT) return false;
+    Class *class = value_of->holder;
+    const Field *field = value_field(class);
+    Instruction *box =
+        add_safepoint(builder, IR_BOX, IR_REFERENCE,
+                      INPUTS(class_symbol(builder, class), narrow(builder, call->arguments[0], field->type), cache,
+                             add_array_length(builder, cache)));
+    box->access = address_in(box, class, field->offset, field->type).access;
+    set_type(box, (KnownType){class, true, true});
+    join(builder, &call->results, box);
+    return true;
+}
+
 static bool give(Builder *builder, Call *call, Instruction *result) {
     join(builder, &call->results, result);
     return true;
@@ -182,6 +236,7 @@ static bool class_intrinsic(Builder *builder, Call *call, Intrinsic intrinsic) {
     case INTRINSIC_CLASS_IS_ASSIGNABLE_FROM:
         return give(builder, call,
                     add_truth(builder, subtype_test(builder, required_class(builder, call->arguments[1]), class)));
+    case INTRINSIC_CLASS_GET_SUPERCLASS: build_superclass(builder, call, class); return true;
     case INTRINSIC_CLASS_IS_ARRAY: return give(builder, call, add_truth(builder, is_array_test(builder, class)));
     case INTRINSIC_CLASS_IS_PRIMITIVE:
         return give(builder, call,
@@ -197,7 +252,7 @@ static bool class_intrinsic(Builder *builder, Call *call, Intrinsic intrinsic) {
 
 // The library has checked the index, which counts chars, against the array of bytes.
 static Address char_address(Instruction *bytes, Instruction *index) {
-    return (Address){bytes, index, {ARRAY_BASE_ALIGNED, 1, MEMORY_CHAR, ALIAS_ANY}};
+    return (Address){bytes, index, {ARRAY_BASE_ALIGNED, 1, MEMORY_CHAR, ALIAS_ANY, 0}};
 }
 
 static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
@@ -214,6 +269,10 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     case INTRINSIC_OBJECT_CLONE: return build_clone(builder, call);
     case INTRINSIC_CLASS_IS_INSTANCE ... INTRINSIC_CLASS_IS_HIDDEN:
         return class_intrinsic(builder, call, method->intrinsic);
+    case INTRINSIC_GET_CALLER_CLASS: return build_caller_class(builder, call);
+    case INTRINSIC_SHORT_VALUE_OF:
+    case INTRINSIC_INTEGER_VALUE_OF:
+    case INTRINSIC_LONG_VALUE_OF: return build_box(builder, call, method);
     case INTRINSIC_NEW_ARRAY: build_new_array(builder, call, method); return true;
     case INTRINSIC_ARRAY_GET_LENGTH:
         require(builder, arguments[0], IF_NOT_EQUAL, null_constant(builder));

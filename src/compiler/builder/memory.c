@@ -18,31 +18,6 @@ struct Memory {
 
 enum { MAX_SEARCHED_EVENTS = 64 };
 
-MemoryType memory_type_of(BasicType type) {
-    static const MemoryType types[BASIC_TYPE_LIMIT] = {[TYPE_BOOLEAN] = MEMORY_UNSIGNED_BYTE,
-                                                       [TYPE_CHAR] = MEMORY_CHAR,
-                                                       [TYPE_FLOAT] = MEMORY_FLOAT,
-                                                       [TYPE_DOUBLE] = MEMORY_DOUBLE,
-                                                       [TYPE_BYTE] = MEMORY_BYTE,
-                                                       [TYPE_SHORT] = MEMORY_SHORT,
-                                                       [TYPE_INT] = MEMORY_INT,
-                                                       [TYPE_LONG] = MEMORY_LONG,
-                                                       [TYPE_REFERENCE] = MEMORY_REFERENCE};
-    return types[type];
-}
-
-static IrType loaded_type(MemoryType type) {
-    switch (type) {
-    case MEMORY_LONG:
-    case MEMORY_LOW_ADDRESS: return IR_LONG;
-    case MEMORY_FLOAT: return IR_FLOAT;
-    case MEMORY_DOUBLE: return IR_DOUBLE;
-    case MEMORY_REFERENCE:
-    case MEMORY_ROOT: return IR_REFERENCE;
-    default: return IR_INT;
-    }
-}
-
 Address element_address(Instruction *array, Instruction *index, BasicType type) {
     int scale = type == TYPE_REFERENCE ? __builtin_ctz(reference_size) : basic_type_log_size(type);
     Address address = address_of(array, array_base_for((size_t)1 << scale), memory_type_of(type), ALIAS_ELEMENT);
@@ -60,11 +35,7 @@ Instruction *make_access(Builder *builder, Operation operation, IrType type, Add
     access->inputs[0] = address.base;
     access->inputs[1] = address.index;
     for (uint32_t index = 0; index < operands.count; index++) access->inputs[2 + index] = operands.values[index];
-    // Member by member, since value numbering compares the padding too.
-    access->access.offset = address.access.offset;
-    access->access.scale = address.access.scale;
-    access->access.type = address.access.type;
-    access->access.alias = address.access.alias;
+    access->access = address.access;
     return access;
 }
 
@@ -85,6 +56,7 @@ static void remember(Builder *builder, Event event, Address address, Instruction
 
 static bool may_overlap(const Address *left, const Address *right) {
     if (left->access.alias != right->access.alias || left->access.type != right->access.type) return false;
+    if (left->access.holder != right->access.holder) return false;
     if (left->index == right->index && left->access.offset != right->access.offset) return false;
     return !are_distinct_objects(left->base, right->base);
 }

@@ -70,14 +70,15 @@ static Address unsafe_address(Instruction *object, Instruction *offset, BasicTyp
 }
 
 // A plain access to a field that is known, as method handles make, is as good as getfield or putfield.
-static bool is_ordinary_field(const Builder *builder, const Address *address) {
-    KnownType type = known_type(builder, address->base);
-    if (address->index || !type.is_non_null || !type.class || type.class->kind != KIND_INSTANCE) return false;
+static Address as_ordinary_field(const Builder *builder, Address address) {
+    KnownType type = known_type(builder, address.base);
+    if (address.index || !type.is_non_null || !type.class || type.class->kind != KIND_INSTANCE) return address;
     for (const Class *class = type.class; class; class = class->super)
         for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
-            if (field->offset == (uint32_t)address->access.offset && !field_is_static(field))
-                return memory_type_of(field->type) == address->access.type && !field_is_volatile(field);
-    return false;
+            if (field->offset == (uint32_t)address.access.offset && !field_is_static(field) &&
+                !field_is_volatile(field) && memory_type_of(field->type) == address.access.type)
+                return address_in(address.base, class, field->offset, field->type);
+    return address;
 }
 
 static Instruction *build_access(Builder *builder, const Call *call, UnsafeAccess access) {
@@ -86,8 +87,7 @@ static Instruction *build_access(Builder *builder, const Call *call, UnsafeAcces
         Inputs operands = {call->arguments + 3, call->count - 3};
         return append(builder, make_access(builder, access.operation, call->result_type, address, operands));
     }
-    if ((access.kind == GET || access.kind == PUT) && is_ordinary_field(builder, &address))
-        address.access.alias = ALIAS_FIELD;
+    if (access.kind == GET || access.kind == PUT) address = as_ordinary_field(builder, address);
     if (access.kind == GET || access.kind == GET_ORDERED) {
         Instruction *value = add_load(builder, address);
         if (access.kind == GET_ORDERED) add_fence(builder, FENCE_ACQUIRE);

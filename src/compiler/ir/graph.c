@@ -6,6 +6,31 @@
 #define AS_ROW(operation, name, properties) {name, properties},
 const OperationInfo operation_table[IR_OPERATION_COUNT] = {IR_OPERATIONS(AS_ROW)};
 
+MemoryType memory_type_of(BasicType type) {
+    static const MemoryType types[BASIC_TYPE_LIMIT] = {[TYPE_BOOLEAN] = MEMORY_UNSIGNED_BYTE,
+                                                       [TYPE_CHAR] = MEMORY_CHAR,
+                                                       [TYPE_FLOAT] = MEMORY_FLOAT,
+                                                       [TYPE_DOUBLE] = MEMORY_DOUBLE,
+                                                       [TYPE_BYTE] = MEMORY_BYTE,
+                                                       [TYPE_SHORT] = MEMORY_SHORT,
+                                                       [TYPE_INT] = MEMORY_INT,
+                                                       [TYPE_LONG] = MEMORY_LONG,
+                                                       [TYPE_REFERENCE] = MEMORY_REFERENCE};
+    return types[type];
+}
+
+IrType loaded_type(MemoryType type) {
+    switch (type) {
+    case MEMORY_LONG:
+    case MEMORY_LOW_ADDRESS: return IR_LONG;
+    case MEMORY_FLOAT: return IR_FLOAT;
+    case MEMORY_DOUBLE: return IR_DOUBLE;
+    case MEMORY_REFERENCE:
+    case MEMORY_ROOT: return IR_REFERENCE;
+    default: return IR_INT;
+    }
+}
+
 enum { INITIAL_BLOCKS = 32, INITIAL_LITERALS = 64 };
 
 void graph_initialize(Graph *graph, Arena *arena) {

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "classfile/descriptor.h"
 #include "code/code_image.h"
 #include "compiler/ir/operations.h"
 #include "model/object.h"
@@ -53,7 +54,7 @@ static inline uint32_t state_value_count(const FrameState *state) {
 // Which accesses may touch the same location.
 typedef enum {
     ALIAS_IMMUTABLE,  // Never changes while it can be seen: an object's class, an array's length, linked metadata.
-    ALIAS_FIELD,      // Another field access with the same offset and type. Statics are fields of the mirror.
+    ALIAS_FIELD,      // Another field access with the same offset, type and holder. Statics are fields of the mirror.
     ALIAS_ELEMENT,    // Another array element access of the same type.
     ALIAS_VM,         // VM data that changes behind the code's back. Never shared or moved; touches no Java data.
     ALIAS_ANY,        // Through Unsafe: a load is never shared or moved, and a store may change anything.
@@ -61,10 +62,14 @@ typedef enum {
 
 typedef struct {
     int32_t offset;
-    uint8_t scale;  // 0 to 3.
-    uint8_t type;   // A MemoryType.
-    uint8_t alias;  // An Alias.
+    uint8_t scale;   // 0 to 3.
+    uint8_t type;    // A MemoryType.
+    uint8_t alias;   // An Alias.
+    uint8_t holder;  // For ALIAS_FIELD, a hash of the declaring class's name; otherwise 0.
 } Access;
+
+MemoryType memory_type_of(BasicType type);
+IrType loaded_type(MemoryType type);
 
 // The shape of a VIRTUAL_OBJECT. Two that share one shape in one chain of states are the same object.
 typedef struct {

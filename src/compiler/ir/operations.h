@@ -108,6 +108,9 @@ typedef enum {
     /* A zeroed array of class a, which need not be constant, and of length b, which is known not to be negative. */   \
     /* Its elements start at byte access.offset and take 2^access.scale bytes each. */                                 \
     OPERATION(NEW_ARRAY, "new_array", IS_SAFEPOINT | IS_DROPPABLE)                                                     \
+    /* What valueOf(b) gives for the box class a, whose value field is `access`: a new box, or element b + 128 of */   \
+    /* the constant array c, whose length is d. Only in full code, and expanded before the back end. */                \
+    OPERATION(BOX, "box", IS_SAFEPOINT | IS_DROPPABLE)                                                                 \
     /* a is not null. The state of an entry is the one after it, so that deoptimization does not lock twice. */        \
     OPERATION(MONITOR_ENTER, "monitor_enter", IS_SAFEPOINT | KILLS_MEMORY)                                             \
     /* a is the top of the thread's lock stack. Its slow path is a leaf call. */                                       \
