@@ -60,6 +60,9 @@ uint64_t hash_class_content(const Class *class) {
     if (!file) return hash;
 
     hash = mix_constants(MIX(hash, file->major_version, file->flags, file->this_class), class);
+    // The modifiers that reflection reports for a nested class are there.
+    Attribute inner_classes = attribute_find(file, file->attributes, ATTRIBUTE_INNER_CLASSES);
+    hash = hash_combine(hash, hash_bytes(inner_classes.data, inner_classes.length));
     for (int index = 0; index < class->field_count; index++) hash = mix_field(hash, &class->fields[index]);
     for (int index = 0; index < class->method_count; index++) hash = mix_method(hash, &class->methods[index]);
     return hash;

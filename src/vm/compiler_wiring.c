@@ -5,6 +5,7 @@
 #include "compiler/tiering.h"
 #include "interpreter/interpreter.h"
 #include "runtime/hooks.h"
+#include "vm/cache_wiring.h"
 
 void wire_compiler(void) {
     if (!tiering_initialize()) return;
@@ -13,4 +14,5 @@ void wire_compiler(void) {
     runtime_hooks.class_added = invalidate_for_new_class;
     runtime_hooks.call_site_changed = invalidate_for_call_site;
     runtime_hooks.loaders_dying = tiering_forget_dead_loaders;
+    wire_cache();
 }
