@@ -116,6 +116,7 @@ void machine_emit(Generator *generator, Instruction *instruction) {
     case IR_SYMBOL:
     case IR_OBJECT:
     case IR_VIRTUAL_OBJECT:
+    case IR_BOX:
     case IR_OPERATION_COUNT: FATAL("%s lies in a block", operation_table[instruction->operation].name);
     }
 }
