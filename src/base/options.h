@@ -80,6 +80,7 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(int, full_threshold, "FullThreshold", 5000, "Calls and loop iterations of quick code that ask for full code") \
     OPTION(size_t, reserved_code_cache_size, "ReservedCodeCacheSize", 240 * MB, "Limit of compiled code") \
     OPTION(int, use_avx, "UseAVX", 3, "Newest AVX to use; 0 also does without BMI and the later SSE extensions") \
+    OPTION(bool, implicit_null_checks, "ImplicitNullChecks", true, "Let compiled code find null by faulting; off for a library that takes SIGSEGV") \
     OPTION(bool, print_compilation, "PrintCompilation", false, "Print a line for each compilation and invalidation") \
     OPTION(bool, inline_methods, "Inline", true, "Compile called methods into their callers") \
     OPTION(OptionString, disable_passes, "DisablePasses", NULL, "Skip these comma-separated passes of the compiler") \

@@ -7,6 +7,9 @@
 #include "os/mutex.h"
 #include "os/virtual_memory.h"
 
+// Past this much code, huge pages save more in page faults and TLB misses than their unused part costs.
+#define SMALL_PAGE_LIMIT (2 * OS_HUGE_PAGE_SIZE)
+
 enum { COMMIT_STEP = 1024 * 1024, MAX_BLOCK_GRANULES = UINT16_MAX };
 
 typedef struct {
@@ -48,9 +51,12 @@ static uint8_t *take_freed(uint32_t granules) {
 
 static uint8_t *take_fresh(size_t size) {
     if (size > code_region.reserved - cache.top) return NULL;
-    size_t needed = align_up(cache.top + size, COMMIT_STEP);
+    bool is_large = cache.top + size > SMALL_PAGE_LIMIT;
+    size_t needed =
+        MINIMUM(align_up(cache.top + size, is_large ? OS_HUGE_PAGE_SIZE : COMMIT_STEP), code_region.reserved);
     if (needed > cache.committed) {
         if (!os_commit_executable(code_region.start + cache.committed, needed - cache.committed)) return NULL;
+        if (is_large) os_advise_huge_pages(code_region.start + cache.committed, needed - cache.committed, true);
         cache.committed = needed;
     }
     cache.top += size;

@@ -28,11 +28,12 @@ static ALWAYS_INLINE uint32_t index_entry(const Code *code, bool is_narrow, uint
     return is_narrow ? ((const uint16_t *)entries)[index] : ((const uint32_t *)entries)[index];
 }
 
+// Returns the position of the record, or 0.
 static ALWAYS_INLINE uint32_t search_index(const Code *code, bool is_narrow, uint32_t pc_offset) {
     uint32_t site = 0;
     for (uint32_t count = code->site_count; count > 1; count -= count / 2)
         site += index_entry(code, is_narrow, site + count / 2) <= pc_offset ? count / 2 : 0;
-    CHECK(code->site_count > 0 && index_entry(code, is_narrow, site) == pc_offset);
+    if (code->site_count == 0 || index_entry(code, is_narrow, site) != pc_offset) return 0;
     return index_entry(code, is_narrow, code->site_count + site);
 }
 
@@ -42,8 +43,12 @@ static uint32_t find_site(const Code *code, const void *pc) {
     return is_narrow ? search_index(code, true, pc_offset) : search_index(code, false, pc_offset);
 }
 
+bool code_has_site(const Code *code, const void *pc) { return find_site(code, pc) != 0; }
+
 Site code_site(const Code *code, const void *pc) {
-    const uint8_t *next = record_at(code, find_site(code, pc));
+    uint32_t position = find_site(code, pc);
+    CHECK(position);
+    const uint8_t *next = record_at(code, position);
     unsigned flags = *next++;
     Site site = {.on_exception = flags & SITE_ACTION_MASK, .reexecutes = flags & SITE_REEXECUTES};
     if (site.on_exception == ON_EXCEPTION_LAND) site.landing_pad = code->instructions + read_number(&next);

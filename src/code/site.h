@@ -30,6 +30,8 @@ typedef struct {
     bool reexecutes;               // Deoptimization resumes at the innermost scope's instruction, not after it.
 } Site;
 
+bool code_has_site(const Code *code, const void *pc);
+
 // `pc` must be a site of `code`.
 Site code_site(const Code *code, const void *pc);
 

@@ -8,6 +8,7 @@
 #include "compiler/queue.h"
 #include "compiler/slow_paths.h"
 #include "compiler/x86_64/native_stub.h"
+#include "compiler/x86_64/null_faults.h"
 #include "interpreter/interpreter.h"
 #include "thread/safepoint.h"
 
@@ -57,6 +58,7 @@ bool tiering_initialize(void) {
     method_initial_hotness = options.use_interpreter ? options.quick_threshold : 0;
     if (options.print_compilation) log_set_enabled(LOG_COMPILATION, true);
     if (options.time_compiler) atexit(print_compiler_times);
+    if (options.implicit_null_checks) catch_null_faults();
     fill_runtime_functions();
     return true;
 }

@@ -71,6 +71,7 @@ typedef struct {
     const Block *calling_dominator;  // The nearest with such a call.
     Position loop_end;               // Of a loop header: where the blocks laid out with it end.
     Label label;
+    Label after_poll;  // If its code starts with a poll, and has been emitted.
     bool is_cold, is_placed;
 } BlockPlan;
 
@@ -81,7 +82,8 @@ typedef struct {
 
 typedef struct PendingSite {
     Site site;
-    Label return_address, landing_pad;
+    Label label, landing_pad;
+    uint32_t offset;  // Of the site from its label.
 } PendingSite;
 
 typedef struct Generator {

@@ -62,30 +62,35 @@ static void note_phi_inputs(Scan *scan, Position position) {
     Block *successor = scan->block->successors[0];
     if (successor->first->operation != IR_PHI) return;
     uint32_t index = block_predecessor_index(successor, scan->block);
+    bool is_scanned = plan_of(scan->generator, successor)->order > plan_of(scan->generator, scan->block)->order;
     FOR_EACH_PHI(successor, phi) {
         Instruction *input = phi->inputs[index];
         note_input(scan, input, position);
         Lifetime *lifetime = lifetime_of(scan->generator, input);
-        lifetime->is_widened = true;
+        lifetime->is_widened |= !is_scanned || lifetime_of(scan->generator, phi)->is_widened;
         if (input != phi && (!lifetime->phi || successor->id <= scan->block->id)) lifetime->phi = phi;
     }
 }
 
-static void scan_instruction(Scan *scan, Instruction *instruction, Position position) {
+// Scans an instruction together with those that are folded into it, and returns the one before them.
+static Instruction *scan_instruction(Scan *scan, Instruction *instruction, Position position) {
     Generator *generator = scan->generator;
-    Lifetime *lifetime = lifetime_of(generator, instruction);
-    lifetime->definition = position;
-    generator->site_count += instruction->state != NULL;
-    note_state(scan, instruction->state, position + 1);
-    if (instruction->type != IR_VOID && !lifetime->is_folded && !is_ubiquitous(instruction))
-        mention(scan, instruction, position);
-    if (instruction->operation == IR_PHI) return;
+    Instruction *before = instruction;
+    do {
+        machine_prepare(generator, before);
+        lifetime_of(generator, before)->definition = position;
+        generator->site_count += before->state != NULL;
+        note_state(scan, before->state, position + 1);
+        before = before->previous;
+    } while (before && is_folded(generator, before));
 
-    machine_prepare(generator, instruction);
+    if (instruction->type != IR_VOID && !is_ubiquitous(instruction)) mention(scan, instruction, position);
+    if (instruction->operation == IR_PHI) return before;
     if (machine_destroys_registers(generator, instruction)) plan_of(generator, scan->block)->first_call = position;
     if (instruction->operation == IR_JUMP) note_phi_inputs(scan, position);
-    for (uint32_t index = 0; index < instruction->input_count; index++)
-        note_input(scan, instruction->inputs[index], position);
+    for (const Instruction *part = instruction; part != before; part = part->previous)
+        for (uint32_t index = 0; index < part->input_count; index++) note_input(scan, part->inputs[index], position);
+    return before;
 }
 
 static void scan_blocks(Generator *generator) {
@@ -100,10 +105,8 @@ static void scan_blocks(Generator *generator) {
         plan->first_call = NEVER;
         plan->end = position - 1;
         plan->death_count = scan.mentions.count;
-        for (Instruction *instruction = scan.block->last; instruction; instruction = instruction->previous) {
-            if (!is_folded(generator, instruction)) position -= POSITION_STEP;
-            scan_instruction(&scan, instruction, position);
-        }
+        for (Instruction *instruction = scan.block->last; instruction;)
+            instruction = scan_instruction(&scan, instruction, position -= POSITION_STEP);
         plan->start = position;
         plan->death_count = scan.mentions.count - plan->death_count;
     }

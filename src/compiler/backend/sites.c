@@ -171,16 +171,21 @@ PendingSite describe_exit(Generator *generator, const Instruction *instruction) 
     return pending;
 }
 
-void add_site(Generator *generator, PendingSite site) {
-    site.return_address = label_here(&generator->assembler);
+void add_site_at(Generator *generator, PendingSite site, Label label, uint32_t offset) {
+    site.label = label;
+    site.offset = offset;
     VECTOR_PUSH(&generator->sites[generator->assembler.is_in_slow_section], site);
+}
+
+void add_site(Generator *generator, PendingSite site) {
+    add_site_at(generator, site, label_here(&generator->assembler), 0);
 }
 
 void finish_sites(Generator *generator) {
     const Assembler *assembler = &generator->assembler;
     for (size_t section = 0; section < COUNT_OF(generator->sites); section++) {
         VECTOR_FOR_EACH(&generator->sites[section], pending) {
-            site_writer_add_site(&generator->site_writer, label_offset(assembler, pending->return_address),
+            site_writer_add_site(&generator->site_writer, label_offset(assembler, pending->label) + pending->offset,
                                  &pending->site,
                                  pending->landing_pad ? label_offset(assembler, pending->landing_pad) : 0);
         }

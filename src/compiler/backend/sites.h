@@ -13,5 +13,8 @@ PendingSite describe_exit(Generator *generator, const Instruction *instruction);
 // Places the site after the call that has just been emitted.
 void add_site(Generator *generator, PendingSite site);
 
+// The same for a place earlier in the current section, which comes after all its other sites.
+void add_site_at(Generator *generator, PendingSite site, Label label, uint32_t offset);
+
 // Appends the tables to the image, once the assembler has finished.
 void finish_sites(Generator *generator);

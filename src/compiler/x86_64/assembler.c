@@ -108,8 +108,13 @@ static unsigned prefix_of(Encoding encoding) { return encoding >> PREFIX_SHIFT &
 // Without a REX prefix, the byte registers 4 to 7 are ah, ch, dh and bh.
 static bool byte_needs_rex(int reg) { return reg >= RSP && reg <= RDI; }
 
-static void encode(Assembler *assembler, unsigned encoding, Width width, int reg, Operand operand) {
+static ALWAYS_INLINE void begin_instruction(Assembler *assembler, Operand operand) {
     make_room(assembler, INSTRUCTION_ROOM);
+    if (UNLIKELY(operand.may_fault) && !assembler->faulting) assembler->faulting = label_here(assembler);
+}
+
+static void encode(Assembler *assembler, unsigned encoding, Width width, int reg, Operand operand) {
+    begin_instruction(assembler, operand);
     if (width == WIDTH_16) put8(assembler, 0x66);
     if (prefix_of(encoding)) put8(assembler, (uint8_t) "\x00\x66\xf3\xf2"[prefix_of(encoding)]);
 
@@ -139,7 +144,7 @@ void x86_unary(Assembler *assembler, Encoding encoding, Width width, Operand ope
 }
 
 void x86_vex(Assembler *assembler, Encoding encoding, Width width, int reg, int source, Operand operand) {
-    make_room(assembler, INSTRUCTION_ROOM);
+    begin_instruction(assembler, operand);
     unsigned extensions = extension_bits(reg, operand);
     unsigned tail = (source == NO_REGISTER ? 15u : ~(unsigned)source & 15) << 3 | prefix_of(encoding);
     if (width != WIDTH_64 && escape_of(encoding) == 1 && !(extensions & (REX_X | REX_B))) {

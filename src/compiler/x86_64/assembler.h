@@ -21,8 +21,9 @@ typedef enum {
 } OperandKind;
 
 typedef struct {
-    uint8_t kind : 4;  // An OperandKind.
-    uint8_t shift : 4;
+    uint8_t kind : 2;  // An OperandKind.
+    uint8_t shift : 2;
+    bool may_fault : 1;   // The first instruction to use such an operand sets Assembler.faulting.
     uint8_t target_kind;  // A RelocationTarget.
     int8_t base, index;
     int32_t displacement;  // Or the label.

@@ -83,12 +83,18 @@ Label new_label(Assembler *assembler) {
 }
 
 void bind_label(Assembler *assembler, Label label) {
-    assembler->labels.items[label] = (struct LabelPlace){current_place(assembler), assembler->is_in_slow_section, false};
+    assembler->labels.items[label] =
+        (struct LabelPlace){current_place(assembler), assembler->is_in_slow_section, false};
 }
 
 Label label_here(Assembler *assembler) {
     VECTOR_PUSH(&assembler->labels, (struct LabelPlace){current_place(assembler), assembler->is_in_slow_section, true});
     return assembler->labels.count - 1;
+}
+
+bool is_at_label(const Assembler *assembler, Label label) {
+    Place place = assembler->labels.items[label].place, now = current_place(assembler);
+    return place.offset == now.offset && place.gaps == now.gaps;
 }
 
 void add_fixup(Assembler *assembler, Label label, Relocation relocation) {
@@ -209,7 +215,8 @@ static void assume_largest_sizes(Assembler *assembler, uint32_t frame_size) {
     uint32_t total = 0;
     VECTOR_FOR_EACH(&assembler->section.gaps, gap) {
         if (gap->kind == GAP_JUMP) gap->size = gap->condition == ALWAYS ? NEAR_JUMP_SIZE : NEAR_BRANCH_SIZE;
-        if (gap->kind == GAP_FRAME && frame_size) gap->size = fits_int8(frame_size) ? SHORT_FRAME_SIZE : LONG_FRAME_SIZE;
+        if (gap->kind == GAP_FRAME && frame_size)
+            gap->size = fits_int8(frame_size) ? SHORT_FRAME_SIZE : LONG_FRAME_SIZE;
         gap->total = total += gap->size;
     }
 }

@@ -24,6 +24,7 @@ typedef struct {
     Section section, other_section;
     bool is_in_slow_section;
     bool has_avx;
+    Label faulting;
     Arena *arena;
     VECTOR(struct LabelPlace) labels;
 } Assembler;
@@ -44,6 +45,9 @@ Label new_label(Assembler *assembler);
 void bind_label(Assembler *assembler, Label label);
 // A label that stays exactly here.
 Label label_here(Assembler *assembler);
+
+// Whether nothing has been written since the label was bound.
+bool is_at_label(const Assembler *assembler, Label label);
 
 void x86_jump(Assembler *assembler, Flags condition, Label target);
 // Says that the last instruction never continues with the next.

@@ -1,7 +1,7 @@
 // emit.h: what the files that emit x86-64 code for the IR's operations share.
 //
 // Invariant: an int in a register has a zero upper half, so it can serve as an index. Those that come from outside, as
-// parameters and results, are made so only if something relies on it.
+// parameters and results, and so the phis of those, are made so only if something relies on it.
 #pragma once
 
 #include "compiler/backend/allocator.h"
@@ -34,6 +34,11 @@ static inline bool is_low_symbol(const Instruction *value) {
 static inline Operand symbol_address(const Instruction *symbol) {
     return at_target(symbol->symbol.kind, symbol->symbol.target, 0);
 }
+
+// select.c
+
+// The guard that an instruction performs by faulting, or NULL.
+const Instruction *folded_null_check(const Generator *generator, const Instruction *instruction);
 
 // operands.c
 
@@ -107,6 +112,8 @@ ArgumentCursor c_arguments(void);
 ArgumentCursor arguments_of(const Instruction *call);
 Location next_argument(ArgumentCursor *cursor, IrType type);
 
+// Returns the flags under which the stack is exhausted or the thread is asked to stop.
+Flags emit_limit_test(Generator *generator);
 void emit_prologue(Generator *generator);
 void emit_parameter(Generator *generator, Instruction *parameter);
 void emit_return(Generator *generator, Instruction *instruction);

@@ -35,6 +35,11 @@ void call_trampoline(Generator *generator, Trampoline trampoline) {
     generator->needs_frame = true;
 }
 
+Flags emit_limit_test(Generator *generator) {
+    x86_alu(&generator->assembler, ALU_CMP, WIDTH_64, RSP, THREAD_FIELD(stack_limit));
+    return WHEN_BELOW;
+}
+
 static bool has_stack_parameters(const Generator *generator) {
     ArgumentCursor cursor = generator->machine.parameters;
     FOR_EACH_INSTRUCTION(generator->graph->blocks[0], instruction) {
@@ -52,8 +57,7 @@ void emit_prologue(Generator *generator) {
         Label overflow = label_here(code);
         x86_unary(code, X86_JMP, WIDTH_32, trampoline_entry(TRAMPOLINE_STACK_CHECK));
         switch_section(code);
-        x86_alu(code, ALU_CMP, WIDTH_64, RSP, THREAD_FIELD(stack_limit));
-        x86_jump(code, WHEN_BELOW, overflow);
+        x86_jump(code, emit_limit_test(generator), overflow);
     }
     if (has_stack_parameters(generator)) x86_op(code, X86_LEA, WIDTH_64, STACK_PARAMETERS, at(RSP, sizeof(void *)));
     x86_push_frame(code);
@@ -122,8 +126,9 @@ void call_keeping_registers(Generator *generator, const Instruction *instruction
 
 void emit_poll(Generator *generator, Instruction *poll) {
     SlowPath stop = slow_path_new(generator);
-    x86_test_immediate(&generator->assembler, WIDTH_8, THREAD_FIELD(stack_limit), 1);
-    x86_jump(&generator->assembler, WHEN_NOT_EQUAL, stop.entry);
+    BlockPlan *plan = plan_of(generator, poll->block);
+    if (is_at_label(&generator->assembler, plan->label)) plan->after_poll = stop.done;
+    x86_jump(&generator->assembler, emit_limit_test(generator), stop.entry);
     slow_path_begin(generator, stop);
     call_keeping_registers(generator, poll, SLOW_POLL, 0, NO_REGISTER);
     slow_path_end(generator, stop);

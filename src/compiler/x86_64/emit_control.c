@@ -30,7 +30,8 @@ static Flags emit_comparison(Generator *generator, const Instruction *comparison
     // Memory goes on the left and immediates on the right.
     Relation relation = comparison->condition;
     bool left_is_immediate = is_immediate(left) || is_low_symbol(left);
-    if (left_is_immediate || is_folded(generator, right) || (right->operation == IR_OBJECT && !is_folded(generator, left))) {
+    if (left_is_immediate || is_folded(generator, right) ||
+        (right->operation == IR_OBJECT && !is_folded(generator, left))) {
         left = comparison->inputs[1];
         right = comparison->inputs[0];
         relation = condition_swapped(relation);
@@ -132,9 +133,15 @@ void emit_deoptimize(Generator *generator, Instruction *instruction) {
     emit_exit(generator, describe_exit(generator, instruction));
 }
 
+// A hot back edge does its loop's poll itself, so that one branch serves for both.
 void emit_jump(Generator *generator, Block *successor) {
+    Assembler *code = &generator->assembler;
+    const BlockPlan *plan = plan_of(generator, successor);
     leave_for(generator, successor);
-    x86_jump(&generator->assembler, ALWAYS, plan_of(generator, successor)->label);
+    if (plan->after_poll && generator->compilation->level == CODE_LEVEL_FULL &&
+        generator->block->frequency > successor->frequency / 4)
+        x86_jump(code, flags_negated(emit_limit_test(generator)), plan->after_poll);
+    x86_jump(code, ALWAYS, plan->label);
 }
 
 // If neither successor comes next, the likelier one takes a single jump.
@@ -143,7 +150,8 @@ void emit_branch(Generator *generator, Instruction *branch) {
     Flags holds = emit_comparison(generator, branch);
     int likelier = successors[1]->frequency > successors[0]->frequency;
     leave_for(generator, successors[likelier]);
-    x86_jump(&generator->assembler, likelier ? flags_negated(holds) : holds, plan_of(generator, successors[likelier])->label);
+    x86_jump(&generator->assembler, likelier ? flags_negated(holds) : holds,
+             plan_of(generator, successors[likelier])->label);
     emit_jump(generator, successors[!likelier]);
 }
 

@@ -1,5 +1,6 @@
 // machine.c: sends each operation to its emitter, and begins and ends the code.
 #include "compiler/x86_64/emit.h"
+#include "compiler/x86_64/null_faults.h"
 
 enum { BYTES_PER_INSTRUCTION = 5, LOOP_ALIGNMENT = 32, MAX_LOOP_PADDING = 24 };
 
@@ -36,7 +37,7 @@ static void emit_fence(Assembler *code, Fence fence) {
     x86_alu_immediate(code, ALU_ADD, WIDTH_32, at(RSP, -64), 0);
 }
 
-void machine_emit(Generator *generator, Instruction *instruction) {
+static void emit_operation(Generator *generator, Instruction *instruction) {
     Assembler *code = &generator->assembler;
     bool floating = is_floating(instruction->type);
     switch ((Operation)instruction->operation) {
@@ -119,4 +120,12 @@ void machine_emit(Generator *generator, Instruction *instruction) {
     case IR_BOX:
     case IR_OPERATION_COUNT: FATAL("%s lies in a block", operation_table[instruction->operation].name);
     }
+}
+
+void machine_emit(Generator *generator, Instruction *instruction) {
+    emit_operation(generator, instruction);
+    if (!generator->assembler.faulting) return;
+    PendingSite exit = describe_exit(generator, folded_null_check(generator, instruction));
+    add_site_at(generator, exit, generator->assembler.faulting, FAULT_SITE_OFFSET);
+    generator->assembler.faulting = NO_LABEL;
 }

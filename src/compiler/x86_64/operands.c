@@ -47,6 +47,7 @@ Operand use_address(Generator *generator, const Instruction *access) {
     Instruction *base = access->inputs[0], *index = access->inputs[1];
     Operand address = is_low_symbol(base) ? symbol_address(base) : at(use_register(generator, base), 0);
     address.displacement = access->access.offset;
+    address.may_fault = folded_null_check(generator, access);
     if (!index) return address;
 
     int64_t displacement = is_immediate(index) ? address.displacement + index->bits * (1 << access->access.scale) : 0;

@@ -2,7 +2,9 @@
 //
 // Only an instruction's immediate predecessor is folded, and only if nothing else uses it, so no access is ever moved
 // past another.
+#include "base/options.h"
 #include "compiler/x86_64/emit.h"
+#include "compiler/x86_64/null_faults.h"
 
 enum { MAX_LEA_SHIFT = 3 };
 
@@ -88,6 +90,26 @@ static void fold_into_store(Generator *generator, const Instruction *store) {
     fold(generator, load);
 }
 
+// See null_faults.h. The frame is described after the instruction, so that must not have to move a value late, as the
+// card mark of a wide reference might.
+static void fold_null_check(Generator *generator, const Instruction *access) {
+    const Instruction *guard = access->previous;
+    if (!guard || guard->operation != IR_GUARD || guard->inputs[0] != access->inputs[0] || access->inputs[1]) return;
+    bool is_null_check =
+        guard->condition == IF_NOT_EQUAL && guard->inputs[0]->type == IR_REFERENCE && is_constant(guard->inputs[1]);
+    bool is_simple =
+        access->operation == IR_LOAD ||
+        (access->operation == IR_STORE && (access->access.type != MEMORY_REFERENCE || references_are_narrow()));
+    if (is_null_check && is_simple && (uint32_t)access->access.offset < NULL_PAGE_SIZE && options.implicit_null_checks)
+        fold(generator, guard);
+}
+
+const Instruction *folded_null_check(const Generator *generator, const Instruction *instruction) {
+    for (const Instruction *part = instruction->previous; part && is_folded(generator, part); part = part->previous)
+        if (part->operation == IR_GUARD) return part;
+    return NULL;
+}
+
 // The scan goes backwards, so the earliest wish prevails.
 static void want(Generator *generator, const Instruction *value, Location location) {
     if (is_register(location) && !is_ubiquitous(value)) lifetime_of(generator, value)->wanted = register_bit(location);
@@ -119,7 +141,10 @@ static void widen(Generator *generator, const Instruction *value) {
 
 void machine_prepare(Generator *generator, Instruction *instruction) {
     Instruction **inputs = instruction->inputs;
-    if (has_property(instruction, IS_ACCESS)) widen(generator, inputs[1]);
+    if (has_property(instruction, IS_ACCESS)) {
+        widen(generator, inputs[1]);
+        fold_null_check(generator, instruction);
+    }
     if (is_folded(generator, instruction)) return;
     if (has_property(instruction, IS_COMPARISON)) fold_into_comparison(generator, instruction);
 

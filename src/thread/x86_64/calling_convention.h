@@ -22,7 +22,7 @@
 //     slow:
 //         jmp  [r15 + TRAMPOLINE_STACK_CHECK]     ; with ebx and the arguments as they were
 //
-// A loop polls with `test byte [r15 + Thread.stack_limit], 1` and, if that is set, a slow path to safepoint_poll_java.
+// A loop polls with the same comparison, and a slow path to safepoint_poll_java.
 // Code that is entered in a loop has no check: it is called with one argument, a buffer in which local i is
 // element i. The buffer is no root, so the code empties it before its first safepoint. The frame's locks stay where
 // they are on the lock stack.
