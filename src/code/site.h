@@ -96,6 +96,10 @@ typedef struct {
     LocationReader fields;
 } VirtualObject;
 
+// A box made by valueOf has two fields: its value, and at this offset the array that caches the boxes from
+// LOWEST_CACHED_BOX up. If the value is among those, so is the object.
+enum { BOX_CACHE_OFFSET = 0, LOWEST_CACHED_BOX = -128 };
+
 typedef struct {
     uint32_t offset;
     uint8_t type;  // A BasicType.

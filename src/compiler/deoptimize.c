@@ -63,6 +63,23 @@ static Recovered *recover_several(Deoptimization *deoptimization, LocationReader
     return values;
 }
 
+// Drops an object's cache from the recovered fields, and its value too if the cache has the box.
+static void find_cached_box(Deoptimization *deoptimization, uint32_t first_field) {
+    RecoveredField *fields = deoptimization->fields.items + first_field;
+    uint32_t count = deoptimization->fields.count - first_field, cache_index = 0;
+    while (cache_index < count && fields[cache_index].offset != BOX_CACHE_OFFSET) cache_index++;
+    if (cache_index == count) return;
+
+    Object *cache = current_value(fields[cache_index].value).ref;
+    Handle box = deoptimization->objects[fields[cache_index].object];
+    VECTOR_SWAP_REMOVE(&deoptimization->fields, first_field + cache_index);
+    int64_t value = count == 1 ? 0 : fields->type == TYPE_LONG ? fields->value.value.j : fields->value.value.i;
+    uint64_t index = (uint64_t)value - (uint64_t)LOWEST_CACHED_BOX;
+    if (index >= (uint64_t)array_length(cache)) return;
+    handle_set(box, array_load_reference(cache, (int32_t)index));
+    deoptimization->fields.count = first_field;
+}
+
 static void recover_virtual_objects(Deoptimization *deoptimization) {
     const Code *code = deoptimization->frame->code;
     uint32_t count = deoptimization->object_count = site_virtual_object_count(code, &deoptimization->site);
@@ -71,11 +88,13 @@ static void recover_virtual_objects(Deoptimization *deoptimization) {
         deoptimization->objects[index] = handle_new(deoptimization->thread, NULL);
     for (uint32_t index = 0; index < count; index++) {
         VirtualObject object = site_virtual_object(code, &deoptimization->site, index);
+        uint32_t first_field = deoptimization->fields.count;
         for (uint32_t rest = object.field_count; rest > 0; rest--) {
             VirtualField field = read_virtual_field(&object.fields);
             VECTOR_PUSH(&deoptimization->fields,
                         (RecoveredField){index, field.offset, field.type, recover(deoptimization, field.value)});
         }
+        find_cached_box(deoptimization, first_field);
     }
 }
 
@@ -120,6 +139,7 @@ static void allocate_virtual_objects(Deoptimization *deoptimization) {
     Thread *thread = deoptimization->thread;
     Handle exception = handle_new(thread, take_pending_exception(thread));
     for (uint32_t index = 0; index < deoptimization->object_count && !has_pending_exception(thread); index++) {
+        if (handle_get(deoptimization->objects[index])) continue;
         VirtualObject object = site_virtual_object(deoptimization->frame->code, &deoptimization->site, index);
         handle_set(deoptimization->objects[index], class_is_array(object.class)
                                                        ? new_array(thread, object.class, object.length)

@@ -17,6 +17,8 @@
 enum {
     FULL_TIER = 4,  // As -XX:TieredStopAtLevel numbers it.
 
+    WARM_UP_REPORTS = 500,
+
     // How far quick code counts between reports, once it has made its first. A prime, so that the reports fall on all
     // the loops of a nest in turn.
     REPORT_INTERVAL = 2039,
@@ -35,6 +37,7 @@ enum {
 };
 
 static CodeLevel first_level, last_level;
+static int32_t reports_until_warm;
 
 static int32_t backed_off(int64_t count, const MethodRecord *record) {
     int shift = MINIMUM(MAXIMUM(record->failures - FREE_FAILURES, 0), MAX_BACKOFF);
@@ -55,6 +58,7 @@ bool tiering_initialize(void) {
     last_level = options.tiered_stop_at_level < FULL_TIER ? CODE_LEVEL_QUICK : CODE_LEVEL_FULL;
     first_level = options.tiered_compilation ? CODE_LEVEL_QUICK : last_level;
     if (!options.use_interpreter) options.background_compilation = false;
+    if (options.background_compilation) reports_until_warm = WARM_UP_REPORTS;
     method_initial_hotness = options.use_interpreter ? options.quick_threshold : 0;
     if (options.print_compilation) log_set_enabled(LOG_COMPILATION, true);
     if (options.time_compiler) atexit(print_compiler_times);
@@ -82,6 +86,13 @@ static void compile_first_level(Thread *thread, Method *method, int32_t osr_bci)
     request_compilation(thread, method, first_level, osr_bci);
 }
 
+// Starting the compiler costs as much as a few milliseconds of interpreting, so it waits until that much has been done.
+static bool is_program_warm(void) {
+    int32_t reports = LOAD_RELAXED(&reports_until_warm);
+    if (reports > 0) STORE_RELAXED(&reports_until_warm, reports - 1);
+    return reports <= 0;
+}
+
 static void make_native_stub(Thread *thread, Method *method) {
     const void *function = LOAD_ACQUIRE(&method->native_function);
     if (!function) return;
@@ -95,6 +106,7 @@ static void make_native_stub(Thread *thread, Method *method) {
 
 void tiering_hot_method(Thread *thread, Method *method) {
     method->hotness = options.quick_threshold;
+    if (!is_program_warm()) return;
     if (method_is_native(method))
         make_native_stub(thread, method);
     else if (!method->code)
@@ -117,6 +129,7 @@ static bool has_looped_long(Method *method, uint32_t needed_reports) {
 
 const void *tiering_hot_loop(Thread *thread, Method *method, uint32_t bci) {
     method->hotness = options.quick_threshold;
+    if (!is_program_warm()) return NULL;
     const void *entry = loop_entry(method, bci, CODE_LEVEL_NONE);
     if (entry) return entry;
 

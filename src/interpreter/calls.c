@@ -9,6 +9,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/lookup.h"
 #include "runtime/monitor.h"
+#include "runtime/reserved_stack.h"
 #include "thread/safepoint.h"
 
 // A call whose arguments lie on the stack, and are no longer the caller's. They are roots only once there is a frame.
@@ -92,6 +93,10 @@ static void warm_up(Thread *thread, Method *method) {
         method->hotness = FUSION_INTERVAL;
 }
 
+static bool has_stack_to(Thread *thread, uintptr_t end) {
+    return LIKELY(end >= thread->stack_floor) || may_use_reserved_stack(thread, end);
+}
+
 static Step overflow(Thread *thread) {
     throw_stack_overflow(thread);
     return unwind(thread);
@@ -105,7 +110,8 @@ static Step call_interpreted(Thread *thread, const Call *call, bool may_compile)
         return unwind(thread);
     }
     const InterpretedBody *body = method_body(method);
-    if ((uintptr_t)call->locals - body->frame_size < thread->stack_floor) return overflow(thread);
+    uintptr_t end = (uintptr_t)call->locals - body->frame_size;
+    if (!has_stack_to(thread, end)) return overflow(thread);
 
     Frame *frame = call->continuation ? push_frame(thread, method, body, call->locals, call->continuation)
                                       : push_frame_over_compiled(thread, method, call->locals);
@@ -116,7 +122,7 @@ static Step call_interpreted(Thread *thread, const Call *call, bool may_compile)
         warm_up(thread, method);
         may_compile = true;
     }
-    const void *entry = may_compile ? compiled_entry(method) : NULL;
+    const void *entry = may_compile && end >= thread->stack_floor ? compiled_entry(method) : NULL;
     if (entry) {
         pop_frame(thread);
         return call_compiled(thread, call, entry);
@@ -144,7 +150,7 @@ Step call_slowly(Thread *thread, Method *method, const Cell *continuation) {
 
 static ALWAYS_INLINE Step call_from_compiled(Thread *thread, Method *method, bool failed_stack_check) {
     Value *return_slot = thread->compiled_top;
-    if ((uintptr_t)return_slot < thread->stack_floor) return overflow(thread);
+    if (!has_stack_to(thread, (uintptr_t)return_slot)) return overflow(thread);
 
     BasicType linker_types[MAX_ARGUMENT_SLOTS + 1];
     Call call = {method, return_slot - 1, NULL};

@@ -71,7 +71,7 @@ typedef struct {
     const Block *calling_dominator;  // The nearest with such a call.
     Position loop_end;               // Of a loop header: where the blocks laid out with it end.
     Label label;
-    Label after_poll;  // If its code starts with a poll, and has been emitted.
+    LoopTop *top;  // Of a loop header in full code, once it has been emitted.
     bool is_cold, is_placed;
 } BlockPlan;
 

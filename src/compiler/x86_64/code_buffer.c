@@ -92,9 +92,22 @@ Label label_here(Assembler *assembler) {
     return assembler->labels.count - 1;
 }
 
-bool is_at_label(const Assembler *assembler, Label label) {
-    Place place = assembler->labels.items[label].place, now = current_place(assembler);
-    return place.offset == now.offset && place.gaps == now.gaps;
+Stretch begin_stretch(const Assembler *assembler) {
+    const Section *section = &assembler->section;
+    return (Stretch){.offset = section_size(section),
+                     .others = assembler->labels.count + section->gaps.count + section->fixups.count};
+}
+
+bool end_stretch(const Assembler *assembler, Stretch *stretch) {
+    Stretch next = begin_stretch(assembler);
+    stretch->size = next.offset - stretch->offset;
+    return next.others == stretch->others;
+}
+
+void repeat_stretch(Assembler *assembler, Stretch stretch) {
+    Section *section = &assembler->section;
+    if ((size_t)(section->end - section->next) < stretch.size) grow_section(assembler, stretch.size);
+    section->next = mempcpy(section->next, section->start + stretch.offset, stretch.size);
 }
 
 void add_fixup(Assembler *assembler, Label label, Relocation relocation) {

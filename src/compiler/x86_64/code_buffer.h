@@ -46,8 +46,16 @@ void bind_label(Assembler *assembler, Label label);
 // A label that stays exactly here.
 Label label_here(Assembler *assembler);
 
-// Whether nothing has been written since the label was bound.
-bool is_at_label(const Assembler *assembler, Label label);
+// Part of the main section. If it holds nothing but fixed bytes, it means the same anywhere and can be repeated.
+typedef struct {
+    uint32_t offset, size;
+    uint32_t others;  // Counts the labels, gaps and fixups before it.
+} Stretch;
+
+Stretch begin_stretch(const Assembler *assembler);
+// Returns whether the stretch can be repeated.
+bool end_stretch(const Assembler *assembler, Stretch *stretch);
+void repeat_stretch(Assembler *assembler, Stretch stretch);
 
 void x86_jump(Assembler *assembler, Flags condition, Label target);
 // Says that the last instruction never continues with the next.

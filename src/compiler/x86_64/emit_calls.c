@@ -125,13 +125,16 @@ void call_keeping_registers(Generator *generator, const Instruction *instruction
 }
 
 void emit_poll(Generator *generator, Instruction *poll) {
+    Assembler *code = &generator->assembler;
+    LoopTop *top = plan_of(generator, poll->block)->top;
+    bool begins_loop = top && end_stretch(code, &top->test) && top->test.size == 0;
+
     SlowPath stop = slow_path_new(generator);
-    BlockPlan *plan = plan_of(generator, poll->block);
-    if (is_at_label(&generator->assembler, plan->label)) plan->after_poll = stop.done;
-    x86_jump(&generator->assembler, emit_limit_test(generator), stop.entry);
+    x86_jump(code, emit_limit_test(generator), stop.entry);
     slow_path_begin(generator, stop);
     call_keeping_registers(generator, poll, SLOW_POLL, 0, NO_REGISTER);
     slow_path_end(generator, stop);
+    if (begins_loop) *top = (LoopTop){stop.done, begin_stretch(code), ALWAYS};
 }
 
 static void emit_cold_runtime_call(Generator *generator, Instruction *call) {

@@ -1,6 +1,8 @@
 // emit_control.c: comparisons, and the branches, guards and selections that they are fused with.
 #include "compiler/x86_64/emit.h"
 
+enum { MAX_REPEATED_SIZE = 32 };
+
 static Flags flags_of(Relation relation) {
     static const Flags flags[] = {
         [IF_EQUAL] = WHEN_EQUAL,     [IF_NOT_EQUAL] = WHEN_NOT_EQUAL,
@@ -133,26 +135,45 @@ void emit_deoptimize(Generator *generator, Instruction *instruction) {
     emit_exit(generator, describe_exit(generator, instruction));
 }
 
-// A hot back edge does its loop's poll itself, so that one branch serves for both.
+// If neither successor comes next, the likelier one takes a single jump.
+static void jump_to_successors(Generator *generator, const Block *block, Flags holds) {
+    int likelier = block->successors[1]->frequency > block->successors[0]->frequency;
+    x86_jump(&generator->assembler, likelier ? flags_negated(holds) : holds,
+             plan_of(generator, block->successors[likelier])->label);
+    x86_jump(&generator->assembler, ALWAYS, plan_of(generator, block->successors[!likelier])->label);
+}
+
+// Whether a back edge is taken often, by a jump that will not merge with a branch before it.
+static bool is_busy_back_edge(const Block *latch, const Block *header) {
+    return latch->frequency > header->frequency / 4 && (latch->first != latch->last || latch->predecessor_count > 1);
+}
+
+// A back edge leaves values where the header expects them, so it can do the header's test or poll itself, and take one
+// branch less for each round.
 void emit_jump(Generator *generator, Block *successor) {
     Assembler *code = &generator->assembler;
     const BlockPlan *plan = plan_of(generator, successor);
     leave_for(generator, successor);
-    if (plan->after_poll && generator->compilation->level == CODE_LEVEL_FULL &&
-        generator->block->frequency > successor->frequency / 4)
-        x86_jump(code, flags_negated(emit_limit_test(generator)), plan->after_poll);
+    const LoopTop *top = plan->top && is_busy_back_edge(generator->block, successor) ? plan->top : NULL;
+    if (top && top->holds != ALWAYS) {
+        if (top->after_poll) x86_jump(code, emit_limit_test(generator), plan->label);
+        repeat_stretch(code, top->test);
+        jump_to_successors(generator, successor, top->holds);
+        return;
+    }
+    if (top && top->after_poll) x86_jump(code, flags_negated(emit_limit_test(generator)), top->after_poll);
     x86_jump(code, ALWAYS, plan->label);
 }
 
-// If neither successor comes next, the likelier one takes a single jump.
 void emit_branch(Generator *generator, Instruction *branch) {
-    Block **successors = branch->block->successors;
+    const Block *block = branch->block;
     Flags holds = emit_comparison(generator, branch);
-    int likelier = successors[1]->frequency > successors[0]->frequency;
-    leave_for(generator, successors[likelier]);
-    x86_jump(&generator->assembler, likelier ? flags_negated(holds) : holds,
-             plan_of(generator, successors[likelier])->label);
-    emit_jump(generator, successors[!likelier]);
+    LoopTop *top = plan_of(generator, block)->top;
+    if (top && end_stretch(&generator->assembler, &top->test) && top->test.size <= MAX_REPEATED_SIZE)
+        top->holds = holds;
+    leave_for(generator, block->successors[0]);
+    leave_for(generator, block->successors[1]);
+    jump_to_successors(generator, block, holds);
 }
 
 void emit_switch(Generator *generator, Instruction *instruction) {

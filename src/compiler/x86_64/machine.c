@@ -2,7 +2,7 @@
 #include "compiler/x86_64/emit.h"
 #include "compiler/x86_64/null_faults.h"
 
-enum { BYTES_PER_INSTRUCTION = 5, LOOP_ALIGNMENT = 32, MAX_LOOP_PADDING = 24 };
+enum { BYTES_PER_INSTRUCTION = 5, LOOP_ALIGNMENT = 32, MAX_LOOP_PADDING = 24, MIN_ALIGNED_TRIPS = 8 };
 
 void machine_begin(Generator *generator) {
     generator->machine = (MachineState){.features = cpu_features(), .constants.arena = generator->arena};
@@ -13,11 +13,16 @@ void machine_begin(Generator *generator) {
 }
 
 void machine_begin_block(Generator *generator, const Block *block) {
-    const BlockPlan *plan = plan_of(generator, block);
-    if (generator->compilation->level == CODE_LEVEL_FULL && is_loop_header(block) && !block->loop->has_inner_loop &&
-        !plan->is_cold && block->frequency > 4)
-        x86_align(&generator->assembler, LOOP_ALIGNMENT, MAX_LOOP_PADDING);
-    bind_label(&generator->assembler, plan->label);
+    Assembler *code = &generator->assembler;
+    BlockPlan *plan = plan_of(generator, block);
+    bool is_hot_loop = generator->compilation->level == CODE_LEVEL_FULL && is_loop_header(block) && !plan->is_cold;
+    if (is_hot_loop && !block->loop->has_inner_loop &&
+        block->frequency > MIN_ALIGNED_TRIPS * block->dominator->frequency)
+        x86_align(code, LOOP_ALIGNMENT, MAX_LOOP_PADDING);
+    bind_label(code, plan->label);
+    if (!is_hot_loop) return;
+    plan->top = ARENA_NEW(generator->arena, LoopTop);
+    *plan->top = (LoopTop){.test = begin_stretch(code), .holds = ALWAYS};
 }
 
 bool machine_finish(Generator *generator, CodeImage *image) {

@@ -20,7 +20,7 @@ enum { SCRATCH_FLOAT_REGISTER = XMM0 + 15 };  // Holds a value of any type while
 static inline RegisterSet register_bit(int reg) { return (RegisterSet)1 << reg; }
 static inline int first_register(RegisterSet registers) { return __builtin_ctz(registers); }
 
-#define FOR_EACH_REGISTER(reg, registers)                                                        \
+#define FOR_EACH_REGISTER(reg, registers)                                                                \
     for (int reg##_rest = (int)(registers), reg; reg##_rest && (reg = first_register(reg##_rest), true); \
          reg##_rest &= (RegisterSet)reg##_rest - 1)
 
@@ -55,6 +55,13 @@ typedef struct {
     Label label;
     bool is_mask;  // Read as a whole vector.
 } PooledConstant;
+
+// The start of a loop's code, as far as its back edges can repeat it instead of jumping to it.
+typedef struct {
+    Label after_poll;  // If it begins with a poll.
+    Stretch test;      // What follows, up to the header's branch.
+    Flags holds;       // When that goes to its first successor; ALWAYS if the test cannot be repeated.
+} LoopTop;
 
 typedef struct {
     uint32_t features;  // CpuFeatures.
