@@ -83,8 +83,8 @@ static void begin_in_loop(Builder *builder, int bci) {
 
 void build_graph(Compilation *compilation) {
     Method *method = compilation->method;
-    if (method->intrinsic == INTRINSIC_OBJECT_INIT) {
-        compilation->bailout = BAILOUT_REGISTERS_FINALIZERS;
+    if (method->intrinsic == INTRINSIC_OBJECT_INIT || frame_slots(method) > MAX_FRAME_SLOTS) {
+        compilation->bailout = method->intrinsic ? BAILOUT_REGISTERS_FINALIZERS : BAILOUT_TOO_LARGE;
         return;
     }
     bool is_full = compilation->level == CODE_LEVEL_FULL, is_osr = compilation->osr_bci != NOT_OSR;

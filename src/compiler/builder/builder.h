@@ -120,6 +120,11 @@ static inline Instruction *pop(Builder *builder) {
     return top ? top : scope->stack[--scope->stack_count];
 }
 
+// Deoptimization writes its frames into the stack's headroom, which this bounds for the compiled method, and again for
+// all that it inlines together.
+enum { MAX_FRAME_SLOTS = 12000 };
+static inline int frame_slots(const Method *method) { return method->info->max_locals + method->info->max_stack; }
+
 // Makes the scope of `method` current, with all its locals dead.
 Scope *enter_scope(Builder *builder, Outline *outline);
 void begin_instruction(Builder *builder, int bci);

@@ -84,9 +84,8 @@ static const char *objection_by_cost(const Builder *builder, const Call *call, c
 
 static const char *objection(Builder *builder, const Call *call, Method *method) {
     if (method_is_native(method) || method_is_abstract(method)) return "it has no bytecode";
-    if (!options.inline_methods || method->intrinsic == INTRINSIC_OBJECT_INIT ||
-        (method->info->flags & ANNOTATED_DONT_INLINE))
-        return "forbidden";
+    if (frame_slots(method) > MAX_FRAME_SLOTS / MAX_FORCED_DEPTH) return "its frame is large";
+    if (!options.inline_methods || (method->info->flags & ANNOTATED_DONT_INLINE)) return "forbidden";
     bool is_tiny = is_trivial(method);
     if (!is_tiny && !builder->is_full) return "not trivial";
     int depth = 0, recursion = 0;

@@ -95,6 +95,20 @@ static Test is_array_test(Builder *builder, Instruction *class) {
                    int_constant(builder, 2));
 }
 
+// Object's constructor does nothing, but that calling it registers an object that has a finalizer.
+static bool build_object_constructor(Builder *builder, Call *call, Method *method) {
+    Instruction *has_finalizer = CLASS_PROPERTY(builder, add_class_of(builder, call->arguments[0]), has_finalizer);
+    Test has_none = test_of(has_finalizer, IF_EQUAL, int_constant(builder, 0));
+    if (has_trapped(builder, TRAP_INTRINSIC)) {
+        join_if(builder, has_none, 1 - RARELY, &call->results, NULL);
+    } else {
+        guard(builder, has_none, TRAP_INTRINSIC);
+        join(builder, &call->results, NULL);
+    }
+    call_without_inlining(builder, call, method);
+    return true;
+}
+
 static void build_identity_hash(Builder *builder, Call *call, Instruction *object) {
     join_if(builder, test_of(object, IF_EQUAL, null_constant(builder)), 0.01f, &call->results,
             int_constant(builder, 0));
@@ -258,10 +272,7 @@ static Address char_address(Instruction *bytes, Instruction *index) {
 static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     Instruction **arguments = call->arguments;
     switch (method->intrinsic) {
-    case INTRINSIC_OBJECT_INIT:
-        require(builder, CLASS_PROPERTY(builder, add_class_of(builder, arguments[0]), has_finalizer), IF_EQUAL,
-                int_constant(builder, 0));
-        return give(builder, call, NULL);
+
     case INTRINSIC_OBJECT_GET_CLASS:
         return give(builder, call, add_mirror_of(builder, add_class_of(builder, arguments[0])));
     case INTRINSIC_OBJECT_HASH_CODE:
@@ -329,6 +340,7 @@ static void call_leaf(Builder *builder, Call *call, Method *method, Leaf leaf) {
 }
 
 bool try_intrinsic(Builder *builder, Call *call, Method *method) {
+    if (method->intrinsic == INTRINSIC_OBJECT_INIT) return build_object_constructor(builder, call, method);
     if (!method->intrinsic || has_trapped(builder, TRAP_INTRINSIC)) return false;
     // A linker may call a method for its effects alone.
     if (call->result_type != ir_type_of(method->return_type)) return false;

@@ -50,31 +50,54 @@ static void order_from(Arena *arena, Outline *outline, int entry) {
     outline->order = first;
 }
 
-// Locking is balanced if every path reaches a block with the same depth, and returns with only the method's own lock.
-static bool find_lock_depths(Outline *outline) {
+typedef struct {
+    Outline *outline;
+    int *pending, pending_count;  // Blocks whose depth is known, but not yet that of their successors.
+} LockAnalysis;
+
+static bool reach_with_depth(LockAnalysis *analysis, int block, int first_edge, int end_edge, int depth) {
+    for (int edge = first_edge; edge < end_edge; edge++) {
+        int target = edge_target(analysis->outline->flow, block, edge);
+        int *known = &analysis->outline->blocks[target].lock_depth;
+        if (*known >= 0 && *known != depth) return false;
+        if (*known < 0) analysis->pending[analysis->pending_count++] = target;
+        *known = depth;
+    }
+    return true;
+}
+
+// A compiled monitorexit or return never throws: it leaves that to the interpreter. Compilers other than javac rely on
+// this, by putting the release of a lock under a handler that does not expect the lock to be held.
+static bool follow_locks(LockAnalysis *analysis, int block, int own) {
+    Outline *outline = analysis->outline;
     const Flow *flow = outline->flow;
     const uint8_t *code = code_of(flow);
+    int depth = outline->blocks[block].lock_depth, successor_count = flow->blocks[block].successor_count;
+    FOR_EACH_BCI(flow, block, code, bci) {
+        Opcode opcode = code[bci];
+        if (opcode_has(opcode, OPCODE_THROWS) && opcode != OP_MONITOREXIT &&
+            !reach_with_depth(analysis, block, successor_count, edge_count(flow, block), depth))
+            return false;
+        depth += (opcode == OP_MONITORENTER) - (opcode == OP_MONITOREXIT);
+        outline->max_locks = MAXIMUM(outline->max_locks, depth);
+        if (depth < own || depth > MAX_LOCK_DEPTH || (opcode_has(opcode, OPCODE_RETURNS) && depth != own)) return false;
+    }
+    return reach_with_depth(analysis, block, 0, successor_count, depth);
+}
+
+// Locking is balanced if every path reaches a block with the same depth, and returns with only the method's own lock.
+static bool find_lock_depths(Arena *arena, Outline *outline) {
+    const Flow *flow = outline->flow;
     int own = outline->max_locks = method_is_synchronized(outline->method);
     size_t length = flow->method->code_length;
-    bool may_lock = memchr(code, OP_MONITORENTER, length) || memchr(code, OP_MONITOREXIT, length);
+    bool may_lock = memchr(code_of(flow), OP_MONITORENTER, length) || memchr(code_of(flow), OP_MONITOREXIT, length);
     for (int block = 0; block < flow->block_count; block++)
         outline->blocks[block].lock_depth = may_lock && block ? -1 : own;
+    if (!may_lock) return true;
 
-    for (int position = 0; may_lock && position < flow->reachable_count; position++) {
-        int block = flow->reverse_postorder[position], depth = outline->blocks[block].lock_depth;
-        FOR_EACH_BCI(flow, block, code, bci) {
-            depth += (code[bci] == OP_MONITORENTER) - (code[bci] == OP_MONITOREXIT);
-            outline->max_locks = MAXIMUM(outline->max_locks, depth);
-            if (depth < own || depth > MAX_LOCK_DEPTH) return false;
-            if (opcode_has(code[bci], OPCODE_RETURNS) && depth != own) return false;
-        }
-        for (int edge = 0; edge < edge_count(flow, block); edge++) {
-            int *target = &outline->blocks[edge_target(flow, block, edge)].lock_depth;
-            int arriving = edge < flow->blocks[block].successor_count ? depth : outline->blocks[block].lock_depth;
-            if (*target >= 0 && *target != arriving) return false;
-            *target = arriving;
-        }
-    }
+    LockAnalysis analysis = {outline, ARENA_ARRAY(arena, int, flow->block_count), 1};
+    while (analysis.pending_count)
+        if (!follow_locks(&analysis, analysis.pending[--analysis.pending_count], own)) return false;
     return true;
 }
 
@@ -151,7 +174,7 @@ Outline *outline_method(Arena *arena, Method *method, int entry_bci) {
     for (int block = 0; block < flow->block_count; block++) outline->blocks[block].order = -1;
     for (int position = 0; position < outline->order_count; position++)
         outline->blocks[outline->order[position]].order = position;
-    outline->has_balanced_locks = find_lock_depths(outline);
+    outline->has_balanced_locks = find_lock_depths(arena, outline);
     if (flow->has_loops) find_loops(arena, outline);
     return outline;
 }

@@ -13,8 +13,8 @@ typedef struct OutlineLoop {
 } OutlineLoop;
 
 typedef struct {
-    int order;  // In Outline.order, or -1.
-    int lock_depth;
+    int order;       // In Outline.order, or -1.
+    int lock_depth;  // On entry; -1 if only an exception that compiled code never throws leads here.
     bool is_back_edge_target;
     OutlineLoop *loop;  // The innermost. In an irreducible method there are none.
 } OutlineBlock;

@@ -37,7 +37,10 @@ typedef struct {
     VECTOR(Instruction *) pending;  // Found to be needed, with their own uses not yet counted.
 } Marker;
 
+// Programs allocate unused arrays in order to provoke a collection, or to see whether memory suffices.
 static bool is_removable(const Instruction *instruction) {
+    if (instruction->operation == IR_NEW_ARRAY)
+        return is_constant(instruction->inputs[1]) && instruction->inputs[1]->bits <= MAX_REMOVED_ARRAY_LENGTH;
     if (instruction->operation == IR_CALL_LEAF) return instruction->flags & WRITES_NOTHING;
     return has_property(instruction, IS_PURE | IS_DROPPABLE);
 }

@@ -18,6 +18,8 @@ void convert_branches_to_selections(Compilation *compilation);
 // Marks the stores that need no barrier: of null, and into an object that was allocated since the last safepoint.
 void remove_barriers(Compilation *compilation);
 
+enum { MAX_REMOVED_ARRAY_LENGTH = 64 };
+
 // Removes what nothing uses, and counts uses.
 void remove_dead_code(Compilation *compilation);
 
