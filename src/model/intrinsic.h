@@ -1,7 +1,7 @@
 // intrinsic.h: the library methods that an engine may replace. Their Java or native bodies are always valid.
 #pragma once
 
-#include "model/object.h"
+#include "model/library_intrinsics.h"
 
 // INTRINSIC(identifier, class, name, descriptor). Rows of one class stay together.
 // clang-format off
@@ -101,7 +101,8 @@
     UNSAFE_UNALIGNED_ACCESSES(INTRINSIC, LONG, "Long", "J") \
     UNSAFE_UPDATES(INTRINSIC, INT, "Int", "I") \
     UNSAFE_UPDATES(INTRINSIC, LONG, "Long", "J") \
-    UNSAFE_UPDATES(INTRINSIC, REFERENCE, "Reference", "Ljava/lang/Object;")
+    UNSAFE_UPDATES(INTRINSIC, REFERENCE, "Reference", "Ljava/lang/Object;") \
+    LIBRARY_INTRINSICS(INTRINSIC)
 
 // A method of Unsafe whose first parameters are an object and an offset.
 #define UNSAFE_ROW(INTRINSIC, identifier, name, rest) \

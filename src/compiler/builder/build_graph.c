@@ -41,6 +41,7 @@ static void begin_call(Builder *builder) {
         set_declared_type(builder, parameters[count], method->holder, method->info->descriptor_index, each.start);
     }
     begin_method(builder, parameters, count);
+    return_from_leaf(builder, parameters, count);
     add_count_down(builder, false);
 }
 

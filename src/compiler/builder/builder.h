@@ -339,7 +339,7 @@ Test instance_test(Builder *builder, Instruction *object, Instruction *class);
 void add_monitor_enter(Builder *builder, Instruction *object);
 void add_monitor_exit(Builder *builder);
 
-// ---- Calls (calls.c, inlining.c, intrinsics.c) ----
+// ---- Calls (calls.c, inlining.c, intrinsics.c, leaf_calls.c) ----
 
 typedef struct {
     Instruction **arguments;  // One for each, the receiver first.
@@ -353,9 +353,13 @@ void call_without_inlining(Builder *builder, Call *call, Method *method);
 // These do too, unless they decline.
 bool try_inlining(Builder *builder, Call *call, Method *method);
 bool try_intrinsic(Builder *builder, Call *call, Method *method);
+bool try_leaf_call(Builder *builder, Call *call, Method *method);
 bool try_unsafe_intrinsic(Builder *builder, Call *call, Method *method);
 // Whether a call here is likely to be inlined or replaced.
 bool may_inline(Builder *builder, Method *method);
 
 // Gives the current scope its arguments, and takes its lock if it has one.
 void begin_method(Builder *builder, Instruction *const *arguments, uint32_t count);
+// Begins the compiled method with its leaf function, if it has one, for the callers that could not call that
+// themselves.
+void return_from_leaf(Builder *builder, Instruction **parameters, uint32_t count);

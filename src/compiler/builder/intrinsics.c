@@ -1,11 +1,10 @@
-// intrinsics.c: library methods written as IR, or as calls of C leaf functions.
+// intrinsics.c: library methods written as IR.
 //
 // An intrinsic handles the common case. For the rest it deoptimizes, after which the call site does without it, or it
 // makes an ordinary call.
 #include "compiler/builder/builder.h"
 
 #include "compiler/helpers.h"
-#include "compiler/leaves/leaves.h"
 #include "heap/access.h"
 #include "thread/thread.h"
 
@@ -18,6 +17,21 @@ static Instruction *if_supported(Builder *builder, Operation operation, IrType t
 
 static Instruction *add_extremum(Builder *builder, Relation relation, Instruction *left, Instruction *right) {
     return add_select(builder, test_of(left, relation, right), left, right);
+}
+
+static void require(Builder *builder, Instruction *left, Relation relation, Instruction *right) {
+    guard(builder, test_of(left, relation, right), TRAP_INTRINSIC);
+}
+
+static Instruction *add_exact_product(Builder *builder, Instruction *left, Instruction *right) {
+    Instruction *product = add_binary(builder, IR_MULTIPLY, left, right);
+    Instruction *sign = add_binary(builder, IR_SHIFT_RIGHT, product, int_constant(builder, 63));
+    require(builder, add_binary(builder, IR_MULTIPLY_HIGH, left, right), IF_EQUAL, sign);
+    return product;
+}
+
+static bool is_two(const Instruction *value) {
+    return value->operation == IR_CONSTANT && (Value){.j = value->bits}.d == 2;
 }
 
 // NULL if the method is none of these.
@@ -44,6 +58,8 @@ static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrin
     case INTRINSIC_FMA_FLOAT:
     case INTRINSIC_FMA_DOUBLE: return if_supported(builder, IR_FUSED_MULTIPLY_ADD, type, all, 0);
     case INTRINSIC_MULTIPLY_HIGH: return add_binary(builder, IR_MULTIPLY_HIGH, first, second);
+    case INTRINSIC_MULTIPLY_EXACT_LONG: return add_exact_product(builder, first, second);
+    case INTRINSIC_MATH_POW: return is_two(second) ? add_binary(builder, IR_MULTIPLY, first, first) : NULL;
     case INTRINSIC_FLOAT_TO_RAW_INT_BITS:
     case INTRINSIC_INT_BITS_TO_FLOAT:
     case INTRINSIC_DOUBLE_TO_RAW_LONG_BITS:
@@ -68,10 +84,6 @@ static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrin
 // ---- Objects and classes ----
 
 enum { BOXES_ARE_LOWERED = false };
-
-static void require(Builder *builder, Instruction *left, Relation relation, Instruction *right) {
-    guard(builder, test_of(left, relation, right), TRAP_INTRINSIC);
-}
 
 static Instruction *required_class(Builder *builder, Instruction *mirror) {
     require(builder, mirror, IF_NOT_EQUAL, null_constant(builder));
@@ -155,6 +167,29 @@ static void build_new_array(Builder *builder, Call *call, Method *method) {
     join_if(builder, test_of(kind, IF_NOT_EQUAL, int_constant(builder, KIND_OBJECT_ARRAY)), 0.01f, &slow, NULL);
     join(builder, &call->results, add_new_array(builder, class, TYPE_REFERENCE, length));
     merge(builder, &slow, IR_VOID);
+    call_without_inlining(builder, call, method);
+}
+
+// Arrays.copyOf and copyOfRange, for references. An array whose elements need checking takes the call.
+static void build_copy_of(Builder *builder, Call *call, Method *method, Instruction *start) {
+    Instruction *original = call->arguments[0], *end = call->arguments[call->count - 2];
+    Instruction *class = required_class(builder, call->arguments[call->count - 1]);
+    require(builder, original, IF_NOT_EQUAL, null_constant(builder));
+    require(builder, CLASS_PROPERTY(builder, class, kind), IF_EQUAL, int_constant(builder, KIND_OBJECT_ARRAY));
+    if (!is_reachable(builder)) return;
+    Instruction *original_length = add_array_length(builder, original);
+    require(builder, start, IF_BELOW_OR_EQUAL, original_length);
+    require(builder, end, IF_GREATER_OR_EQUAL, start);
+
+    Path unchecked = {0};
+    if (symbol_class(class) != library.object_array && class != add_class_of(builder, original))
+        unchecked = split(builder, test_negated(instance_test(builder, original, class)), 0.01f);
+    Instruction *copy = add_new_array(builder, class, TYPE_REFERENCE, add_binary(builder, IR_SUBTRACT, end, start));
+    Instruction *count = add_binary(builder, IR_SUBTRACT, add_extremum(builder, IF_LESS, end, original_length), start);
+    add_leaf_call(builder, array_copy_references, IR_VOID,
+                  INPUTS(original, start, copy, int_constant(builder, 0), count), true);
+    join(builder, &call->results, copy);
+    resume(builder, unchecked);
     call_without_inlining(builder, call, method);
 }
 
@@ -285,6 +320,8 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     case INTRINSIC_INTEGER_VALUE_OF:
     case INTRINSIC_LONG_VALUE_OF: return build_box(builder, call, method);
     case INTRINSIC_NEW_ARRAY: build_new_array(builder, call, method); return true;
+    case INTRINSIC_COPY_OF: build_copy_of(builder, call, method, int_constant(builder, 0)); return true;
+    case INTRINSIC_COPY_OF_RANGE: build_copy_of(builder, call, method, arguments[1]); return true;
     case INTRINSIC_ARRAY_GET_LENGTH:
         require(builder, arguments[0], IF_NOT_EQUAL, null_constant(builder));
         guard(builder, is_array_test(builder, add_class_of(builder, arguments[0])), TRAP_INTRINSIC);
@@ -321,34 +358,13 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     }
 }
 
-// ---- Leaf functions ----
-
-typedef struct {
-    const void *function;
-    LeafEffect effect;
-} Leaf;
-
-#define AS_LEAF(intrinsic, function, effect) [INTRINSIC_##intrinsic] = {function, effect},
-static const Leaf leaves[INTRINSIC_COUNT] = {LEAF_INTRINSICS(AS_LEAF)};
-
-static void call_leaf(Builder *builder, Call *call, Method *method, Leaf leaf) {
-    Instruction *result =
-        add_leaf_call(builder, leaf.function, IR_INT, (Inputs){call->arguments, call->count}, leaf.effect == WRITES);
-    join_if(builder, test_of(result, IF_NOT_EQUAL, int_constant(builder, LEAF_DECLINED)), 1 - RARELY, &call->results,
-            result);
-    call_without_inlining(builder, call, method);
-}
-
 bool try_intrinsic(Builder *builder, Call *call, Method *method) {
     if (method->intrinsic == INTRINSIC_OBJECT_INIT) return build_object_constructor(builder, call, method);
     if (!method->intrinsic || has_trapped(builder, TRAP_INTRINSIC)) return false;
     // A linker may call a method for its effects alone.
     if (call->result_type != ir_type_of(method->return_type)) return false;
-    if (leaves[method->intrinsic].function) {
-        call_leaf(builder, call, method, leaves[method->intrinsic]);
-        return true;
-    }
     Instruction *result = call->count ? numeric_intrinsic(builder, call, method->intrinsic) : NULL;
     if (result) return give(builder, call, result);
-    return object_intrinsic(builder, call, method) || try_unsafe_intrinsic(builder, call, method);
+    return try_leaf_call(builder, call, method) || object_intrinsic(builder, call, method) ||
+           try_unsafe_intrinsic(builder, call, method);
 }

@@ -30,8 +30,14 @@ static inline bool is_valid_range(const Object *array, int32_t start, int32_t co
     return array && start >= 0 && count >= 0 && count <= array_length(array) - start;
 }
 
+static inline uint8_t *bytes_at(Object *array, int32_t index) { return ARRAY_ELEMENTS(uint8_t, array) + index; }
+static inline uint16_t *chars_at(Object *array, int32_t index) { return ARRAY_ELEMENTS(uint16_t, array) + index; }
+
 // The index of the first byte that differs, or `size`.
 size_t first_difference(const uint8_t *left, const uint8_t *right, size_t size);
+void widen_bytes(const uint8_t *from, uint16_t *to, int32_t count);
+// Copies chars to bytes up to the first that has a `forbidden` bit, and returns how many it copied.
+int32_t narrow_chars(const uint16_t *from, uint8_t *to, int32_t count, uint16_t forbidden);
 
 int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destination, int32_t destination_index,
                         int32_t count);

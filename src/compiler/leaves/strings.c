@@ -9,9 +9,6 @@ typedef uint8_t Bytes __attribute__((vector_size(BATCH), aligned(1), may_alias))
 typedef uint16_t Chars __attribute__((vector_size(2 * BATCH), aligned(1), may_alias));
 typedef uint64_t Word __attribute__((aligned(1), may_alias));
 
-static uint8_t *bytes_at(Object *array, int32_t index) { return ARRAY_ELEMENTS(uint8_t, array) + index; }
-static uint16_t *chars_at(Object *array, int32_t index) { return ARRAY_ELEMENTS(uint16_t, array) + index; }
-
 int32_t leaf_latin1_compare(Object *left, Object *right) {
     if (UNLIKELY(!left || !right)) return LEAF_DECLINED;
     int32_t common = MINIMUM(array_length(left), array_length(right));
@@ -42,19 +39,20 @@ int32_t leaf_latin1_index_of(Object *text, int32_t length, Object *pattern, int3
     return -1;
 }
 
-int32_t leaf_inflate(Object *bytes, int32_t start, Object *chars, int32_t chars_start, int32_t count) {
-    if (!is_valid_range(bytes, start, count) || !is_valid_range(chars, chars_start, count)) return LEAF_DECLINED;
-    const uint8_t *from = bytes_at(bytes, start);
-    uint16_t *to = chars_at(chars, chars_start);
+void widen_bytes(const uint8_t *from, uint16_t *to, int32_t count) {
     int32_t index = 0;
     for (; index <= count - BATCH; index += BATCH)
         *(Chars *)(to + index) = __builtin_convertvector(*(const Bytes *)(from + index), Chars);
     for (; index < count; index++) to[index] = from[index];
+}
+
+int32_t leaf_inflate(Object *bytes, int32_t start, Object *chars, int32_t chars_start, int32_t count) {
+    if (!is_valid_range(bytes, start, count) || !is_valid_range(chars, chars_start, count)) return LEAF_DECLINED;
+    widen_bytes(bytes_at(bytes, start), chars_at(chars, chars_start), count);
     return 0;
 }
 
-// Copies chars to bytes up to the first that has a `forbidden` bit, and returns how many it copied.
-static int32_t narrow_chars(const uint16_t *from, uint8_t *to, int32_t count, uint16_t forbidden) {
+int32_t narrow_chars(const uint16_t *from, uint8_t *to, int32_t count, uint16_t forbidden) {
     int32_t index = 0;
     for (; index <= count - BATCH; index += BATCH) {
         const Word *words = (const Word *)(from + index);

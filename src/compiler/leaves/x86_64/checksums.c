@@ -1,0 +1,134 @@
+// checksums.c: CRC-32, CRC-32C and Adler-32.
+//
+// A CRC is a remainder of polynomials, so a block of the message can be folded into a later one by multiplying it with
+// a power of x (Gopal and others, 2009). Bits are reflected: the first of the message is the lowest.
+#include "compiler/leaves/library_leaves.h"
+
+#include <string.h>
+
+#include "compiler/leaves/x86_64/vectors.h"
+
+enum { BLOCK_SIZE = sizeof(__m128i), LANES = 4, STRIDE = LANES * BLOCK_SIZE };
+
+typedef struct {
+    // To fold across n bits: x^(n + 32) and x^(n - 32) modulo the polynomial, in 33 bits.
+    uint64_t across_stride[2], across_block[2];
+    uint32_t (*add_word)(uint32_t remainder, uint64_t word);
+} Polynomial;
+
+// Barrett's reduction: the quotient comes from x^95 divided by the polynomial.
+WITH_CLMUL static inline uint32_t crc32_add_word(uint32_t remainder, uint64_t word) {
+    __m128i constants = from_halves(0x1db710641, 0xb4e5b025f7011641);
+    __m128i quotient = CLMUL(from_halves(0, word ^ remainder), LOW_HALF, constants, LOW_HALF);
+    return (uint32_t)_mm_extract_epi32(CLMUL(quotient, LOW_HALF, constants, HIGH_HALF), 2);
+}
+
+static inline uint32_t crc32c_add_word(uint32_t remainder, uint64_t word) {
+    return (uint32_t)_mm_crc32_u64(remainder, word);
+}
+
+static const Polynomial crc32 = {{0x154442bd4, 0x1c6e41596}, {0x1751997d0, 0x0ccaa009e}, crc32_add_word};
+static const Polynomial crc32c = {{0x0740eef02, 0x09e4addf8}, {0x0f20c0dfe, 0x14cd00bd6}, crc32c_add_word};
+
+WITH_CLMUL static ALWAYS_INLINE __m128i fold(__m128i block, const uint64_t powers[2], __m128i later) {
+    return CLMUL(block, LOW_HALF, load_128(powers), LOW_HALF) ^ CLMUL(block, HIGH_HALF, load_128(powers), HIGH_HALF) ^
+           later;
+}
+
+// One to seven bytes: zeros in front of a message change nothing.
+WITH_CLMUL static ALWAYS_INLINE uint32_t add_bytes(const Polynomial *polynomial, uint64_t remainder, uint64_t bytes,
+                                                   size_t count) {
+    return polynomial->add_word(0, (bytes ^ remainder) << (64 - 8 * count)) ^ (uint32_t)(remainder >> 8 * count);
+}
+
+// `size` is a multiple of the block size, and at least one stride.
+WITH_CLMUL static ALWAYS_INLINE uint32_t add_blocks(const Polynomial *polynomial, uint32_t remainder,
+                                                    const uint8_t *next, size_t size) {
+    const uint8_t *end = next + size;
+    __m128i lanes[LANES];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANES; lane++, next += BLOCK_SIZE) lanes[lane] = load_128(next);
+    lanes[0] ^= from_halves(0, remainder);
+    while (end - next >= STRIDE) {
+#pragma GCC unroll 4
+        for (int lane = 0; lane < LANES; lane++, next += BLOCK_SIZE)
+            lanes[lane] = fold(lanes[lane], polynomial->across_stride, load_128(next));
+    }
+    __m128i folded = lanes[0];
+#pragma GCC unroll 4
+    for (int lane = 1; lane < LANES; lane++) folded = fold(folded, polynomial->across_block, lanes[lane]);
+    for (; next < end; next += BLOCK_SIZE) folded = fold(folded, polynomial->across_block, load_128(next));
+    return polynomial->add_word(polynomial->add_word(0, (uint64_t)folded[0]), (uint64_t)folded[1]);
+}
+
+WITH_CLMUL static ALWAYS_INLINE uint32_t add_message(const Polynomial *polynomial, uint32_t remainder,
+                                                     const uint8_t *bytes, size_t size) {
+    size_t done = size >= STRIDE ? align_down(size, BLOCK_SIZE) : 0;
+    if (done) remainder = add_blocks(polynomial, remainder, bytes, done);
+    uint64_t word = 0;
+    for (; size - done >= sizeof word; done += sizeof word) {
+        memcpy(&word, bytes + done, sizeof word);
+        remainder = polynomial->add_word(remainder, word);
+    }
+    if (done == size) return remainder;
+    for (size_t index = size; index > done;) word = word << 8 | bytes[--index];
+    return add_bytes(polynomial, remainder, word, size - done);
+}
+
+WITH_CLMUL int32_t leaf_crc32_byte(uint32_t crc, uint32_t byte) { return (int32_t)~add_bytes(&crc32, ~crc, byte, 1); }
+
+WITH_CLMUL int32_t leaf_crc32_memory(uint32_t crc, const uint8_t *memory, int32_t start, int32_t count) {
+    return count < 0 ? LEAF_DECLINED : (int32_t)~add_message(&crc32, ~crc, memory + start, (size_t)count);
+}
+
+int32_t leaf_crc32_bytes(uint32_t crc, Object *bytes, int32_t start, int32_t count) {
+    if (!is_valid_range(bytes, start, count)) return LEAF_DECLINED;
+    return leaf_crc32_memory(crc, bytes_at(bytes, 0), start, count);
+}
+
+WITH_CLMUL int32_t leaf_crc32c_memory(uint32_t remainder, const uint8_t *memory, int32_t start, int32_t end) {
+    if (start < 0 || end < start) return LEAF_DECLINED;
+    return (int32_t)add_message(&crc32c, remainder, memory + start, (size_t)(end - start));
+}
+
+int32_t leaf_crc32c_bytes(uint32_t remainder, Object *bytes, int32_t start, int32_t end) {
+    if (!is_valid_span(bytes, start, end)) return LEAF_DECLINED;
+    return leaf_crc32c_memory(remainder, bytes_at(bytes, 0), start, end);
+}
+
+// ---- Adler-32 (RFC 1950) ----
+
+// Within a run of this size, neither sum can overflow.
+enum { ADLER_MODULUS = 65521, ADLER_RUN = 4096, ADLER_BATCH = sizeof(__m256i) };
+
+// The second sum adds up every value of the first, so it counts each byte once for each from there to the end.
+WITH_AVX2 static ALWAYS_INLINE void add_batches(uint32_t *first, uint32_t *second, const uint8_t *bytes, size_t size) {
+    __m256i weights = _mm256_set_epi8(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23,
+                                      24, 25, 26, 27, 28, 29, 30, 31, 32);
+    __m256i zero = _mm256_setzero_si256(), sums = zero, earlier_sums = zero, weighted = zero;
+    for (size_t index = 0; index < size; index += ADLER_BATCH) {
+        __m256i batch = load_256(bytes + index), pairs = _mm256_maddubs_epi16(batch, weights);
+        weighted = _mm256_add_epi32(weighted, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+        earlier_sums = _mm256_add_epi32(earlier_sums, sums);
+        sums = _mm256_add_epi32(sums, _mm256_sad_epu8(batch, zero));
+    }
+    *second += *first * (uint32_t)size + sum_of_words(earlier_sums) * ADLER_BATCH + sum_of_words(weighted);
+    *first += sum_of_words(sums);
+}
+
+WITH_AVX2 int32_t leaf_adler32_memory(uint32_t sums, const uint8_t *memory, int32_t start, int32_t count) {
+    uint32_t first = sums & UINT16_MAX, second = sums >> 16;
+    for (const uint8_t *run = memory + start; count > 0; run += ADLER_RUN, count -= ADLER_RUN) {
+        size_t size = (size_t)MINIMUM(count, ADLER_RUN), batched = align_down(size, ADLER_BATCH);
+        if (batched) add_batches(&first, &second, run, batched);
+        for (size_t index = batched; index < size; index++) second += first += run[index];
+        first %= ADLER_MODULUS;
+        second %= ADLER_MODULUS;
+    }
+    return (int32_t)(second << 16 | first);
+}
+
+int32_t leaf_adler32_bytes(uint32_t sums, Object *bytes, int32_t start, int32_t count) {
+    if (!is_valid_range(bytes, start, count)) return LEAF_DECLINED;
+    return leaf_adler32_memory(sums, bytes_at(bytes, 0), start, count);
+}

@@ -1,0 +1,38 @@
+// vectors.h: what the leaves that use SSE and AVX have in common. The VM is built for SSE4.2, which needs no test.
+#pragma once
+
+#include <immintrin.h>
+
+#include "base/common.h"
+
+#define WITH_AVX2 __attribute__((target("avx2")))
+#define WITH_CLMUL __attribute__((target("pclmul")))
+
+// The carry-less product of one 64-bit half of each vector.
+enum { LOW_HALF, HIGH_HALF };
+#define CLMUL(left, left_half, right, right_half) _mm_clmulepi64_si128(left, right, (left_half) | (right_half) << 4)
+
+static ALWAYS_INLINE __m128i load_64(const void *address) { return _mm_loadl_epi64(address); }
+static ALWAYS_INLINE __m128i load_128(const void *address) { return _mm_loadu_si128(address); }
+static ALWAYS_INLINE void store_128(void *address, __m128i value) { _mm_storeu_si128(address, value); }
+WITH_AVX2 static ALWAYS_INLINE __m256i load_256(const void *address) { return _mm256_loadu_si256(address); }
+
+static ALWAYS_INLINE __m128i from_halves(uint64_t high, uint64_t low) {
+    return _mm_set_epi64x((int64_t)high, (int64_t)low);
+}
+
+static ALWAYS_INLINE __m128i swap_halves(__m128i value) { return _mm_shuffle_epi32(value, _MM_SHUFFLE(1, 0, 3, 2)); }
+
+static ALWAYS_INLINE __m128i reverse_bytes(__m128i value) {
+    return _mm_shuffle_epi8(value, _mm_setr_epi8(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0));
+}
+
+static ALWAYS_INLINE __m128i reverse_bytes_of_words(__m128i value) {
+    return _mm_shuffle_epi8(value, _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
+}
+
+WITH_AVX2 static ALWAYS_INLINE uint32_t sum_of_words(__m256i words) {
+    __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1));
+    sum = _mm_add_epi32(sum, swap_halves(sum));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_srli_epi64(sum, 32)));
+}
