@@ -8,7 +8,7 @@ import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Optional
+from typing import Iterator, Optional
 
 # These would change what a VM does, or prints.
 FOREIGN_VARIABLES = {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "CLASSPATH"}
@@ -23,6 +23,8 @@ class Case:
     mentions: list[str] = field(default_factory=list)  # Each must occur in standard output or error.
     environment: dict[str, str] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # Put in the otherwise empty working directory.
+    leaves: dict[str, list[str]] = field(default_factory=dict)  # Patterns of files made there, and what they mention.
+    lacks: list[str] = field(default_factory=list)  # None may occur in standard output or error.
 
 
 @dataclass
@@ -39,11 +41,21 @@ def describe(status: int) -> str:
 
 def faults_of(case: Case, status: int, output: str, errors: str) -> list[str]:
     faults = [f"the output lacks: {text}" for text in case.mentions if text not in output + errors]
+    faults += [f"the output has: {text}" for text in case.lacks if text in output + errors]
     if status != case.status:
         return [f"ended with {describe(status)}, not {describe(case.status)}", *faults]
     if case.lines is not None:
         faults += difflib.unified_diff(case.lines, output.splitlines(), "expected", "printed", n=1, lineterm="")
     return faults
+
+
+def faults_of_files(case: Case, directory: Path) -> Iterator[str]:
+    for pattern, mentions in case.leaves.items():
+        contents = [path.read_text(encoding="utf-8", errors="replace") for path in directory.glob(pattern)]
+        if len(contents) != 1:
+            yield f"{len(contents)} files match {pattern}"
+        elif lacking := [text for text in mentions if text not in contents[0]]:
+            yield f"{pattern} lacks {lacking}:\n{contents[0]}"
 
 
 def run(case: Case, timeout: float) -> Outcome:
@@ -61,6 +73,7 @@ def run(case: Case, timeout: float) -> Outcome:
             try:
                 output, errors = process.communicate(timeout=timeout)
                 faults = faults_of(case, process.returncode, output, errors)
+                faults += faults_of_files(case, Path(directory))
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
                 output, errors = process.communicate()

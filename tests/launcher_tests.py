@@ -1,6 +1,7 @@
 """The command line, as a user meets it. The program that runs is java/support/Describe.java."""
 
 from pathlib import Path
+from signal import SIGABRT
 from typing import Iterator, Optional
 
 from cases import Case
@@ -51,9 +52,16 @@ REFUSED = [
     ("-Xss1 -version", "stack size specified is too small"),
     ("-Xlog:gc=loud -version", "Invalid level 'loud'"),
     ("-Xlog:gc:file=absent/gc.log -version", "Error opening log file 'absent/gc.log'"),
+    ("-XX:NewRatio=-1 -version", "outside the allowed range"),
+    ("-Xminf2 -version", "expected a fraction from 0 to 1"),
+    ("-Djava.ext.dirs=lib -version", "is not supported since Java 9"),
+    ("--patch-module java.base=a --patch-module java.base=b -version", "Cannot specify java.base more than once"),
+    ("-javaagent:agent.jar -version", "Cezve does not support agents"),
+    ("-XX:VMOptionsFile=wide -version", "If it is in UTF-16, save it as UTF-8"),
     ("-XX:VMOptionsFile=absent -version", "Could not open options file 'absent'"),
 ]
-BROKEN_FILES = {"broken.jar": "This is no archive.", "Broken.class": "This is no class."}
+BROKEN_FILES = {"broken.jar": "This is no archive.", "Broken.class": "This is no class.",
+                "wide": "-\0e\0a\0"}
 
 
 def cases(java: list[str]) -> Iterator[Case]:
@@ -76,5 +84,23 @@ def cases(java: list[str]) -> Iterator[Case]:
                environment={"JAVA_TOOL_OPTIONS": "-Da='one two' -Db=first", "_JAVA_OPTIONS": "-Dc=last"})
     yield case(f"-XX:VMOptionsFile=options {DESCRIBE} a heap", "from file|64",
                files={"options": '-Da="from file"\n-Xmx64m\n'})
+    yield case(f"-XX:VMOptionsFile=from-windows {DESCRIBE} a heap", "1|64",
+               files={"from-windows": "\ufeff-Da=1\r\n-Xmx64m\r\n"})
+    yield case(f"-XX:ActiveProcessorCount=5 -XX:Flags=flags {DESCRIBE} processors heap", "5|64",
+               files={"flags": "# A comment\nMaxHeapSize=64m ActiveProcessorCount=3\n"})
+    yield case("-Xminf0.25 -XX:+PrintCommandLineFlags -version", mentions=["-XX:MinHeapFreeRatio=25 "])
+    yield case("-XX:NewRatio=3 -XX:+PrintVMOptions -version", mentions=["VM option 'NewRatio=3'"])
+    yield case("-XX:NewRatio=3 -XX:+PrintFlagsInitial", mentions=["= 2              {product} {default}"])
+    yield case("-XX:+ExplainFlags -version", mentions=["Ignore System.gc()"])
+
+    exhaust = ["-Xmx16m", DESCRIBE, "exhaust"]
+    yield Case("launcher/ExitOnOutOfMemoryError", [*java, "-XX:+ExitOnOutOfMemoryError", *exhaust], 3,
+               ["Terminating due to java.lang.OutOfMemoryError: Java heap space"])
+    yield Case("launcher/CrashOnOutOfMemoryError", [*java, "-XX:+CrashOnOutOfMemoryError", *exhaust], -SIGABRT,
+               leaves={"cezve_error_*.log": ["support.Describe.answer"]})
+    yield Case("launcher/OnOutOfMemoryError", [*java, "-XX:OnOutOfMemoryError=echo 100%% >note; test %p = $PPID && "
+                                               "echo parent >>note", *exhaust], 1, leaves={"note": ["100%\nparent"]})
+    yield Case("launcher/MaxFDLimit", ["/bin/sh", "-c", 'ulimit -Sn 100; ulimit -Hn 200; exec "$@"', "sh", *java,
+                                       DESCRIBE, "open-files"], lines=["200"])
     for example in sorted(EXAMPLES.glob("*.java")):
         yield Case(f"examples/{example.stem}", [java[0], str(example)])

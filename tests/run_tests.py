@@ -12,6 +12,8 @@ from pathlib import Path
 
 import java_tests
 import launcher_tests
+import native_tests
+import start_script_tests
 from cases import Case, Outcome, run
 
 TESTS = Path(__file__).resolve().parent
@@ -55,7 +57,8 @@ def main() -> int:
     else:
         in_c = selected([Case(f"unit/{path.stem}", [f"{built}/unit/{path.stem}"])
                          for path in sorted(TESTS.glob("unit/*_test.c"))])
-        in_java = selected([*launcher_tests.cases(java), *java_tests.cases(java)])
+        in_java = selected([*launcher_tests.cases(java), *start_script_tests.cases(java), *native_tests.cases(java),
+                            *java_tests.cases(java)])
 
     outcomes: list[Outcome] = []
 

@@ -61,6 +61,8 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(int, min_metaspace_free_ratio, "MinMetaspaceFreeRatio", 40, "Least percentage of the high-water mark that a collection leaves free") \
     OPTION(int, max_metaspace_free_ratio, "MaxMetaspaceFreeRatio", 70, "Greatest percentage of the high-water mark that a collection leaves free") \
     OPTION(bool, exit_on_out_of_memory_error, "ExitOnOutOfMemoryError", false, "Exit with status 3 instead of throwing OutOfMemoryError") \
+    OPTION(bool, crash_on_out_of_memory_error, "CrashOnOutOfMemoryError", false, "Abort with a crash report instead of throwing OutOfMemoryError") \
+    OPTION(OptionString, on_out_of_memory_error, "OnOutOfMemoryError", NULL, "Shell command for the first OutOfMemoryError; %p stands for the process id") \
     OPTION(bool, enable_preview, "EnablePreview", false, "Accept classes that use preview features (--enable-preview)") \
     OPTION(int, max_java_stack_trace_depth, "MaxJavaStackTraceDepth", 1024, "Most frames in a stack trace; 0 for all") \
     OPTION(bool, show_hidden_frames, "ShowHiddenFrames", false, "Show the frames of lambda forms and hidden classes in stack traces") \
@@ -94,9 +96,25 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(int, compile_limit, "CIStop", 0, "Stop compiling after this many compilations; 0 for no limit") \
     \
     /* The command line */ \
+    OPTION(bool, check_jni_calls, "CheckJNICalls", false, "Check the arguments of JNI's functions (-Xcheck:jni)") \
     OPTION(OptionString, error_file, "ErrorFile", NULL, "Where a crash report goes; %p stands for the process id") \
+    OPTION(OptionString, on_error, "OnError", NULL, "Shell command to run after a crash report; %p stands for the process id") \
+    OPTION(OptionString, flags_file, "Flags", NULL, "A file of options without their -XX:, which all others override") \
+    OPTION(bool, print_warnings, "PrintWarnings", true, "Warn of options that are ignored") \
+    OPTION(bool, print_vm_options, "PrintVMOptions", false, "Print each -XX option as it is applied") \
+    OPTION(bool, print_command_line_flags, "PrintCommandLineFlags", false, "Print the options that were given, and the heap's size") \
+    OPTION(bool, print_flags_initial, "PrintFlagsInitial", false, "Print every option with its default, and exit") \
+    OPTION(bool, explain_flags, "ExplainFlags", false, "Print every option with its value and what it does") \
     OPTION(bool, ignore_unrecognized_vm_options, "IgnoreUnrecognizedVMOptions", false, "Skip unknown options") \
-    OPTION(bool, print_flags_final, "PrintFlagsFinal", false, "Print every option with its value")
+    OPTION(bool, print_flags_final, "PrintFlagsFinal", false, "Print every option with its value") \
+    \
+    /* HotSpot's, which programs look up and fail without */ \
+    OPTION(bool, use_g1_gc, "UseG1GC", false, "No effect") \
+    OPTION(size_t, g1_heap_region_size, "G1HeapRegionSize", 0, "No effect") \
+    OPTION(int, g1_reserve_percent, "G1ReservePercent", 10, "No effect") \
+    OPTION(int, initiating_heap_occupancy_percent, "InitiatingHeapOccupancyPercent", 45, "No effect") \
+    OPTION(bool, always_pre_touch, "AlwaysPreTouch", false, "No effect") \
+    OPTION(bool, max_fd_limit, "MaxFDLimit", true, "Raise the limit of open files as far as the system allows")
 // clang-format on
 
 #define AS_FIELD(type, field, name, initial, help) type field;

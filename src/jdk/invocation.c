@@ -1,5 +1,6 @@
 #include "jdk/invocation.h"
 
+#include "base/options.h"
 #include "jdk/entry.h"
 #include "jdk/jni/functions.h"
 #include "os/clock.h"
@@ -8,7 +9,7 @@
 InvocationHooks invocation_hooks;
 int64_t vm_start_time, vm_live_time;
 
-static uint32_t vm_is_live;  // A futex word.
+static uint32_t vm_is_live, detaching_count;  // Futex words.
 
 void invocation_set_vm_is_live(bool is_live) {
     if (is_live) vm_live_time = os_wall_clock_nanoseconds();
@@ -71,17 +72,30 @@ static jint detach_current_thread(UNUSED JavaVM *vm) {
     Thread *thread = current_thread();
     if (!thread) return JNI_OK;
     if (thread->top_frame) return JNI_ERR;  // Java code is waiting for this native method to return.
+    __atomic_add_fetch(&detaching_count, 1, __ATOMIC_SEQ_CST);
     thread_enter_running(thread);
     java_thread_exit(thread);
     java_thread_detach_bare(thread);
+    if (__atomic_sub_fetch(&detaching_count, 1, __ATOMIC_SEQ_CST) == 0) os_futex_wake_all(&detaching_count);
     return JNI_OK;
+}
+
+// A thread counts as ended a little before it has left the VM. Stopping it there would hang a host that joins it.
+static void await_other_threads(JNIEnv *env) {
+    {
+        ENTER_VM_LEAF(env);
+        java_thread_await_last(thread);
+    }
+    for (uint32_t seen; (seen = LOAD_ACQUIRE(&detaching_count));) os_futex_wait(&detaching_count, seen, -1);
 }
 
 static jint destroy_java_vm(UNUSED JavaVM *vm) {
     void *env;
     if (!LOAD_ACQUIRE(&vm_is_live)) return JNI_ERR;
     jint status = attach(&env, "DestroyJavaVM", handle_of(NULL), false);
-    return status == JNI_OK ? invocation_hooks.destroy() : status;
+    if (status != JNI_OK) return status;
+    await_other_threads(env);
+    return invocation_hooks.destroy();
 }
 
 static jint get_env(UNUSED JavaVM *vm, void **env, jint version) {
@@ -119,6 +133,7 @@ void jni_initialize(void) {
     jni_add_object_functions(&functions);
     jni_add_reference_functions(&functions);
     jni_add_string_functions(&functions);
+    if (options.check_jni_calls) jni_add_checks(&functions);
     thread_initial_jni_functions = &functions;
     vm_start_time = os_monotonic_nanoseconds();
 }

@@ -14,8 +14,8 @@ bool jni_version_is_supported(jint version);
 
 // What jdk/ needs from vm/, which fills the table.
 typedef struct InvocationHooks {
-    // DestroyJavaVM. The calling thread is attached and IN_NATIVE. It is to wait for the other threads with
-    // java_thread_await_last, and run java.lang.Shutdown.shutdown.
+    // DestroyJavaVM. The calling thread is attached and IN_NATIVE, and the last that is no daemon. It is to run
+    // java.lang.Shutdown.shutdown.
     jint (*destroy)(void);
 
     // Runtime.halt, which also ends System.exit. The caller is RUNNING. It does not return.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "heap/access.h"
-#include "jdk/natives.h"
+#include "jdk/memory_fault.h"
 
 // Of the location that starts at `slot`, and takes three slots.
 static void *address_at(Value *locals, int slot) {
@@ -164,11 +164,35 @@ static bool copy_swap_memory(UNUSED Thread *thread, Value *locals, UNUSED Value 
     return true;
 }
 
+// Memory off the heap may be a mapped file that has since been truncated.
+#define DEFINE_GUARDED(name, is_on_heap)                                                                       \
+    static bool guarded_##name(Thread *thread, Value *locals, Value *result) {                                 \
+        return is_on_heap ? name(thread, locals, result) : call_guarding_faults(name, thread, locals, result); \
+    }
+#define GUARD(name) DEFINE_GUARDED(name, ARGUMENT(BASE).ref)
+#define GUARD_COPY(name) DEFINE_GUARDED(name, (ARGUMENT(1).ref && ARGUMENT(4).ref))
+#define GUARD_ACCESSORS(name) \
+    GUARD(get_##name) GUARD(put_##name) GUARD(get_##name##_volatile) GUARD(put_##name##_volatile)
+
+GUARD_ACCESSORS(boolean)
+GUARD_ACCESSORS(byte)
+GUARD_ACCESSORS(short)
+GUARD_ACCESSORS(char)
+GUARD_ACCESSORS(int)
+GUARD_ACCESSORS(long)
+GUARD(set_if_int)
+GUARD(set_if_long)
+GUARD(exchange_if_int)
+GUARD(exchange_if_long)
+GUARD(set_memory)
+GUARD_COPY(copy_memory)
+GUARD_COPY(copy_swap_memory)
+
 // No native method of Unsafe has a native overload, so the rows need no descriptors.
 // clang-format off
 #define ACCESSOR_ROWS(Name, name) \
-    {"get" #Name, NULL, get_##name}, {"get" #Name "Volatile", NULL, get_##name##_volatile}, \
-    {"put" #Name, NULL, put_##name}, {"put" #Name "Volatile", NULL, put_##name##_volatile}
+    {"get" #Name, NULL, guarded_get_##name}, {"get" #Name "Volatile", NULL, guarded_get_##name##_volatile}, \
+    {"put" #Name, NULL, guarded_put_##name}, {"put" #Name "Volatile", NULL, guarded_put_##name##_volatile}
 
 VM_NATIVES(unsafe_access, "jdk/internal/misc/Unsafe",
     {"getReference", NULL, get_reference},
@@ -176,11 +200,11 @@ VM_NATIVES(unsafe_access, "jdk/internal/misc/Unsafe",
     {"putReference", NULL, put_reference},
     {"putReferenceVolatile", NULL, put_reference_volatile},
     {"compareAndSetReference", NULL, set_if_reference},
-    {"compareAndSetInt", NULL, set_if_int},
-    {"compareAndSetLong", NULL, set_if_long},
+    {"compareAndSetInt", NULL, guarded_set_if_int},
+    {"compareAndSetLong", NULL, guarded_set_if_long},
     {"compareAndExchangeReference", NULL, exchange_if_reference},
-    {"compareAndExchangeInt", NULL, exchange_if_int},
-    {"compareAndExchangeLong", NULL, exchange_if_long},
+    {"compareAndExchangeInt", NULL, guarded_exchange_if_int},
+    {"compareAndExchangeLong", NULL, guarded_exchange_if_long},
     ACCESSOR_ROWS(Int, int),
     ACCESSOR_ROWS(Long, long),
     ACCESSOR_ROWS(Boolean, boolean),
@@ -196,7 +220,7 @@ VM_NATIVES(unsafe_access, "jdk/internal/misc/Unsafe",
     {"allocateMemory0", NULL, allocate_memory},
     {"reallocateMemory0", NULL, reallocate_memory},
     {"freeMemory0", NULL, free_memory},
-    {"setMemory0", NULL, set_memory},
-    {"copyMemory0", NULL, copy_memory},
-    {"copySwapMemory0", NULL, copy_swap_memory});
+    {"setMemory0", NULL, guarded_set_memory},
+    {"copyMemory0", NULL, guarded_copy_memory},
+    {"copySwapMemory0", NULL, guarded_copy_swap_memory});
 // clang-format on

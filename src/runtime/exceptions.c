@@ -11,6 +11,7 @@
 #include "runtime/calls.h"
 #include "runtime/describe.h"
 #include "runtime/loading.h"
+#include "runtime/out_of_memory.h"
 #include "runtime/strings.h"
 
 #include <unistd.h>
@@ -138,12 +139,6 @@ static void *throw_bare_error(Thread *thread, ExceptionKind kind, const char *me
     Handle error = handle_new(thread, allocated);
     backtrace_fill(thread, error);
     return throw_object(thread, handle_get(error));
-}
-
-static void report_out_of_memory(const char *message) {
-    if (!options.exit_on_out_of_memory_error) return;
-    log_error("Terminating due to java.lang.OutOfMemoryError: %s", message);
-    _exit(3);
 }
 
 static const char heap_space[] = "Java heap space";

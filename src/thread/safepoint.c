@@ -37,6 +37,10 @@ bool safepoint_poll_java(Thread *thread) {
         wait_for_release(thread, REQUEST_SUSPEND);
         thread_enter_running(thread);
     }
+    if (UNLIKELY(LOAD_RELAXED(&thread->requests) & REQUEST_DEFERRED_THROW)) {
+        thread_remove_request(thread, REQUEST_DEFERRED_THROW);
+        return thread->deferred_throw(thread);
+    }
     if (LIKELY(!thread->async_exception)) return true;
     thread->pending_exception = thread->async_exception;
     thread->async_exception = NULL;
@@ -47,6 +51,11 @@ bool safepoint_poll_java(Thread *thread) {
 void thread_post_async_exception(Thread *target, Object *exception) {
     target->async_exception = exception;
     thread_add_request(target, REQUEST_ASYNC_EXCEPTION);
+}
+
+void thread_defer_throw(Thread *thread, bool (*throw)(Thread *thread)) {
+    thread->deferred_throw = throw;
+    thread_add_request(thread, REQUEST_DEFERRED_THROW);
 }
 
 static void wait_until_stopped(Thread *thread) {

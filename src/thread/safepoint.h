@@ -44,6 +44,9 @@ MAY_THROW bool safepoint_poll_java(Thread *thread);
 // Makes a stopped thread, or the calling one, throw `exception` at its next poll in Java code.
 void thread_post_async_exception(Thread *target, Object *exception);
 
+// The same for the calling thread, where it cannot make an exception: the poll calls `throw`. Safe in a signal handler.
+void thread_defer_throw(Thread *thread, bool (*throw)(Thread *thread));
+
 // A suspended thread waits at its next poll in Java code, where it holds none of the VM's locks. The target is on the
 // list, and may be the caller, which then waits at its own next poll.
 void thread_suspend(Thread *self, Thread *target);

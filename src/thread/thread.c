@@ -1,12 +1,13 @@
 // thread.c: makes threads and their VM stacks, and keeps the list of them.
 //
-// A VM stack's mapping is, from low addresses to high: a guard page, headroom for what no check covers, and the stack
-// proper. A StackOverflowError is made without running Java, so it needs no reserve.
+// A VM stack's mapping is, from low addresses to high: a guard page, the stack for signal handlers, headroom for what
+// no check covers, and the stack proper. A StackOverflowError is made without running Java, so it needs no reserve.
 #include "thread/thread.h"
 
 #include <pthread.h>
 #include <unistd.h>
 
+#include "os/overflow_guard.h"
 #include "os/virtual_memory.h"
 #include "thread/handle.h"
 #include "thread/lock_stack.h"
@@ -14,7 +15,8 @@
 
 // The last compiled frame, or the interpreted frames that replace it, with a leaf call and a signal frame on top.
 #define STACK_HEADROOM (256 * KB)
-#define STACK_OVERHEAD (OS_PAGE_SIZE + STACK_HEADROOM)
+#define SIGNAL_STACK_SIZE (128 * KB)
+#define STACK_OVERHEAD (OS_PAGE_SIZE + SIGNAL_STACK_SIZE + STACK_HEADROOM)
 
 // The JDK's natives put buffers of up to 64 KB on the stack.
 #define NATIVE_HEADROOM (96 * KB)
@@ -93,9 +95,15 @@ static void find_native_stack(Thread *thread) {
     pthread_attr_t attributes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0) return;
     void *end;
-    size_t size;
-    if (pthread_attr_getstack(&attributes, &end, &size) == 0)
+    size_t size, guard_size;
+    if (pthread_attr_getstack(&attributes, &end, &size) == 0 &&
+        pthread_attr_getguardsize(&attributes, &guard_size) == 0) {
         thread->native_stack_limit = (char *)end + MINIMUM(NATIVE_HEADROOM, size / 2);
+        // The launcher makes the main thread without a guard page. The kernel guards a process's first thread.
+        bool is_guarded = guard_size || thread->os_id == getpid();
+        os_guard_overflow(thread->stack_base - thread->stack_size - STACK_HEADROOM - SIGNAL_STACK_SIZE,
+                          SIGNAL_STACK_SIZE, is_guarded ? NULL : end);
+    }
     pthread_attr_destroy(&attributes);
 }
 
@@ -121,6 +129,7 @@ void thread_detach(Thread *thread) {
     thread->state = THREAD_BLOCKED;
     thread_list_unlock();
     this_thread = NULL;
+    os_unguard_overflow();
 }
 
 static uintptr_t wanted_stack_limit(const Thread *thread) {

@@ -24,6 +24,7 @@ enum {
     REQUEST_STOP = 1,
     REQUEST_ASYNC_EXCEPTION = 2,
     REQUEST_SUSPEND = 4,
+    REQUEST_DEFERRED_THROW = 8,
 };
 
 // What stack_limit holds while there is a request: above every stack pointer, and odd, unlike any real limit.
@@ -90,7 +91,8 @@ struct Thread {
     uint32_t requests;    // A futex word.
     bool awaits_release;  // Spares the stopper a system call for each idle thread.
     bool is_stopped_alone;
-    Object *async_exception;  // What REQUEST_ASYNC_EXCEPTION throws.
+    Object *async_exception;                 // What REQUEST_ASYNC_EXCEPTION throws.
+    bool (*deferred_throw)(Thread *thread);  // What REQUEST_DEFERRED_THROW calls.
 
     // The heap's.
     char *tlab_start;

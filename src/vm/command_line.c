@@ -11,9 +11,13 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
+#include <sys/resource.h>
 
 #define NAMED_PREFIX "-XX:"
 #define OPTIONS_FILE_PREFIX "-XX:VMOptionsFile="
+#define USUAL_FLAGS_FILE ".hotspotrc"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 HostHooks host_hooks;
 
@@ -24,12 +28,18 @@ static const char *after(const char *string, const char *prefix) {
 
 // Gathering. Each argument is copied, and lasts as long as the VM.
 
-// Splits at white space that is not between single or double quotes.
-static bool split(Arguments *words, const char *text, const char *source) {
-    for (;;) {
-        while (isspace((unsigned char)*text)) text++;
-        if (!*text) return true;
+static const char *skip_blanks(const char *text, bool has_comments) {
+    while (isspace((unsigned char)*text) || (has_comments && *text == '#'))
+        text += *text == '#' ? strcspn(text, "\n") : 1;
+    return text;
+}
+
+// Splits at white space that is not between single or double quotes. A flags file may have comments, and leaves out
+// the prefix of its options.
+static bool split(Arguments *words, const char *text, const char *source, bool is_flags_file) {
+    while (*(text = skip_blanks(text, is_flags_file))) {
         TEXT_SCOPE(word);
+        text_append(&word, is_flags_file ? NAMED_PREFIX : "");
         char quote = '\0';
         for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
             if (*text == quote)
@@ -45,28 +55,51 @@ static bool split(Arguments *words, const char *text, const char *source) {
         }
         VECTOR_PUSH(words, text_take(&word));
     }
+    return true;
 }
 
+static bool gather_file(Arguments *all, const char *path, bool is_flags_file) {
+    size_t size;
+    AUTO_FREE char *contents = os_read_file(path, &size);
+    if (!contents) {
+        log_error("Could not open options file '%s': %s", path, strerror(errno));
+        return false;
+    }
+    if (strlen(contents) != size) {
+        log_error("The options file '%s' holds a zero byte. If it is in UTF-16, save it as UTF-8.", path);
+        return false;
+    }
+    const char *after_mark = after(contents, BYTE_ORDER_MARK);
+    uint32_t first = all->count;
+    if (!split(all, after_mark ? after_mark : contents, path, is_flags_file)) return false;
+    for (uint32_t index = first; index < all->count; index++) {
+        if (!after(all->items[index], OPTIONS_FILE_PREFIX)) continue;
+        log_error("A VM options file may not refer to a VM options file. Specification of '" OPTIONS_FILE_PREFIX
+                  "<file-name>' in the options file '%s' is an error.",
+                  path);
+        return false;
+    }
+    return true;
+}
+
+typedef struct {
+    const char *name;
+    bool has_options_file;
+} Source;
+
 // Adds an argument or, if it names an options file, what is in that.
-static bool gather(Arguments *all, const char *argument) {
+static bool gather(Arguments *all, Source *source, const char *argument) {
     const char *path = after(argument, OPTIONS_FILE_PREFIX);
     if (!path) {
         VECTOR_PUSH(all, checked_strdup(argument));
         return true;
     }
-    AUTO_FREE char *contents = os_read_file(path, NULL);
-    if (!contents) {
-        log_error("Could not open options file '%s': %s", path, strerror(errno));
+    if (source->has_options_file) {
+        log_error("An options file is already specified in the %s, so '%s' is one too many", source->name, path);
         return false;
     }
-    uint32_t first = all->count;
-    if (!split(all, contents, path)) return false;
-    for (uint32_t index = first; index < all->count; index++) {
-        if (!after(all->items[index], OPTIONS_FILE_PREFIX)) continue;
-        log_error("The options file '%s' may not refer to another options file", path);
-        return false;
-    }
-    return true;
+    source->has_options_file = true;
+    return gather_file(all, path, false);
 }
 
 static bool gather_environment(Arguments *all, const char *variable) {
@@ -74,9 +107,10 @@ static bool gather_environment(Arguments *all, const char *variable) {
     if (!text) return true;
     log_error("Picked up %s: %s", variable, text);
     Arguments words = {0};
-    bool is_valid = split(&words, text, variable);
+    Source source = {.name = "environment variable"};
+    bool is_valid = split(&words, text, variable, false);
     VECTOR_FOR_EACH(&words, word) {
-        is_valid = is_valid && gather(all, *word);
+        is_valid = is_valid && gather(all, &source, *word);
         free((char *)*word);
     }
     VECTOR_FREE(&words);
@@ -84,28 +118,56 @@ static bool gather_environment(Arguments *all, const char *variable) {
 }
 
 static bool gather_host_options(Arguments *all, const JavaVMInitArgs *arguments) {
-    for (const JavaVMOption *option = arguments->options; option < arguments->options + arguments->nOptions; option++) {
+    Source source = {.name = "command line"};
+    for (int index = 0; index < arguments->nOptions; index++) {
+        const JavaVMOption *option = &arguments->options[index];
         const char *text = option->optionString;
         if (strcmp(text, "exit") == 0)
             host_hooks.exit = (void (*)(jint))option->extraInfo;
         else if (strcmp(text, "abort") == 0)
             host_hooks.abort = (void (*)(void))option->extraInfo;
-        else if (strcmp(text, "vfprintf") != 0 && !gather(all, text))  // The VM prints only to the standard streams.
+        else if (strcmp(text, "vfprintf") != 0 &&
+                 !gather(all, &source, text))  // The VM prints only to the standard streams.
             return false;
     }
     return true;
 }
 
+// What follows the prefix in the last argument that has it, or NULL.
+static const char *find_last(const Arguments *all, const char *prefix) {
+    const char *found = NULL;
+    VECTOR_FOR_EACH(all, argument) {
+        if (after(*argument, prefix)) found = after(*argument, prefix);
+    }
+    return found;
+}
+
+// Its options go before all others.
+static bool gather_flags_file(Arguments *all) {
+    const char *path = find_last(all, NAMED_PREFIX "Flags=");
+    if (!path) {
+        if (os_file_exists(USUAL_FLAGS_FILE))
+            log_warning(USUAL_FLAGS_FILE " file is present but has been ignored.  Run with -XX:Flags=" USUAL_FLAGS_FILE
+                                         " to load the file.");
+        return true;
+    }
+    Arguments others = *all;
+    *all = (Arguments){0};
+    bool is_valid = gather_file(all, path, true);
+    VECTOR_FOR_EACH(&others, argument) VECTOR_PUSH(all, *argument);
+    VECTOR_FREE(&others);
+    return is_valid;
+}
+
 // Applying
 
-// This option also covers those before it.
-static bool asks_to_ignore_unrecognized(const Arguments *all) {
-    bool ignore = false;
+// The switches that say how to treat other options also cover those before them.
+static void apply_early_switch(const Arguments *all, bool *field) {
+    const char *name = option_of_field(field)->name;
     VECTOR_FOR_EACH(all, argument) {
-        if (strcmp(*argument, "-XX:+IgnoreUnrecognizedVMOptions") == 0) ignore = true;
-        if (strcmp(*argument, "-XX:-IgnoreUnrecognizedVMOptions") == 0) ignore = false;
+        const char *sign = after(*argument, NAMED_PREFIX);
+        if (sign && (*sign == '+' || *sign == '-') && strcmp(sign + 1, name) == 0) *field = *sign == '+';
     }
-    return ignore;
 }
 
 // Tools pass the input arguments on to new VMs, so what the launcher adds is left out.
@@ -115,9 +177,19 @@ static bool is_from_launcher(const char *argument) {
 }
 
 static bool apply_all(const Arguments *all, bool host_ignores_unrecognized) {
-    bool ignores_all = asks_to_ignore_unrecognized(all);
+    apply_early_switch(all, &options.print_flags_initial);
+    if (options.print_flags_initial) {
+        options_print(false);
+        exit(0);
+    }
+    apply_early_switch(all, &options.ignore_unrecognized_vm_options);
+    apply_early_switch(all, &options.print_vm_options);
+    apply_early_switch(all, &options.print_warnings);
+    bool ignores_all = options.ignore_unrecognized_vm_options, prints_all = options.print_vm_options;
+
     VECTOR_FOR_EACH(all, each) {
         const char *argument = *each, *named = after(argument, NAMED_PREFIX);
+        if (named && prints_all) printf("VM option '%s'\n", named);
         // JNI lets a host have only non-standard options ignored.
         bool ignore = ignores_all || (host_ignores_unrecognized && (after(argument, "-X") || after(argument, "_")));
         if (!(named ? named_option_apply(named, ignore) : standard_option_apply(argument, ignore))) return false;
@@ -126,15 +198,24 @@ static bool apply_all(const Arguments *all, bool host_ignores_unrecognized) {
     return true;
 }
 
+// Servers count on this: a shell's soft limit is often 1024.
+static void raise_open_file_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 bool command_line_parse(const JavaVMInitArgs *arguments) {
     log_start_clock();
     Arguments all = {0};
     bool is_valid = gather_environment(&all, "JAVA_TOOL_OPTIONS") && gather_host_options(&all, arguments) &&
-                    gather_environment(&all, "_JAVA_OPTIONS") && apply_all(&all, arguments->ignoreUnrecognized) &&
-                    options_check();
+                    gather_environment(&all, "_JAVA_OPTIONS") && gather_flags_file(&all) &&
+                    apply_all(&all, arguments->ignoreUnrecognized) && options_check();
     VECTOR_FREE(&all);
     if (!is_valid) return false;
 
+    if (options.max_fd_limit) raise_open_file_limit();
     if (OPTION_IS_GIVEN(max_direct_memory_size)) {
         AUTO_FREE char *size = checked_format("%zu", options.max_direct_memory_size);
         property_set("sun.nio.MaxDirectMemorySize", size);
@@ -143,5 +224,7 @@ bool command_line_parse(const JavaVMInitArgs *arguments) {
 }
 
 void command_line_report(void) {
-    if (options.print_flags_final) options_print();
+    if (options.print_command_line_flags) options_print_given();
+    if (options.print_flags_final || options.explain_flags) options_print(options.explain_flags);
+    fflush(stdout);
 }

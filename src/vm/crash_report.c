@@ -5,12 +5,16 @@
 #include "base/options.h"
 #include "code/code_cache.h"
 #include "heap/access.h"
+#include "jdk/memory_fault.h"
+#include "os/shell.h"
+#include "os/virtual_memory.h"
 #include "os/x86_64/signal_context.h"
 #include "runtime/backtrace.h"
 #include "runtime/input_arguments.h"
 #include "runtime/properties.h"
 #include "runtime/strings.h"
 #include "thread/frame_iterator.h"
+#include "thread/x86_64/transfer.h"
 #include "vm/command_line.h"
 
 #include <execinfo.h>
@@ -33,16 +37,31 @@ typedef struct {
 static pid_t reporter;
 static sigjmp_buf next_section;
 
+static const Code *interrupted_code(const Report *report) {
+    void *pc = signal_context_pc(report->context);
+    return code_cache_contains(pc) ? code_at(pc) : NULL;
+}
+
+static bool is_native_stack_overflow(const Report *report) {
+    const Thread *thread = current_thread();
+    char *sp = signal_context_sp(report->context);
+    return thread && report->signal->si_signo == SIGSEGV && sp < thread->native_stack_limit &&
+           sp > thread->native_stack_limit - MB &&
+           labs(sp - (char *)report->signal->si_addr) < (long)(16 * OS_PAGE_SIZE) &&
+           (sp > thread->stack_base || sp < (char *)thread->stack_floor);
+}
+
 static void write_signal(const Report *report) {
     void *pc = signal_context_pc(report->context);
     dprintf(report->descriptor,
             "# Cezve " CEZVE_VERSION " has crashed: %s at pc %p, address %p, process %d, thread %d\n# In ",
             strsignal(report->signal->si_signo), pc, report->signal->si_addr, getpid(), gettid());
-    const Code *code = code_cache_contains(pc) ? code_at(pc) : NULL;
+    const Code *code = interrupted_code(report);
     if (code)
         dprintf(report->descriptor, "the compiled code of %s\n", method_external_name(code->method).text);
     else
         backtrace_symbols_fd(&pc, 1, report->descriptor);
+    if (is_native_stack_overflow(report)) dprintf(report->descriptor, "# The native stack has overflowed\n");
 }
 
 static void write_registers(const Report *report) {
@@ -50,11 +69,22 @@ static void write_registers(const Report *report) {
     signal_context_print(report->descriptor, report->context);
 }
 
+// Code is described only where it calls, so its position and what it has inlined are unknown. Its callers can be found
+// unless it is still building its frame, or already taking it down.
+static void write_interrupted_frame(const Report *report, Thread *thread, const Code *code) {
+    dprintf(report->descriptor, "\tin %s [compiled]\n", method_external_name(code->method).text);
+    Value *end = (Value *)((char *)signal_context_sp(report->context) + code->frame_size);
+    const void *caller = (const void *)end->bits;
+    if (code_cache_contains(caller) || caller == return_to_interpreter || caller == return_to_invalidated_frame)
+        thread->compiled_top = end;
+}
+
 static void write_java_frames(const Report *report) {
     Thread *thread = current_thread();
     if (!thread || !thread->java_thread) return;
     dprintf(report->descriptor, "\nJava frames of \"%s\":\n",
             string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name))));
+    if (interrupted_code(report)) write_interrupted_frame(report, thread, interrupted_code(report));
     int count = 0;
     for (JavaFrame frame = java_frame_top(thread); frame.method && count++ < MOST_JAVA_FRAMES;
          java_frame_next(&frame)) {
@@ -68,7 +98,11 @@ static void write_java_frames(const Report *report) {
 static void write_native_frames(const Report *report) {
     void *frames[MOST_NATIVE_FRAMES];
     dprintf(report->descriptor, "\nNative frames:\n");
-    backtrace_symbols_fd(frames, backtrace(frames, MOST_NATIVE_FRAMES), report->descriptor);
+    int count = backtrace(frames, MOST_NATIVE_FRAMES), first = 0;
+    // The youngest are those of this handler.
+    while (first < count && frames[first] != signal_context_pc(report->context)) first++;
+    if (first == count) first = 0;
+    backtrace_symbols_fd(frames + first, count - first, report->descriptor);
 }
 
 static void write_command_line(const Report *report) {
@@ -101,7 +135,8 @@ static int create_report_file(char *path, size_t size) {
     return -1;
 }
 
-static void on_fatal_signal(UNUSED int number, siginfo_t *info, void *context) {
+static void on_fatal_signal(int number, siginfo_t *info, void *context) {
+    if (number == SIGBUS && info->si_code == BUS_ADRERR && memory_fault_recover(context)) return;
     pid_t earlier = 0;
     if (!COMPARE_AND_SET(&reporter, &earlier, gettid())) {
         if (earlier == gettid()) siglongjmp(next_section, 1);
@@ -123,6 +158,8 @@ static void on_fatal_signal(UNUSED int number, siginfo_t *info, void *context) {
                                                 write_command_line};
     for (size_t index = 0; index < COUNT_OF(sections); index++) write_section(sections[index], &report);
 
+    alarm(0);
+    if (options.on_error) os_run_error_command(options.on_error);
     if (host_hooks.abort) host_hooks.abort();
     (void)signal(SIGABRT, SIG_DFL);
     abort();

@@ -40,7 +40,6 @@ static void halt(int status) {
 static jint destroy(void) {
     Thread *thread = current_thread();
     thread_enter_running(thread);
-    java_thread_await_last(thread);
     // If the library never loaded Shutdown, there are no hooks to run.
     Class *shutdown = find_loaded_class(boot_loader, "java/lang/Shutdown");
     if (shutdown && !call_static(thread, shutdown, "shutdown", "()V", NULL, NULL)) thread->pending_exception = NULL;

@@ -11,6 +11,7 @@
 #define LONGEST_NAME 80
 
 typedef struct {
+    const char *text;  // All after the sign.
     const char *name;
     char sign;          // '+', '-' or none.
     const char *value;  // NULL if there is no "=".
@@ -63,8 +64,9 @@ static void consider(Suggestion *best, const char *given, const char *name, size
     if (distance < best->distance) *best = (Suggestion){name, length, distance};
 }
 
-static void report_unrecognized(const char *given) {
-    log_error("Unrecognized VM option '%s'", given);
+static void report_unrecognized(NamedOption option) {
+    log_error("Unrecognized VM option '%s'", option.text);
+    const char *given = option.name;
     if (strlen(given) > LONGEST_NAME) return;
 
     Suggestion best = {.distance = strlen(given) / 3 + 1};  // Anything further is another word, not a slip.
@@ -81,9 +83,11 @@ static void report_unrecognized(const char *given) {
 static bool check_form(NamedOption given, bool is_switch) {
     if (is_switch ? given.sign && !given.value : !given.sign && given.value) return true;
     if (is_switch)
-        log_error("VM option '%s' is a switch: write -XX:+%s or -XX:-%s", given.name, given.name, given.name);
+        log_error("%s VM option '%s': write -XX:+%s or -XX:-%s",
+                  given.sign ? "Improperly specified" : "Missing +/- setting for", given.text, given.name, given.name);
     else
-        log_error("VM option '%s' takes a value: write -XX:%s=<value>", given.name, given.name);
+        log_error("%s VM option '%s': write -XX:%s=<value>",
+                  given.sign ? "Unexpected +/- setting in" : "Improperly specified", given.text, given.name);
     return false;
 }
 
@@ -95,8 +99,9 @@ static bool apply_to_row(NamedOption given, Option *option) {
         return true;
     }
     if (option_parse_value(option, given.value)) return true;
-    log_error("Improperly specified VM option '%s=%s': expected %s", given.name, given.value,
-              option_expected_value(option));
+    bool is_negative = given.value[0] == '-' && isdigit((unsigned char)given.value[1]);
+    log_error("Improperly specified VM option '%s'%s: expected %s", given.text,
+              is_negative ? ", which is outside the allowed range" : "", option_expected_value(option));
     return false;
 }
 
@@ -107,7 +112,7 @@ static bool apply_log_switch(NamedOption given, const char *selection) {
 
 static bool accept_without_effect(NamedOption given, bool is_switch) {
     if (!check_form(given, is_switch)) return false;
-    if (given.sign != '-' && is_listed(hotspot_services, given.name))
+    if (options.print_warnings && given.sign != '-' && is_listed(hotspot_services, given.name))
         log_warning("Ignoring option %s, which Cezve does not support", given.name);
     return true;
 }
@@ -118,6 +123,7 @@ bool named_option_apply(const char *text, bool ignore_unrecognized) {
     // Options with settings of their own may use a colon, as in -XX:StartFlightRecording:filename=x.
     size_t length = strcspn(text, "=:");
     AUTO_FREE char *name = checked_strndup(text, length);
+    given.text = text;
     given.name = name;
     if (text[length]) given.value = text + length + 1;
 
@@ -128,6 +134,6 @@ bool named_option_apply(const char *text, bool ignore_unrecognized) {
     if (is_listed(hotspot_switches, name)) return accept_without_effect(given, true);
     if (is_listed(hotspot_settings, name)) return accept_without_effect(given, false);
 
-    if (!ignore_unrecognized) report_unrecognized(name);
+    if (!ignore_unrecognized) report_unrecognized(given);
     return ignore_unrecognized;
 }

@@ -141,18 +141,37 @@ static int compare_names(const void *left, const void *right) {
     return strcmp(((const Option *)left)->name, ((const Option *)right)->name);
 }
 
-// The columns are HotSpot's, which start scripts cut apart; the help follows them.
-void options_print(void) {
-    AUTO_FREE Option *sorted = checked_calloc(option_count, sizeof(Option));
+static Option *sort_options(void) {
+    Option *sorted = checked_calloc(option_count, sizeof(Option));
     memcpy(sorted, option_table, option_count * sizeof(Option));
     qsort(sorted, option_count, sizeof(Option), compare_names);
+    return sorted;
+}
 
+void options_print(bool with_help) {
+    AUTO_FREE Option *sorted = sort_options();
     puts("[Global flags]");
     for (const Option *option = sorted; option < sorted + option_count; option++) {
         TEXT_SCOPE(value);
         append_value(&value, option);
-        printf("%9s %-40s = %-14s {product} %-14s  %s\n", types[option->type].name, option->name, text_string(&value),
-               option->is_given ? "{command line}" : "{default}", option->help);
+        printf("%9s %-40s = %-14s ", types[option->type].name, option->name, text_string(&value));
+        puts(with_help ? option->help : option->is_given ? "{product} {command line}" : "{product} {default}");
     }
-    fflush(stdout);
+}
+
+void options_print_given(void) {
+    AUTO_FREE Option *sorted = sort_options();
+    TEXT_SCOPE(line);
+    for (const Option *option = sorted; option < sorted + option_count; option++) {
+        bool is_heap_size = option->value == &options.max_heap_size || option->value == &options.initial_heap_size;
+        if (!option->is_given && !is_heap_size) continue;
+        if (option->type == OPTION_bool) {
+            text_printf(&line, "-XX:%c%s", *(bool *)option->value ? '+' : '-', option->name);
+        } else {
+            text_printf(&line, "-XX:%s=", option->name);
+            append_value(&line, option);
+        }
+        text_append_char(&line, ' ');
+    }
+    puts(text_string(&line));
 }

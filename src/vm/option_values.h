@@ -16,4 +16,8 @@ const char *option_expected_value(const Option *option);
 
 // Checks that each value is in its range, and that they agree. Prints the cause if not.
 bool options_check(void);
-void options_print(void);
+
+// Without help, the columns are exactly HotSpot's, which start scripts cut apart.
+void options_print(bool with_help);
+// On one line, as they would be written, with the heap's sizes whether given or not.
+void options_print_given(void);

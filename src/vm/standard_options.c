@@ -6,6 +6,7 @@
 #include "vm/option_values.h"
 
 #include <limits.h>
+#include <math.h>
 
 #define BOOT_APPEND_PROPERTY "jdk.boot.class.path.append"
 
@@ -42,12 +43,20 @@ static bool define_property(const StandardOption *option, const char *definition
     AUTO_FREE char *key = checked_strndup(definition, key_length);
     const char *value = definition[key_length] ? definition + key_length + 1 : "";
 
-    if (is_set_by_module_option(key) || strcmp(key, BOOT_APPEND_PROPERTY) == 0)
-        log_warning("Ignoring system property %s, which is reserved for internal use", key);
-    else if (strcmp(key, "sun.boot.library.path") == 0)
+    // Start scripts still set these to nothing.
+    bool is_removed_mechanism = strcmp(key, "java.endorsed.dirs") == 0 || strcmp(key, "java.ext.dirs") == 0;
+    if (is_removed_mechanism && *value && strcmp(value, "\"\"") != 0) {
+        log_error("-D%s is not supported since Java 9; use --class-path or --upgrade-module-path", definition);
+        return false;
+    }
+    if (is_set_by_module_option(key) || strcmp(key, BOOT_APPEND_PROPERTY) == 0) {
+        if (options.print_warnings)
+            log_warning("Ignoring system property option -D%s, which is reserved for internal use", key);
+    } else if (strcmp(key, "sun.boot.library.path") == 0) {
         extend_path_property(key, value);
-    else if (!describes_the_vm(key))
+    } else if (!describes_the_vm(key)) {
         property_set(key, value);
+    }
     return true;
 }
 
@@ -73,6 +82,12 @@ static bool add_module_property(const StandardOption *option, const char *value)
 }
 
 static bool patch_module(const StandardOption *option, const char *value) {
+    // The library finds this fault in any other module, but java.base is patched before the library runs.
+    static int patches_of_base;
+    if (starts_with(value, "java.base=") && patches_of_base++) {
+        log_error("Cannot specify java.base more than once to --patch-module");
+        return false;
+    }
     if (strchr(value, '=')) return add_module_property(option, value);
     log_error("Missing '=' after module name in %s%s", option->spelling, value);
     return false;
@@ -114,6 +129,27 @@ static bool set_stack(const StandardOption *option, const char *value) {
     size_t size;
     if (!read_size(option, value, 0, INT_MAX * KB, &size)) return false;
     OPTION_GIVE(thread_stack_size, (int)(align_up(size, KB) / KB));
+    return true;
+}
+
+static bool set_code_cache(const StandardOption *option, const char *value) {
+    size_t size;
+    if (!read_size(option, value, 1, SIZE_MAX, &size)) return false;
+    OPTION_GIVE(reserved_code_cache_size, size);
+    return true;
+}
+
+// `detail` is the -XX option that takes the same as a percentage.
+static bool set_fraction(const StandardOption *option, const char *value) {
+    char *end;
+    double fraction = strtod(value, &end);
+    if (end == value || *end || !(fraction >= 0 && fraction <= 1)) {
+        log_error("Invalid option %s%s: expected a fraction from 0 to 1", option->spelling, value);
+        return false;
+    }
+    Option *row = option_named(option->detail, strlen(option->detail));
+    *(int *)row->value = (int)lround(fraction * 100);
+    row->is_given = true;
     return true;
 }
 
@@ -183,6 +219,9 @@ static const StandardOption standard_options[] = {
     {"-Xms", PREFIX, set_initial_heap, "initial heap"},
     {"-Xmn", PREFIX, set_young_generation, "young generation"},
     {"-Xss", PREFIX, set_stack, "thread stack"},
+    {"-Xmaxjitcodesize", PREFIX, set_code_cache, "code cache"},
+    {"-Xminf", PREFIX, set_fraction, "MinHeapFreeRatio"},
+    {"-Xmaxf", PREFIX, set_fraction, "MaxHeapFreeRatio"},
 
     {"-ea", EXACT, set_assertions, NULL},
     {"-ea:", PREFIX, set_assertions, NULL},
@@ -201,6 +240,7 @@ static const StandardOption standard_options[] = {
     {"-Xmixed", EXACT, set_switches, "+UseInterpreter +UseCompiler"},
     {"-Xcomp", EXACT, set_switches, "-UseInterpreter +UseCompiler -BackgroundCompilation"},
     {"-Xbatch", EXACT, set_switches, "-BackgroundCompilation"},
+    {"-Xcheck:jni", EXACT, set_switches, "+CheckJNICalls"},
     {"-Xrs", EXACT, set_switches, "+ReduceSignalUsage"},
     {"-Xnoclassgc", EXACT, set_switches, "-ClassUnloading"},
     {"--enable-preview", EXACT, set_switches, "+EnablePreview"},
@@ -221,9 +261,9 @@ static const StandardOption standard_options[] = {
     {"-Xshare:auto", EXACT, ignore, NULL},
     {"-Xshare:on", EXACT, ignore, NULL},
     {"-Xshare:off", EXACT, ignore, NULL},
-    {"-Xcheck:jni", EXACT, ignore, NULL},
     {"-Xdebug", EXACT, ignore, NULL},
     {"-Xnoagent", EXACT, ignore, NULL},
+    {"-Xprof", EXACT, ignore, NULL},
     {"-Xfuture", EXACT, ignore, NULL},
     {"--illegal-access=", PREFIX, ignore, NULL},
 

@@ -8,8 +8,7 @@
 
 typedef enum Dispatch { VIRTUAL, NONVIRTUAL, STATIC, CONSTRUCTOR } Dispatch;
 
-// Fills `values` from a list, undoing C's promotions.
-static void unpack_list(jmethodID method, va_list list, jvalue *values) {
+void jni_unpack_arguments(jmethodID method, va_list list, jvalue *values) {
     DescriptorIterator parameter = descriptor_iterate(method_descriptor(method_of(method)));
     for (; descriptor_next(&parameter); values++) {
         switch (parameter.type) {
@@ -79,7 +78,7 @@ static NOINLINE Result call(JNIEnv *env, Dispatch dispatch, jobject target, jmet
 
 static NOINLINE Result call_with_list(JNIEnv *env, Dispatch dispatch, jobject target, jmethodID method, va_list list) {
     jvalue values[method_of(method)->argument_slots + 1];
-    unpack_list(method, list, values);
+    jni_unpack_arguments(method, list, values);
     return call(env, dispatch, target, method, values);
 }
 

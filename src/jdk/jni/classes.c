@@ -7,6 +7,7 @@
 #include "runtime/linking.h"
 #include "runtime/loading.h"
 #include "runtime/lookup.h"
+#include "runtime/package_access.h"
 #include "thread/frame_iterator.h"
 
 static jclass define(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length) {
@@ -20,29 +21,33 @@ static jclass define(JNIEnv *env, const char *name, jobject loader, const jbyte 
     return local_class(thread, define_class(thread, &definition));
 }
 
-// That of the native method that is running; in JNI_OnLoad, that of the class which loads the library; and with no
-// Java caller at all, the system loader.
-MAY_THROW static Loader *context_loader(Thread *thread) {
-    Value result;
+// The class of the native method that is running; in JNI_OnLoad, the class which loads the library; and with no Java
+// caller at all, NULL.
+MAY_THROW static bool find_context(Thread *thread, Class **context) {
     Method *caller = java_frame_top(thread).method;
-    if (!caller) {
-        if (!call_static(thread, library.class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;", NULL,
-                         &result))
-            return NULL;
-        return loader_for(result.ref);
-    }
-    Class *context = caller->holder;
-    if (context->loader == boot_loader && strcmp(context->name, "jdk/internal/loader/NativeLibraries") == 0) {
-        if (!call_static(thread, context, "getFromClass", "()Ljava/lang/Class;", NULL, &result)) return NULL;
-        if (result.ref) context = mirror_class(result.ref);
-    }
-    return context->loader->named;
+    *context = caller ? caller->holder : NULL;
+    if (!caller || caller->holder->loader != boot_loader ||
+        strcmp(caller->holder->name, "jdk/internal/loader/NativeLibraries") != 0)
+        return true;
+    Value result;
+    if (!call_static(thread, *context, "getFromClass", "()Ljava/lang/Class;", NULL, &result)) return false;
+    if (result.ref) *context = mirror_class(result.ref);
+    return true;
+}
+
+MAY_THROW static Loader *loader_of_context(Thread *thread, const Class *context) {
+    if (context) return context->loader->named;
+    Value result;
+    if (!call_static(thread, library.class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;", NULL, &result))
+        return NULL;
+    return loader_for(result.ref);
 }
 
 static jclass find_class(JNIEnv *env, const char *name) {
     ENTER_VM(env);
     if (!name) return throw_new(thread, NO_CLASS_DEF_FOUND_ERROR, "No class name given");
-    Loader *loader = context_loader(thread);
+    Class *context;
+    Loader *loader = find_context(thread, &context) ? loader_of_context(thread, context) : NULL;
     if (!loader) return NULL;
 
     // Libraries in the wild pass descriptors, which HotSpot accepts.
@@ -50,7 +55,8 @@ static jclass find_class(JNIEnv *env, const char *name) {
     bool is_descriptor = name[0] == 'L' && name[length - 1] == ';';
     AUTO_FREE char *stripped = is_descriptor ? checked_strndup(name + 1, length - 2) : NULL;
     Class *class = load_class(thread, loader, stripped ? stripped : name);
-    return class && initialize_class(thread, class) ? local_class(thread, class) : NULL;
+    if (!class || (context && !check_package_access(thread, context, class))) return NULL;
+    return initialize_class(thread, class) ? local_class(thread, class) : NULL;
 }
 
 static jclass get_superclass(JNIEnv *env, jclass reference) {

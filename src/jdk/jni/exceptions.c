@@ -6,6 +6,7 @@
 #include "runtime/backtrace.h"
 #include "runtime/calls.h"
 #include "runtime/strings.h"
+#include "thread/frame_iterator.h"
 
 static jint throw_existing(JNIEnv *env, jthrowable exception) {
     ENTER_VM(env);
@@ -52,19 +53,28 @@ static void exception_describe(JNIEnv *env) {
     fprintf(stderr, ". Uncaught exception of type %s.\n", class_name.text);
 }
 
-static NORETURN void fatal_error(JNIEnv *env, const char *message) {
-    ENTER_VM_LEAF(env);
-    Text text = {0};
-    text_printf(&text, "FATAL ERROR in native method: %s\n", message);
-    StackTrace trace = stack_trace_capture(thread, thread);
-    VECTOR_FOR_EACH(&trace, frame) {
+static void report(Thread *thread, const char *severity, const char *message) {
+    TEXT_SCOPE(text);
+    text_printf(&text, "%s in native method: %s\n", severity, message);
+    for (JavaFrame frame = thread ? java_frame_top(thread) : (JavaFrame){0}; frame.method; java_frame_next(&frame)) {
         text_append(&text, "\tat ");
-        frame_print(&text, low_pointer(frame->method), frame->bci);
+        frame_print(&text, frame.method, frame.bci);
         text_append_char(&text, '\n');
     }
     fputs(text_string(&text), stdout);
     fflush(stdout);
+}
+
+void jni_warn(Thread *thread, const char *message) { report(thread, "WARNING", message); }
+
+void jni_fail(Thread *thread, const char *message) {
+    report(thread, "FATAL ERROR", message);
     abort();
+}
+
+static NORETURN void fatal_error(JNIEnv *env, const char *message) {
+    ENTER_VM_LEAF(env);
+    jni_fail(thread, message);
 }
 
 void jni_add_exception_functions(JniFunctions *functions) {

@@ -59,13 +59,16 @@ static jboolean is_same_object(JNIEnv *env, jobject left, jobject right) {
     return handle_get(handle_of(left)) == handle_get(handle_of(right));
 }
 
-static jobjectRefType get_reference_type(JNIEnv *env, jobject reference) {
-    if (!reference) return JNIInvalidRefType;
-    ENTER_VM_LEAF(env);
+jobjectRefType jni_reference_type(Thread *thread, jobject reference) {
     Object **slot = (Object **)reference;
     if (handle_belongs_to(thread, slot)) return JNILocalRefType;
     if (root_set_contains(&global_references, slot)) return JNIGlobalRefType;
     return root_set_contains(&weak_references, slot) ? JNIWeakGlobalRefType : JNIInvalidRefType;
+}
+
+static jobjectRefType get_reference_type(JNIEnv *env, jobject reference) {
+    ENTER_VM_LEAF(env);
+    return jni_reference_type(thread, reference);
 }
 
 void jni_add_reference_functions(JniFunctions *functions) {

@@ -1,12 +1,10 @@
 // The native methods of Jni.java.
-#include <jni.h>
+#define CLASS natives_Jni
+#include "../support/natives.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define NATIVE(type, name, ...) \
-    JNIEXPORT type JNICALL Java_natives_Jni_##name(JNIEnv *env, jobject self __VA_OPT__(, ) __VA_ARGS__)
-#define JNI(function, ...) (*env)->function(env __VA_OPT__(, ) __VA_ARGS__)
 
 static JavaVM *vm;
 static jclass test_class;

@@ -1,5 +1,7 @@
 package support;
 
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.StringJoiner;
 
 /** Answers each argument with a fact about the VM, or else with the system property of that name. */
@@ -22,6 +24,9 @@ public class Describe {
                 System.gc();
                 yield "collected";
             }
+            case "exhaust" -> new long[1 << 28];
+            case "open-files" ->
+                ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getMaxFileDescriptorCount();
             default -> System.getProperty(question);
         };
     }

@@ -1,0 +1,26 @@
+#include "runtime/out_of_memory.h"
+
+#include "base/options.h"
+#include "os/shell.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+void report_out_of_memory(const char *message) {
+    static bool is_reported;
+    if (__atomic_exchange_n(&is_reported, true, __ATOMIC_RELAXED)) return;
+    if (options.on_out_of_memory_error) {
+        dprintf(STDOUT_FILENO, "#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message,
+                options.on_out_of_memory_error);
+        os_run_error_command(options.on_out_of_memory_error);
+    }
+    if (options.crash_on_out_of_memory_error) {
+        dprintf(STDOUT_FILENO, "Aborting due to java.lang.OutOfMemoryError: %s\n", message);
+        abort();
+    }
+    if (options.exit_on_out_of_memory_error) {
+        dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        _exit(3);
+    }
+}
