@@ -89,10 +89,13 @@ static void reclaim_dead_code(UNUSED void *context) {
     installed.retired_size = 0;
 }
 
-// What is still hot comes back within moments, which is the cheapest way to learn what that is.
+// What is still hot comes back within moments, which is the cheapest way to learn what that is. Stubs stay,
+// since no frame shows that a call will return to one.
 static void evict_all_code(void *context) {
     mutex_lock(&compiler_lock);
-    VECTOR_FOR_EACH(&installed.all, code) retire_code(*code, CODE_REPLACED);
+    VECTOR_FOR_EACH(&installed.all, code) {
+        if (!method_is_native((*code)->method)) retire_code(*code, CODE_REPLACED);
+    }
     mutex_unlock(&compiler_lock);
     reclaim_dead_code(context);
 }

@@ -52,9 +52,17 @@ static int64_t total_nanoseconds;
 
 int64_t compilation_nanoseconds(void) { return LOAD_RELAXED(&total_nanoseconds); }
 
+static bool is_superseded(Task task) {
+    MUTEX_SCOPE(&compiler_lock);
+    const Code *code =
+        task.osr_bci == NOT_OSR ? method_code(task.record->method) : find_loop_code(task.record, task.osr_bci);
+    return code && code->level >= task.level;
+}
+
 // Returns false if the same task should not be tried again.
 static bool compile_and_install(Thread *thread, Task task) {
     Method *method = task.record->method;
+    if (is_superseded(task)) return true;
     if (!matches_compile_only(method) || !is_within_compile_limit()) return false;
 
     int64_t start = os_monotonic_nanoseconds();

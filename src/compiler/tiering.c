@@ -32,7 +32,6 @@ enum {
     FREE_FAILURES = 12,
     MAX_BACKOFF = 12,
 
-    NATIVE_INTERVAL = 100000,  // Calls between looks at whether a native method still has its stub.
     STRESS_INTERVAL_MICROSECONDS = 500,
 };
 
@@ -96,7 +95,7 @@ static bool is_program_warm(void) {
 static void make_native_stub(Thread *thread, Method *method) {
     const void *function = LOAD_ACQUIRE(&method->native_function);
     if (!function) return;
-    method->hotness = NATIVE_INTERVAL;
+    method->hotness = INT32_MAX;
     if (method_is_synchronized(method) || LOAD_RELAXED(&method->entry) != interpreter_entry) return;
     ARENA_SCOPE(arena);
     CodeImage image;
