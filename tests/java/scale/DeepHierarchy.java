@@ -21,8 +21,31 @@ public class DeepHierarchy {
         return classes;
     }
 
+    /** Two interfaces on each level extend both of the level above, so there are too many paths to walk them all. */
+    static void climbLadder() throws Throwable {
+        Classes classes = new Classes();
+        String[] rung = {};
+        for (int level = 0; level < 60; level++) {
+            String[] next = {"Left" + level, "Right" + level};
+            for (String name : next) classes.addInterface(name, rung).returning(ACC_PUBLIC, "in" + name, level);
+            rung = next;
+        }
+        classes.addClass("Foot", Classes.OBJECT, rung).run("()I", code -> {
+            Classes.construct(code, "Foot");
+            code.visitMethodInsn(INVOKEVIRTUAL, "Foot", "inRight0", "()I", false);
+            code.visitInsn(IRETURN);
+        });
+        classes.addClass("Field", "Foot").run("()I", code -> {
+            code.visitFieldInsn(GETSTATIC, "Field", "absent", "I");
+            code.visitInsn(IRETURN);
+        });
+        equal(0, classes.run("Foot"));
+        thrown(NoSuchFieldError.class, () -> classes.run("Field"));
+    }
+
     public static void main(String[] arguments) throws Throwable {
         int depth = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1000;
+        climbLadder();
         Classes classes = define(depth);
         for (int level = 0; level < depth; level++) Class.forName("C" + level, true, classes);
 

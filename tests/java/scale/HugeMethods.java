@@ -11,6 +11,7 @@ import support.Classes;
 
 /** The argument is the size of each method in bytes. Every piece of one adds 1 to local 1, in its own way. */
 // skip in compiled: too slow
+// skip in deoptimizing: too slow
 // skip in gc-stress: too slow
 public class HugeMethods {
     static int size = 65_500;
@@ -76,6 +77,13 @@ public class HugeMethods {
         code.visitVarInsn(ISTORE, 1);
     }
 
+    /** Blocks and locals both grow, so anything that keeps each local for each block is quadratic. */
+    static void newLocalAndBranch(MethodVisitor code, int index) {
+        newLocal(code, index);
+        code.visitIincInsn(1, -1);
+        branch(code, index);
+    }
+
     public static void main(String[] arguments) throws Throwable {
         if (arguments.length > 0) size = Integer.parseInt(arguments[0]);
         check(4, HugeMethods::arithmetic);
@@ -83,5 +91,6 @@ public class HugeMethods {
         check(9, HugeMethods::guardedCall);
         check(12, HugeMethods::loop);
         check(16, HugeMethods::newLocal);
+        check(26, HugeMethods::newLocalAndBranch);
     }
 }
