@@ -251,6 +251,8 @@ void add_store(Builder *builder, Address address, Instruction *value);
 Instruction *add_final_load(Builder *builder, Address address, bool is_trusted);
 void add_final_store(Builder *builder, Address address, Instruction *value);
 void remember_allocation(Builder *builder, Instruction *object);
+// Whether the object is new, and no other thread can have seen it yet.
+bool is_unpublished(const Builder *builder, const Instruction *object);
 const Memory *common_memory(Builder *builder, const Memory *left, const Memory *right);
 
 Instruction *add_metadata_load(Builder *builder, Instruction *base, size_t offset, MemoryType type);

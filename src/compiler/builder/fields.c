@@ -144,7 +144,9 @@ Instruction *load_field(Builder *builder, Instruction *object, const Field *fiel
 static void store_field(Builder *builder, Instruction *object, const Field *field, Instruction *value) {
     Address address = field_address(object, field);
     value = narrow(builder, value, field->type);
-    if (field_is_volatile(field)) {
+    if (field_is_volatile(field) && is_unpublished(builder, object)) {
+        add_store(builder, address_in(object, field_holder(field), field->offset, field->type), value);
+    } else if (field_is_volatile(field)) {
         add_fence(builder, FENCE_RELEASE);
         add_store(builder, address, value);
         add_fence(builder, FENCE_FULL);

@@ -30,6 +30,7 @@ enum {
 #define WARM_CALL 0.1f
 #define HOT_CALL 0.4f
 #define LOOP_CALL 2.0f
+#define MAX_LOOP_WEIGHT 16.0f
 
 static bool is_forced(const Method *method) {
     return method->info->flags & (ANNOTATED_FORCE_INLINE | ANNOTATED_LAMBDA_FORM);
@@ -66,9 +67,19 @@ static bool has_telling_argument(const Call *call) {
     return false;
 }
 
+// However long a loop runs, its rare paths matter little beside its common ones.
+static float call_frequency(const Builder *builder) {
+    for (const Scope *scope = builder->scope; scope; scope = scope->caller) {
+        const OutlineLoop *loop = scope->outline->blocks[scope->block].loop;
+        const Block *header = loop ? scope->targets[loop->header].header : NULL;
+        if (header) return current_frequency(builder) / MAXIMUM(header->frequency / MAX_LOOP_WEIGHT, 1);
+    }
+    return current_frequency(builder);
+}
+
 static const char *objection_by_cost(const Builder *builder, const Call *call, const Method *method) {
     uint32_t size = method->info->code_length, graph_size = builder->graph->instruction_count;
-    float frequency = current_frequency(builder);
+    float frequency = call_frequency(builder);
     bool is_telling = has_telling_argument(call);
     if (frequency < COLD_CALL) return "the call is cold";
     if (is_forced(method)) return NULL;
@@ -114,7 +125,7 @@ static void log_decision(const Builder *builder, const Method *method, const cha
     for (const Scope *scope = builder->scope; scope; scope = scope->caller) depth++;
     log_line(LOG_INLINING, "%*s%s@%d: %s.%s (%d bytes, frequency %.3g): %s", 2 * depth, "",
              method_name(builder->scope->method), builder->scope->bci, method->holder->name, method_name(method),
-             method->info->code_length, current_frequency(builder), objection ? objection : "inlined");
+             method->info->code_length, call_frequency(builder), objection ? objection : "inlined");
 }
 
 bool try_inlining(Builder *builder, Call *call, Method *method) {

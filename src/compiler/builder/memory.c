@@ -129,6 +129,17 @@ void remember_allocation(Builder *builder, Instruction *object) {
     remember(builder, EVENT_ALLOCATION, (Address){0}, object);
 }
 
+bool is_unpublished(const Builder *builder, const Instruction *object) {
+    const Memory *memory = is_allocation(object) ? builder->path.memory : NULL;
+    for (int count = 0; memory && count < MAX_SEARCHED_EVENTS; memory = memory->older, count++) {
+        if (memory->event == EVENT_ALLOCATION && memory->value == object) return true;
+        if (memory->event == EVENT_STORE && memory->address.access.type == MEMORY_REFERENCE &&
+            memory->address.base != object && !(memory->value && are_distinct_objects(memory->value, object)))
+            return false;
+    }
+    return false;
+}
+
 // What both logs share, less whatever either has stored since.
 const Memory *common_memory(Builder *builder, const Memory *left, const Memory *right) {
     const Memory *stores[MAX_SEARCHED_EVENTS];

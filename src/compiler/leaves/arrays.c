@@ -40,26 +40,62 @@ static void copy_storable(const Object *source, int32_t source_index, Object *de
     }
 }
 
+// Moves between `unit` and twice as many bytes. Both halves are read before either is written, so overlap is harmless.
+static ALWAYS_INLINE void move_ends(char *to, const char *from, size_t size, size_t unit) {
+    char first[16], last[16];
+    memcpy(first, from, unit);
+    memcpy(last, from + size - unit, unit);
+    memcpy(to, first, unit);
+    memcpy(to + size - unit, last, unit);
+}
+
+// Most copies are so short that a second call, to the C library, would double their cost.
+static ALWAYS_INLINE void move_bytes(char *to, const char *from, size_t size) {
+    if (size > 32)
+        memmove(to, from, size);
+    else if (size >= 16)
+        move_ends(to, from, size, 16);
+    else if (size >= 8)
+        move_ends(to, from, size, 8);
+    else if (size >= 4)
+        move_ends(to, from, size, 4);
+    else if (size >= 2)
+        move_ends(to, from, size, 2);
+    else if (size)
+        *to = *from;
+}
+
+static NOINLINE int32_t copy_references(Object *source, int32_t source_index, Object *destination,
+                                        int32_t destination_index, int32_t count) {
+    const Class *from = class_of(source), *to = class_of(destination);
+    if (from == to || is_subtype(from, to)) {
+        array_copy_references(source, source_index, destination, destination_index, count);
+        return 0;
+    }
+    if (!are_all_storable(source, source_index, count, to->component_type)) return LEAF_DECLINED;
+    copy_storable(source, source_index, destination, destination_index, count);
+    return 0;
+}
+
+static bool are_valid_ranges(const Object *source, int32_t source_index, const Object *destination,
+                             int32_t destination_index, int32_t count) {
+    return (source_index | destination_index | count) >= 0 && count <= array_length(source) - source_index &&
+           count <= array_length(destination) - destination_index;
+}
+
 int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destination, int32_t destination_index,
                         int32_t count) {
     if (UNLIKELY(!source || !destination)) return LEAF_DECLINED;
     const Class *from = class_of(source), *to = class_of(destination);
     bool holds_primitives = from == to && from->kind == KIND_PRIMITIVE_ARRAY;
-    if (UNLIKELY(!holds_primitives && (from->kind != KIND_OBJECT_ARRAY || to->kind != KIND_OBJECT_ARRAY)) ||
-        UNLIKELY(!is_valid_range(source, source_index, count) ||
-                 !is_valid_range(destination, destination_index, count)))
+    if (!holds_primitives && UNLIKELY(from->kind != KIND_OBJECT_ARRAY || to->kind != KIND_OBJECT_ARRAY))
         return LEAF_DECLINED;
+    if (UNLIKELY(!are_valid_ranges(source, source_index, destination, destination_index, count))) return LEAF_DECLINED;
+    if (!holds_primitives) return copy_references(source, source_index, destination, destination_index, count);
 
-    if (holds_primitives) {
-        int shift = from->element_shift;
-        memmove((char *)destination + from->array_base + ((size_t)destination_index << shift),
-                (char *)source + from->array_base + ((size_t)source_index << shift), (size_t)count << shift);
-    } else if (from == to || is_subtype(from, to)) {
-        array_copy_references(source, source_index, destination, destination_index, count);
-    } else {
-        if (!are_all_storable(source, source_index, count, to->component_type)) return LEAF_DECLINED;
-        copy_storable(source, source_index, destination, destination_index, count);
-    }
+    int shift = from->element_shift;
+    move_bytes((char *)destination + from->array_base + ((size_t)destination_index << shift),
+               (char *)source + from->array_base + ((size_t)source_index << shift), (size_t)count << shift);
     return 0;
 }
 
