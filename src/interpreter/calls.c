@@ -6,6 +6,7 @@
 #include "interpreter/interpreter.h"
 #include "interpreter/linkers.h"
 #include "interpreter/x86_64/arguments.h"
+#include "runtime/allocation.h"
 #include "runtime/exceptions.h"
 #include "runtime/lookup.h"
 #include "runtime/monitor.h"
@@ -102,6 +103,11 @@ static Step overflow(Thread *thread) {
     return unwind(thread);
 }
 
+// JLS 12.6.1. The interpreter's own invocations of Object's constructor do this without a call, and never come here.
+static bool makes_finalizable(const Call *call) {
+    return call->method->intrinsic == INTRINSIC_OBJECT_INIT && class_of(call->locals->ref)->has_finalizer;
+}
+
 // With `may_compile`, the call still goes to compiled code if the method has some after polling.
 static Step call_interpreted(Thread *thread, const Call *call, bool may_compile) {
     Method *method = call->method;
@@ -127,6 +133,7 @@ static Step call_interpreted(Thread *thread, const Call *call, bool may_compile)
         pop_frame(thread);
         return call_compiled(thread, call, entry);
     }
+    if (UNLIKELY(makes_finalizable(call)) && !register_finalizer(thread, call->locals->ref)) return unwind(thread);
     if (method_is_synchronized(method)) {
         monitor_enter(thread, method_is_static(method) ? class_mirror(method->holder) : call->locals->ref);
         frame->lock_count = 1;
