@@ -85,6 +85,10 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(bool, implicit_null_checks, "ImplicitNullChecks", true, "Let compiled code find null by faulting; off for a library that takes SIGSEGV") \
     OPTION(bool, print_compilation, "PrintCompilation", false, "Print a line for each compilation and invalidation") \
     OPTION(bool, inline_methods, "Inline", true, "Compile called methods into their callers") \
+    OPTION(bool, do_escape_analysis, "DoEscapeAnalysis", true, "Find the objects that stay within compiled code") \
+    OPTION(bool, eliminate_allocations, "EliminateAllocations", true, "Replace those objects by their fields") \
+    OPTION(bool, eliminate_locks, "EliminateLocks", true, "Do not lock those objects") \
+    OPTION(bool, print_escape_analysis, "PrintEscapeAnalysis", false, "Print for each allocation whether it went, or else where it escapes") \
     OPTION(OptionString, disable_passes, "DisablePasses", NULL, "Skip these comma-separated passes of the compiler") \
     OPTION(bool, verify_ir, "VerifyIR", false, "Check the IR after each pass") \
     OPTION(OptionString, print_ir, "PrintIR", NULL, "Print the IR of methods whose signature contains this, such as String.hashCode") \

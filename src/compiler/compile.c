@@ -7,6 +7,7 @@
 #include "compiler/facts.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/verify.h"
+#include "compiler/passes/optimizations.h"
 #include "compiler/passes/passes.h"
 #include "model/method.h"
 #include "os/clock.h"
@@ -37,7 +38,10 @@ static const Pass passes[] = {
     {"build", build_graph, AT_BOTH | REQUIRED | ASKS_VM},
     {"phis", remove_redundant_phis, AT_QUICK},
     {"simplify", simplify, AT_FULL},
+    {"values", number_values, AT_FULL},
     {"dead-code", remove_dead_code, AT_FULL},
+    {"escapes", eliminate_allocations, AT_FULL},
+    {"boxes", lower_boxes, AT_FULL | REQUIRED},
     {"selections", convert_branches_to_selections, AT_FULL},
     {"barriers", remove_barriers, AT_BOTH},
     {"prepare", prepare_for_back_end, AT_BOTH | REQUIRED},

@@ -1,0 +1,181 @@
+#include "compiler/passes/editing.h"
+
+#include "base/vector.h"
+
+static Instruction *insert_folded(Graph *graph, Instruction *position, Instruction *instruction) {
+    Instruction *equal = fold(graph, instruction);
+    if (equal) return equal;
+    insert_before(position, instruction);
+    return instruction;
+}
+
+Instruction *insert_unary(Graph *graph, Instruction *position, Operation operation, IrType type, Instruction *value) {
+    Instruction *instruction = instruction_new(graph, operation, type, 1);
+    instruction->inputs[0] = value;
+    return insert_folded(graph, position, instruction);
+}
+
+Instruction *insert_binary(Graph *graph, Instruction *position, Operation operation, Instruction *left,
+                           Instruction *right) {
+    Instruction *instruction = instruction_new(graph, operation, left->type, 2);
+    instruction->inputs[0] = left;
+    instruction->inputs[1] = right;
+    return insert_folded(graph, position, instruction);
+}
+
+Instruction *insert_select(Graph *graph, Instruction *position, Test test, Instruction *if_true,
+                           Instruction *if_false) {
+    Instruction *select = instruction_new(graph, IR_SELECT, if_true->type, 4);
+    set_test(select, test);
+    select->inputs[2] = if_true;
+    select->inputs[3] = if_false;
+    return insert_folded(graph, position, select);
+}
+
+static Instruction *insert_access(Instruction *position, Instruction *instruction, Instruction *base, Access access) {
+    instruction->inputs[0] = base;
+    instruction->access = access;
+    insert_before(position, instruction);
+    return instruction;
+}
+
+Instruction *insert_load(Graph *graph, Instruction *position, IrType type, Instruction *base, Instruction *index,
+                         Access access) {
+    Instruction *load = instruction_new(graph, IR_LOAD, type, 2);
+    load->inputs[1] = index;
+    return insert_access(position, load, base, access);
+}
+
+void insert_store(Graph *graph, Instruction *position, Instruction *base, Access access, Instruction *value) {
+    Instruction *store = instruction_new(graph, IR_STORE, IR_VOID, 3);
+    store->inputs[2] = value;
+    insert_access(position, store, base, access);
+}
+
+Instruction *insert_array_length(Graph *graph, Instruction *position, Instruction *array) {
+    static const Access length = {.offset = ARRAY_LENGTH_OFFSET, .type = MEMORY_INT, .alias = ALIAS_IMMUTABLE};
+    if (array->operation == IR_NEW_ARRAY) return array->inputs[1];
+    return insert_load(graph, position, IR_INT, array, NULL, length);
+}
+
+Instruction *insert_phi(Graph *graph, Block *block, IrType type) {
+    Instruction *phi = instruction_new(graph, IR_PHI, type, block->predecessor_count);
+    block_prepend(block, phi);
+    return phi;
+}
+
+Instruction *instruction_copy(Graph *graph, const Instruction *original) {
+    Instruction *copy = instruction_new(graph, original->operation, original->type, original->input_count);
+    Instruction fresh = *copy;
+    *copy = *original;
+    copy->id = fresh.id;
+    copy->use_count = 0;
+    copy->block = NULL;
+    copy->inputs = memcpy(fresh.inputs, original->inputs, original->input_count * sizeof(Instruction *));
+    return copy;
+}
+
+// ---- Edges ----
+
+static void unlink_successor(Block *block, Block *successor) {
+    block_remove_predecessor(successor, block_predecessor_index(successor, block));
+}
+
+void unlink_successors(Block *block) {
+    for (uint32_t index = 0; index < block->successor_count; index++) unlink_successor(block, block->successors[index]);
+    block->successor_count = 0;
+}
+
+void take_only_edge(Graph *graph, Block *block, uint32_t index) {
+    Block *kept = block->successors[index];
+    for (uint32_t other = 0; other < block->successor_count; other++)
+        if (other != index) unlink_successor(block, block->successors[other]);
+    instruction_remove(block->last);
+    block_terminate(graph, block, instruction_new(graph, IR_JUMP, IR_VOID, 0), 1);
+    block->successors[0] = kept;
+}
+
+void fail_guard(Instruction *guard) {
+    while (guard->next) instruction_remove(guard->next);
+    unlink_successors(guard->block);
+    guard->operation = IR_DEOPTIMIZE;
+    guard->input_count = 0;
+}
+
+Block *split_block_after(Graph *graph, Instruction *instruction) {
+    Block *block = instruction->block, *rest = block_new(graph, block->frequency);
+    while (instruction->next) {
+        Instruction *moved = instruction->next;
+        instruction_remove(moved);
+        block_append(rest, moved);
+    }
+    rest->successors = block->successors;
+    rest->successor_count = block->successor_count;
+    for (uint32_t index = 0; index < rest->successor_count; index++) {
+        Block *successor = rest->successors[index];
+        successor->predecessors[block_predecessor_index(successor, block)] = rest;
+    }
+    block->successor_count = 0;
+    return rest;
+}
+
+// ---- Substitution ----
+
+Substitution substitution_new(Graph *graph) {
+    return (Substitution){graph, ARENA_ARRAY(graph->arena, Instruction *, graph->instruction_count),
+                          graph->instruction_count};
+}
+
+void substitution_set(Substitution *substitution, const Instruction *value, Instruction *image) {
+    if (value->id >= substitution->count) {
+        uint32_t count = 2 * substitution->graph->instruction_count;
+        Instruction **images = ARENA_ARRAY(substitution->graph->arena, Instruction *, count);
+        substitution->images = memcpy(images, substitution->images, substitution->count * sizeof *images);
+        substitution->count = count;
+    }
+    substitution->images[value->id] = image;
+}
+
+void substitution_follow_edge(Substitution *substitution, const Block *block, uint32_t edge) {
+    FOR_EACH_PHI(block, phi) substitution_set(substitution, phi, phi->inputs[edge]);
+}
+
+Instruction *substitute(const Substitution *substitution, Instruction *value) {
+    Instruction *image = value && value->id < substitution->count ? substitution->images[value->id] : NULL;
+    return image ? image : value;
+}
+
+typedef VECTOR(Instruction *) VirtualObjects;
+
+// Virtual objects may form cycles, so each is copied once for a whole chain of states.
+static Instruction *substitute_state_value(Substitution *substitution, Instruction *value, VirtualObjects *copies) {
+    if (!value || value->operation != IR_VIRTUAL_OBJECT) return substitute(substitution, value);
+    VECTOR_FOR_EACH(copies, copy) {
+        if ((*copy)->shape == value->shape) return *copy;
+    }
+    Instruction *copy = instruction_copy(substitution->graph, value);
+    VECTOR_PUSH(copies, copy);
+    for (uint32_t index = 0; index < copy->input_count; index++)
+        copy->inputs[index] = substitute_state_value(substitution, copy->inputs[index], copies);
+    return copy;
+}
+
+// The states that mention nothing with an image stay shared.
+static FrameState *substitute_chain(Substitution *substitution, FrameState *state, VirtualObjects *copies) {
+    if (!state) return NULL;
+    FrameState *caller = substitute_chain(substitution, state->caller, copies);
+    FrameState *image = caller == state->caller ? state : state_copy(substitution->graph, state);
+    for (uint32_t slot = 0; slot < state_value_count(state); slot++) {
+        Instruction *value = substitute_state_value(substitution, state->values[slot], copies);
+        if (value == state->values[slot]) continue;
+        if (image == state) image = state_copy(substitution->graph, state);
+        image->values[slot] = value;
+    }
+    image->caller = caller;
+    return image;
+}
+
+FrameState *substitute_state(Substitution *substitution, FrameState *state) {
+    VirtualObjects copies = {.arena = substitution->graph->arena};
+    return substitute_chain(substitution, state, &copies);
+}

@@ -1,0 +1,54 @@
+// editing.h: changes to a graph that several passes make.
+#pragma once
+
+#include "compiler/ir/fold.h"
+
+static inline bool is_loop_header(const Block *block) { return block->loop && block->loop->header == block; }
+
+// ---- Values. These insert before `position`, unless the result folds to a value that exists. ----
+
+Instruction *insert_unary(Graph *graph, Instruction *position, Operation operation, IrType type, Instruction *value);
+Instruction *insert_binary(Graph *graph, Instruction *position, Operation operation, Instruction *left,
+                           Instruction *right);
+Instruction *insert_select(Graph *graph, Instruction *position, Test test, Instruction *if_true, Instruction *if_false);
+Instruction *insert_array_length(Graph *graph, Instruction *position, Instruction *array);
+
+// These two never fold. `index` may be NULL.
+Instruction *insert_load(Graph *graph, Instruction *position, IrType type, Instruction *base, Instruction *index,
+                         Access access);
+void insert_store(Graph *graph, Instruction *position, Instruction *base, Access access, Instruction *value);
+
+// With an input, NULL for now, for each predecessor.
+Instruction *insert_phi(Graph *graph, Block *block, IrType type);
+
+// In no block, and with the same inputs and state.
+Instruction *instruction_copy(Graph *graph, const Instruction *original);
+
+// ---- Edges. The caller runs graph_analyze() afterwards. ----
+
+void unlink_successors(Block *block);
+
+// Ends the block with a jump to that successor instead of its branch.
+void take_only_edge(Graph *graph, Block *block, uint32_t index);
+
+// Ends the block of a guard that always fails.
+void fail_guard(Instruction *guard);
+
+// Moves what follows `instruction` to a new block, which it returns. The old one is left without an end.
+Block *split_block_after(Graph *graph, Instruction *instruction);
+
+// ---- Substitution ----
+
+// Says what stands for values in a copy of some code.
+typedef struct {
+    Graph *graph;
+    Instruction **images;  // By id. NULL, or an id beyond `count`, means that the value stands for itself.
+    uint32_t count;
+} Substitution;
+
+Substitution substitution_new(Graph *graph);
+void substitution_set(Substitution *substitution, const Instruction *value, Instruction *image);
+// For the phis of `block`, their inputs along that edge.
+void substitution_follow_edge(Substitution *substitution, const Block *block, uint32_t edge);
+Instruction *substitute(const Substitution *substitution, Instruction *value);
+FrameState *substitute_state(Substitution *substitution, FrameState *state);
