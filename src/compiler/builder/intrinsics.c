@@ -83,8 +83,6 @@ static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrin
 
 // ---- Objects and classes ----
 
-enum { BOXES_ARE_LOWERED = false };
-
 static Instruction *required_class(Builder *builder, Instruction *mirror) {
     require(builder, mirror, IF_NOT_EQUAL, null_constant(builder));
     return add_mirrored_class(builder, mirror);
@@ -258,7 +256,7 @@ static Instruction *box_cache(Builder *builder, Method *value_of) {
 }
 
 static bool build_box(Builder *builder, Call *call, Method *value_of) {
-    Instruction *cache = builder->is_full && BOXES_ARE_LOWERED ? box_cache(builder, value_of) : NULL;
+    Instruction *cache = builder->is_full ? box_cache(builder, value_of) : NULL;
     if (!cache || cache->operation != IR_OBJECT) return false;
     Class *class = value_of->holder;
     const Field *field = value_field(class);
