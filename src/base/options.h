@@ -99,6 +99,11 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(OptionString, compile_only, "CompileOnly", NULL, "Compile only what matches one of these comma-separated patterns, such as java/util/*.get") \
     OPTION(int, compile_limit, "CIStop", 0, "Stop compiling after this many compilations; 0 for no limit") \
     \
+    /* The layout of objects, which compiled code depends on */ \
+    OPTION(bool, enable_contended, "EnableContended", true, "Give fields marked @Contended cache lines of their own") \
+    OPTION(bool, restrict_contended, "RestrictContended", true, "Honour @Contended only in the JDK's own classes") \
+    OPTION(int, contended_padding_width, "ContendedPaddingWidth", 64, "Bytes of padding around such fields") \
+    \
     /* The command line */ \
     OPTION(bool, check_jni_calls, "CheckJNICalls", false, "Check the arguments of JNI's functions (-Xcheck:jni)") \
     OPTION(OptionString, error_file, "ErrorFile", NULL, "Where a crash report goes; %p stands for the process id") \

@@ -63,3 +63,21 @@ uint16_t find_vm_annotations(const ClassFile *file, const uint8_t *bytes, size_t
     }
     return flags;
 }
+
+// The cursor is at the elements of an annotation that has at most one, a string.
+static const char *string_element(const ClassFile *file, Cursor cursor) {
+    if (next_u2(&cursor) != 1) return "";
+    cursor.position += 2;
+    int tag = next_u1(&cursor), index = next_u2(&cursor);
+    return tag == 's' && constant_tag(file, index) == CONSTANT_UTF8 ? constant_utf8(file, index) : "";
+}
+
+const char *attribute_contention_group(const ClassFile *file, AttributeList list) {
+    Attribute annotations = attribute_find(file, list, ATTRIBUTE_ANNOTATIONS);
+    Cursor cursor = {annotations.data, annotations.length, 0};
+    for (int remaining = next_u2(&cursor); remaining > 0 && has_more(&cursor); remaining--) {
+        if (annotation_flag(file, next_u2(&cursor)) == ANNOTATED_CONTENDED) return string_element(file, cursor);
+        skip_elements(&cursor, true, 0);
+    }
+    return NULL;
+}

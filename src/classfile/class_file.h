@@ -379,6 +379,8 @@ typedef struct {
 Attribute attribute_find(const ClassFile *file, AttributeList list, AttributeKind kind);
 const char *attribute_text(const ClassFile *file, AttributeList list, AttributeKind kind);  // NULL if absent.
 IndexList attribute_indices(const ClassFile *file, AttributeList list, AttributeKind kind);
+// The value of a @Contended annotation, whether or not the class is privileged; NULL if there is none.
+const char *attribute_contention_group(const ClassFile *file, AttributeList list);
 
 // The number of elements of an attribute that is an array of `Type`.
 #define ATTRIBUTE_COUNT(attribute, Type) ((int)((attribute).length / sizeof(Type)))

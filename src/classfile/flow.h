@@ -75,5 +75,9 @@ void flow_live_locals(const Flow *flow, int bci, uint64_t *live);
 
 // Finds the slots that hold references before the reachable instruction at bci, and returns the operand stack's depth
 // there. Local i is slot i, and the operand stack follows from slot max_locals, bottom first; so `references` has
-// slot_set_words(max_locals + max_stack) words. A dead local is never a reference.
+// slot_set_words(max_locals + max_stack) words. A dead local may be a reference, so whoever builds a frame from its
+// live locals alone must zero the others.
 int flow_reference_map(const Flow *flow, int bci, uint64_t *references);
+
+// Adds to the set the locals that hold references as a method is entered. It need have no code.
+void flow_argument_map(const char *descriptor, bool is_static, uint64_t *references);

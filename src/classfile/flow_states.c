@@ -1,8 +1,8 @@
 // flow_states.c: finds which locals are live, and which slots hold references.
 //
-// Locals need no type inference. In verified code, a local that some path goes on to read with aload holds a reference
-// whichever way control came; and one that no path reads so need not be scanned. So the references among the locals are
-// a second liveness problem, in which only aload counts as a read. The operand stack is simulated forward.
+// A local stays a reference until it is overwritten, even if nothing will read it. The specification would let its
+// object go, but programs count on a variable of a method that runs once, such as main, to keep a lock file or a
+// logger.
 #include "classfile/flow_states.h"
 
 #include "base/memory.h"
@@ -24,14 +24,17 @@ static void slot_set_put(uint64_t *set, int slot, bool present) {
 
 // What a run of instructions does to 64 of the locals.
 typedef struct {
-    uint64_t read[2];  // Before being written, as each of the two sets counts reads.
+    uint64_t read;  // Before being written.
     uint64_t written;
+    uint64_t references;  // Those of `written` that are left holding one.
+    uint64_t spoilt;      // Those that hold a written primitive as some instruction of the run begins.
 } Usage;
 
 static Usage find_usage(const Flow *flow, int start_bci, int end_bci, int word) {
     const uint8_t *code = method_info_code(flow->file, flow->method);
     Usage usage = {0};
     for (int bci = start_bci; bci < end_bci; bci += bytecode_length(code, bci)) {
+        usage.spoilt |= usage.written & ~usage.references;
         const OpcodeInfo *info = &opcode_table[bytecode_opcode(code, bci)];
         if (!(info->flags & (OPCODE_LOADS | OPCODE_STORES))) continue;
         int first = bytecode_local(code, bci);
@@ -39,49 +42,86 @@ static Usage find_usage(const Flow *flow, int start_bci, int end_bci, int word) 
         for (int local = first; local < first + basic_type_slots(info->type); local++)
             if (local / 64 == word) locals |= (uint64_t)1 << local % 64;
         if (info->flags & OPCODE_LOADS) {
-            usage.read[LIVE_LOCALS] |= locals & ~usage.written;
-            if (info->type == TYPE_REFERENCE) usage.read[REFERENCE_LOCALS] |= locals & ~usage.written;
+            usage.read |= locals & ~usage.written;
         } else {
             usage.written |= locals;
+            usage.references = info->type == TYPE_REFERENCE ? usage.references | locals : usage.references & ~locals;
         }
     }
     return usage;
 }
 
-// One word of a set before a run of instructions that ends `block`. The first of them may already throw, so nothing
-// that they write hides a handler's reads.
-static uint64_t live_before(const Flow *flow, const FlowBlock *block, const Usage *usage, StateSet set, int word) {
-    uint64_t live = usage->read[set];
+// One word of the live locals before a run of instructions that ends `block`. The first of them may already throw, so
+// nothing that they write hides a handler's reads.
+static uint64_t live_before(const Flow *flow, const FlowBlock *block, const Usage *usage, int word) {
+    uint64_t live = usage->read;
     for (int edge = 0; edge < flow_edge_count(block); edge++) {
-        uint64_t needed = state_of(flow, flow_edge_target(flow, block, edge), set)[word];
+        uint64_t needed = state_of(flow, flow_edge_target(flow, block, edge), LIVE_LOCALS)[word];
         live |= edge < block->successor_count ? needed & ~usage->written : needed;
     }
     return live;
 }
 
-static void solve_locals(const Flow *flow, Usage *usages, int word) {
-    for (int position = 0; position < flow->reachable_count; position++) {
-        const FlowBlock *block = &flow->blocks[flow->reverse_postorder[position]];
-        usages[position] = find_usage(flow, block->start_bci, block->end_bci, word);
-    }
+// `usages` has one word for each reachable block, in reverse postorder.
+static void solve_liveness(const Flow *flow, const Usage *usages, int word) {
     bool changed;
     do {
         changed = false;
         for (int position = flow->reachable_count - 1; position >= 0; position--) {
             int index = flow->reverse_postorder[position];
-            for (StateSet set = LIVE_LOCALS; set <= REFERENCE_LOCALS; set++) {
-                uint64_t live = live_before(flow, &flow->blocks[index], &usages[position], set, word);
-                changed |= flow->blocks[index].is_loop_header && live != state_of(flow, index, set)[word];
-                state_of(flow, index, set)[word] = live;
+            uint64_t live = live_before(flow, &flow->blocks[index], &usages[position], word);
+            changed |= flow->blocks[index].is_loop_header && live != state_of(flow, index, LIVE_LOCALS)[word];
+            state_of(flow, index, LIVE_LOCALS)[word] = live;
+        }
+    } while (changed);
+}
+
+static uint64_t references_after(uint64_t before, const Usage *usage) {
+    return (before & ~usage->written) | usage->references;
+}
+
+// A local is a reference only if it is one on every edge. The entry's state is already there.
+static void solve_reference_locals(const Flow *flow, const Usage *usages, int word) {
+    for (int position = 1; position < flow->reachable_count; position++)
+        state_of(flow, flow->reverse_postorder[position], REFERENCE_LOCALS)[word] = UINT64_MAX;
+    bool changed;
+    do {
+        changed = false;
+        for (int position = 0; position < flow->reachable_count; position++) {
+            const FlowBlock *block = &flow->blocks[flow->reverse_postorder[position]];
+            uint64_t before = state_of(flow, flow->reverse_postorder[position], REFERENCE_LOCALS)[word];
+            for (int edge = 0; edge < flow_edge_count(block); edge++) {
+                uint64_t passed = edge < block->successor_count ? references_after(before, &usages[position])
+                                                                : before & ~usages[position].spoilt;
+                int target = flow_edge_target(flow, block, edge);
+                uint64_t *state = &state_of(flow, target, REFERENCE_LOCALS)[word];
+                changed |= flow->blocks[target].order <= position && *state & ~passed;
+                *state &= passed;
             }
         }
     } while (changed);
 }
 
-static void find_locals_at(const Flow *flow, const FlowBlock *block, int bci, StateSet set, uint64_t *result) {
+void flow_argument_map(const char *descriptor, bool is_static, uint64_t *references) {
+    int slot = 0;
+    if (!is_static) slot_set_put(references, slot++, true);
+    for (DescriptorIterator parameter = descriptor_iterate(descriptor); descriptor_next(&parameter);) {
+        slot_set_put(references, slot, parameter.type == TYPE_REFERENCE);
+        slot += basic_type_slots(parameter.type);
+    }
+}
+
+static void solve_locals(const Flow *flow) {
+    flow_argument_map(method_info_descriptor(flow->file, flow->method), flow->method->access_flags & ACC_STATIC,
+                      state_of(flow, 0, REFERENCE_LOCALS));
+    AUTO_FREE Usage *usages = checked_calloc(flow->reachable_count, sizeof *usages);
     for (int word = 0; word < flow->local_words; word++) {
-        Usage usage = find_usage(flow, bci, block->end_bci, word);
-        result[word] = live_before(flow, block, &usage, set, word);
+        for (int position = 0; position < flow->reachable_count; position++) {
+            const FlowBlock *block = &flow->blocks[flow->reverse_postorder[position]];
+            usages[position] = find_usage(flow, block->start_bci, block->end_bci, word);
+        }
+        solve_liveness(flow, usages, word);
+        solve_reference_locals(flow, usages, word);
     }
 }
 
@@ -160,22 +200,27 @@ void flow_compute_states(Flow *flow) {
     flow->stack_words = slot_set_words(flow->method->max_stack);
     flow->states =
         checked_calloc(flow->block_count, (2 * flow->local_words + flow->stack_words) * sizeof *flow->states);
-    Usage *usages = checked_calloc(flow->reachable_count, sizeof *usages);
-    for (int word = 0; word < flow->local_words; word++) solve_locals(flow, usages, word);
-    free(usages);
+    solve_locals(flow);
     solve_operands(flow);
 }
 
 const uint64_t *flow_live_in(const Flow *flow, int block_index) { return state_of(flow, block_index, LIVE_LOCALS); }
 
 void flow_live_locals(const Flow *flow, int bci, uint64_t *live) {
-    find_locals_at(flow, flow_block_at(flow, bci), bci, LIVE_LOCALS, live);
+    const FlowBlock *block = flow_block_at(flow, bci);
+    for (int word = 0; word < flow->local_words; word++) {
+        Usage usage = find_usage(flow, bci, block->end_bci, word);
+        live[word] = live_before(flow, block, &usage, word);
+    }
 }
 
 int flow_reference_map(const Flow *flow, int bci, uint64_t *references) {
     const MethodInfo *method = flow->method;
     int block_index = flow_block_index_at(flow, bci);
     memset(references, 0, slot_set_words(method->max_locals + method->max_stack) * sizeof *references);
-    find_locals_at(flow, &flow->blocks[block_index], bci, REFERENCE_LOCALS, references);
+    for (int word = 0; word < flow->local_words; word++) {
+        Usage usage = find_usage(flow, flow->blocks[block_index].start_bci, bci, word);
+        references[word] = references_after(state_of(flow, block_index, REFERENCE_LOCALS)[word], &usage);
+    }
     return simulate(flow, block_index, bci, references, method->max_locals);
 }

@@ -76,3 +76,9 @@ bool is_method_descriptor(const char *text, MethodShape *shape) {
     shape->result_type = basic_type_of(next[1]);
     return is_end(shape->result_type == TYPE_VOID ? next + 2 : skip_field_descriptor(next + 1));
 }
+
+bool has_bad_class_name(const char *descriptor) {
+    for (const char *start = descriptor, *end; (start = strchr(start, 'L')) && (end = strchr(start, ';')); start = end)
+        if (skip_binary_name(start + 1) != end) return true;
+    return false;
+}

@@ -18,3 +18,6 @@ typedef struct {
 
 // Fills in `shape` if it is one. The limit of 255 slots depends on the receiver, and is the caller's to check.
 bool is_method_descriptor(const char *text, MethodShape *shape);
+
+// Whether some class in a descriptor, which may be malformed in other ways too, has an illegal name.
+bool has_bad_class_name(const char *descriptor);

@@ -25,48 +25,50 @@ typedef struct {
     Owner *owner;
 } Reading;
 
-bool take_attribute(Parser *parser, RawAttribute *attribute) {
+static bool take_attribute_header(Parser *parser, RawAttribute *attribute) {
     if (!parser_has(parser, 6)) return false;
     attribute->name_index = take_u2(parser);
     attribute->length = take_u4(parser);
-    if (!check_index(parser, attribute->name_index, CONSTANT_UTF8, "an attribute's name")) return false;
-    attribute->bytes = take_bytes(parser, attribute->length);
-    return attribute->bytes != NULL;
+    attribute->bytes = parser->next;
+    return check_index(parser, attribute->name_index, CONSTANT_UTF8, "an attribute's name");
+}
+
+bool take_attribute(Parser *parser, RawAttribute *attribute) {
+    return take_attribute_header(parser, attribute) && take_bytes(parser, attribute->length);
 }
 
 static bool fail_length(Parser *parser, const Reading *reading) {
+    if (reading->kind == ATTRIBUTE_BOOTSTRAP_METHODS) return parser_fail(parser, "Bad length on BootstrapMethods");
     return parser_fail(parser, "Wrong %s attribute length %u", reading->name, reading->length);
 }
 
 // ---- Shapes that several attributes share ----
 
 static bool read_nothing(UNUSED Parser *parser, UNUSED const Reading *reading) { return true; }
+static bool skip_bytes(Parser *parser, const Reading *reading) { return take_bytes(parser, reading->length); }
 
 static bool read_bytes(Parser *parser, const Reading *reading) {
     write_attribute(&parser->writer, reading->kind, take_bytes(parser, reading->length), reading->length);
     return true;
 }
 
-static bool read_indices(Parser *parser, const Reading *reading, int count, ConstantTag tag) {
+static bool read_text(Parser *parser, const Reading *reading) {
+    uint16_t index = take_u2(parser);
+    write_attribute(&parser->writer, reading->kind, &index, sizeof index);
+    return check_index(parser, index, CONSTANT_UTF8, reading->name);
+}
+
+// `role` says in a message what each class is.
+static bool read_classes(Parser *parser, const Reading *reading, int count, const char *role) {
     OpenAttribute attribute = attribute_open(&parser->writer, reading->kind, count * sizeof(uint16_t));
     for (int position = 0; position < count; position++) {
         uint16_t index = take_u2(parser);
-        if (!check_index(parser, index, tag, reading->name)) return false;
+        if (constant_tag(parser->file, index) != CONSTANT_CLASS)
+            return parser_fail(parser, "%s class_info_index %d has bad constant type", role, index);
         write_u2(&parser->writer, index);
     }
     attribute_close(&parser->writer, attribute);
     return true;
-}
-
-static bool read_text(Parser *parser, const Reading *reading) {
-    return read_indices(parser, reading, 1, CONSTANT_UTF8);
-}
-static bool read_class(Parser *parser, const Reading *reading) {
-    return read_indices(parser, reading, 1, CONSTANT_CLASS);
-}
-
-static bool read_classes(Parser *parser, const Reading *reading) {
-    return read_indices(parser, reading, take_u2(parser), CONSTANT_CLASS);
 }
 
 // Copies `count` elements that consist of 16-bit words, and returns the copy; or NULL.
@@ -97,7 +99,7 @@ static bool read_annotations(Parser *parser, const Reading *reading) {
 
 static bool read_constant_value(Parser *parser, const Reading *reading) {
     FieldInfo *field = reading->owner->field;
-    if (!(field->access_flags & ACC_STATIC)) return take_bytes(parser, reading->length);
+    if (!(field->access_flags & ACC_STATIC)) return skip_bytes(parser, reading);
     field->constant_value_index = take_u2(parser);
     ConstantTag tag = constant_tag(parser->file, field->constant_value_index);
     bool fits = tag == CONSTANT_STRING ? strcmp(field_info_descriptor(parser->file, field), "Ljava/lang/String;") == 0
@@ -108,6 +110,18 @@ static bool read_constant_value(Parser *parser, const Reading *reading) {
 }
 
 static bool read_code(Parser *parser, const Reading *reading) { return parse_code(parser, reading->owner->method); }
+
+static bool read_exceptions(Parser *parser, const Reading *reading) {
+    return read_classes(parser, reading, take_u2(parser), "Exception");
+}
+
+static bool read_nest_host(Parser *parser, const Reading *reading) {
+    return read_classes(parser, reading, 1, "Nest-host");
+}
+
+static bool read_nest_members(Parser *parser, const Reading *reading) {
+    return read_classes(parser, reading, take_u2(parser), "Nest member");
+}
 
 static bool read_method_parameters(Parser *parser, const Reading *reading) {
     return read_table(parser, reading, take_u1(parser), sizeof(MethodParameter));
@@ -158,7 +172,7 @@ static bool read_enclosing_method(Parser *parser, const Reading *reading) {
 static bool read_permitted_subclasses(Parser *parser, const Reading *reading) {
     if (parser->file->access_flags & ACC_FINAL)
         return parser_fail(parser, "PermittedSubclasses attribute in final class");
-    return read_classes(parser, reading);
+    return read_classes(parser, reading, take_u2(parser), "Permitted subclass");
 }
 
 static bool read_bootstrap_method(Parser *parser) {
@@ -197,6 +211,7 @@ enum { SHORTEST_COMPONENT = 6 };
 static bool read_record(Parser *parser, const Reading *reading) {
     const uint8_t *end = parser->next + reading->length;
     size_t count = take_u2(parser);
+    if (!parser_has(parser, count * SHORTEST_COMPONENT)) return false;
     if (2 + count * SHORTEST_COMPONENT > reading->length) return fail_length(parser, reading);
     OpenAttribute attribute = attribute_open(&parser->writer, reading->kind, count * sizeof(RecordComponent));
     writer_append(&parser->writer, count * sizeof(RecordComponent));
@@ -212,31 +227,39 @@ typedef struct {
     const char *name;
     uint8_t places;
     uint8_t since_version;
-    AttributeKind kind;  // What it is stored as. One with a kind may appear only once.
+    AttributeKind kind;  // What it is stored as, or ATTRIBUTE_END if it is not.
     bool (*read)(Parser *parser, const Reading *reading);
+    uint8_t length;  // 0 unless it is fixed.
+    bool may_repeat;
 } AttributeRule;
 
 static const AttributeRule rules[] = {
-    {"Code", IN_METHOD, JAVA_1_VERSION, ATTRIBUTE_CODE, read_code},
-    {"Signature", ANYWHERE, JAVA_5_VERSION, ATTRIBUTE_SIGNATURE, read_text},
-    {"ConstantValue", IN_FIELD, JAVA_1_VERSION, ATTRIBUTE_CONSTANT_VALUE, read_constant_value},
-    {"Exceptions", IN_METHOD, JAVA_1_VERSION, ATTRIBUTE_EXCEPTIONS, read_classes},
-    {"SourceFile", IN_CLASS, JAVA_1_VERSION, ATTRIBUTE_SOURCE_FILE, read_text},
-    {"InnerClasses", IN_CLASS, JAVA_1_VERSION, ATTRIBUTE_INNER_CLASSES, read_inner_classes},
-    {"NestHost", IN_CLASS, JAVA_11_VERSION, ATTRIBUTE_NEST_HOST, read_class},
-    {"NestMembers", IN_CLASS, JAVA_11_VERSION, ATTRIBUTE_NEST_MEMBERS, read_classes},
-    {"BootstrapMethods", IN_CLASS, JAVA_7_VERSION, ATTRIBUTE_BOOTSTRAP_METHODS, read_bootstrap_methods},
-    {"EnclosingMethod", IN_CLASS, JAVA_5_VERSION, ATTRIBUTE_ENCLOSING_METHOD, read_enclosing_method},
-    {"RuntimeVisibleAnnotations", ANYWHERE, JAVA_5_VERSION, ATTRIBUTE_ANNOTATIONS, read_annotations},
-    {"RuntimeVisibleTypeAnnotations", ANYWHERE, JAVA_5_VERSION, ATTRIBUTE_TYPE_ANNOTATIONS, read_bytes},
-    {"RuntimeVisibleParameterAnnotations", IN_METHOD, JAVA_5_VERSION, ATTRIBUTE_PARAMETER_ANNOTATIONS, read_bytes},
-    {"AnnotationDefault", IN_METHOD, JAVA_5_VERSION, ATTRIBUTE_ANNOTATION_DEFAULT, read_bytes},
-    {"MethodParameters", IN_METHOD, JAVA_1_VERSION, ATTRIBUTE_METHOD_PARAMETERS, read_method_parameters},
-    {"SourceDebugExtension", IN_CLASS, JAVA_1_VERSION, ATTRIBUTE_SOURCE_DEBUG_EXTENSION, read_bytes},
-    {"Record", IN_CLASS, JAVA_16_VERSION, ATTRIBUTE_RECORD, read_record},
-    {"PermittedSubclasses", IN_CLASS, JAVA_17_VERSION, ATTRIBUTE_PERMITTED_SUBCLASSES, read_permitted_subclasses},
-    {"Synthetic", IN_CLASS | IN_MEMBER, JAVA_1_VERSION, ATTRIBUTE_END, read_synthetic},
-    {"Deprecated", IN_CLASS | IN_MEMBER, JAVA_1_VERSION, ATTRIBUTE_END, read_nothing},
+    {"Code", IN_METHOD, JAVA_1_VERSION, ATTRIBUTE_CODE, .read = read_code},
+    {"Signature", ANYWHERE, JAVA_5_VERSION, ATTRIBUTE_SIGNATURE, .read = read_text, .length = 2},
+    {"ConstantValue", IN_FIELD, JAVA_1_VERSION, ATTRIBUTE_CONSTANT_VALUE, .read = read_constant_value},
+    {"Exceptions", IN_METHOD, JAVA_1_VERSION, ATTRIBUTE_EXCEPTIONS, .read = read_exceptions},
+    {"SourceFile", IN_CLASS, JAVA_1_VERSION, ATTRIBUTE_SOURCE_FILE, .read = read_text, .length = 2},
+    {"InnerClasses", IN_CLASS, JAVA_1_VERSION, ATTRIBUTE_INNER_CLASSES, .read = read_inner_classes},
+    {"NestHost", IN_CLASS, JAVA_11_VERSION, ATTRIBUTE_NEST_HOST, .read = read_nest_host, .length = 2},
+    {"NestMembers", IN_CLASS, JAVA_11_VERSION, ATTRIBUTE_NEST_MEMBERS, .read = read_nest_members},
+    {"BootstrapMethods", IN_CLASS, JAVA_7_VERSION, ATTRIBUTE_BOOTSTRAP_METHODS, .read = read_bootstrap_methods},
+    {"EnclosingMethod", IN_CLASS, JAVA_5_VERSION, ATTRIBUTE_ENCLOSING_METHOD, .read = read_enclosing_method,
+     .length = 4},
+    {"RuntimeVisibleAnnotations", ANYWHERE, JAVA_5_VERSION, ATTRIBUTE_ANNOTATIONS, .read = read_annotations},
+    {"RuntimeVisibleTypeAnnotations", ANYWHERE, JAVA_5_VERSION, ATTRIBUTE_TYPE_ANNOTATIONS, .read = read_bytes},
+    {"RuntimeVisibleParameterAnnotations", IN_METHOD, JAVA_5_VERSION, ATTRIBUTE_PARAMETER_ANNOTATIONS,
+     .read = read_bytes},
+    {"AnnotationDefault", IN_METHOD, JAVA_5_VERSION, ATTRIBUTE_ANNOTATION_DEFAULT, .read = read_bytes},
+    {"MethodParameters", IN_METHOD, JAVA_1_VERSION, ATTRIBUTE_METHOD_PARAMETERS, .read = read_method_parameters},
+    {"SourceDebugExtension", IN_CLASS, JAVA_1_VERSION, ATTRIBUTE_SOURCE_DEBUG_EXTENSION, .read = read_bytes},
+    {"Record", IN_CLASS, JAVA_16_VERSION, ATTRIBUTE_RECORD, .read = read_record},
+    {"PermittedSubclasses", IN_CLASS, JAVA_17_VERSION, ATTRIBUTE_PERMITTED_SUBCLASSES,
+     .read = read_permitted_subclasses},
+    {"Synthetic", IN_CLASS | IN_MEMBER, JAVA_1_VERSION, ATTRIBUTE_END, .read = read_synthetic, .may_repeat = true},
+    {"Deprecated", IN_CLASS | IN_MEMBER, JAVA_1_VERSION, ATTRIBUTE_END, .read = read_nothing, .may_repeat = true},
+    {"RuntimeInvisibleAnnotations", ANYWHERE, JAVA_5_VERSION, ATTRIBUTE_END, .read = skip_bytes},
+    {"RuntimeInvisibleTypeAnnotations", ANYWHERE, JAVA_5_VERSION, ATTRIBUTE_END, .read = skip_bytes},
+    {"RuntimeInvisibleParameterAnnotations", IN_METHOD, JAVA_5_VERSION, ATTRIBUTE_END, .read = skip_bytes},
 };
 
 static const AttributeRule *find_rule(Parser *parser, int name_index, Place place) {
@@ -252,22 +275,35 @@ static const AttributeRule *find_rule(Parser *parser, int name_index, Place plac
     return rule->places & place && parser->file->major_version >= rule->since_version ? rule : NULL;
 }
 
+static bool read_attribute(Parser *parser, Owner *owner, const AttributeRule *rule, const RawAttribute *raw) {
+    Reading reading = {rule->name, rule->kind, raw->length, owner};
+    if (rule->length && raw->length != rule->length) return fail_length(parser, &reading);
+    if (!parser_has(parser, raw->length) || !rule->read(parser, &reading) || !parser_is_sound(parser)) return false;
+    return parser->next == raw->bytes + raw->length || fail_length(parser, &reading);
+}
+
+static bool fail_repetition(Parser *parser, const AttributeRule *rule, Place place) {
+    const char *owner = place == IN_FIELD       ? " for field"
+                        : place == IN_METHOD    ? " for method"
+                        : place == IN_COMPONENT ? " for Record component"
+                                                : "";
+    return parser_fail(parser, "Multiple %s attributes%s", rule->name, owner);
+}
+
 static bool parse_attributes(Parser *parser, Owner *owner, AttributeList *list) {
     FileOffset start = writer_align(&parser->writer, 2);
-    uint32_t kinds_seen = 0;
+    bool is_seen[COUNT_OF(rules)] = {0};
     for (int remaining = take_u2(parser); remaining > 0; remaining--) {
         RawAttribute raw;
-        if (!take_attribute(parser, &raw)) return false;
+        if (!take_attribute_header(parser, &raw)) return false;
         const AttributeRule *rule = find_rule(parser, raw.name_index, owner->place);
-        if (!rule) continue;
-        if (rule->kind != ATTRIBUTE_END && kinds_seen & 1u << rule->kind)
-            return parser_fail(parser, "Multiple '%s' attributes", rule->name);
-        kinds_seen |= 1u << rule->kind;
-
-        Reading reading = {rule->name, rule->kind, raw.length, owner};
-        parser->next = raw.bytes;
-        if (!rule->read(parser, &reading) || !parser_is_sound(parser)) return false;
-        if (parser->next != raw.bytes + raw.length) return fail_length(parser, &reading);
+        if (!rule) {
+            if (!take_bytes(parser, raw.length)) return false;
+            continue;
+        }
+        if (is_seen[rule - rules] && !rule->may_repeat) return fail_repetition(parser, rule, owner->place);
+        is_seen[rule - rules] = true;
+        if (!read_attribute(parser, owner, rule, &raw)) return false;
     }
     *list = attribute_list_close(&parser->writer, start);
     return true;
@@ -293,8 +329,8 @@ static bool parse_record_components(Parser *parser, const Owner *class_owner) {
         uint16_t name_index = take_u2(parser);
         uint16_t descriptor_index = take_u2(parser);
         AttributeList attributes;
-        if (!check_index(parser, name_index, CONSTANT_UTF8, "a record component's name") ||
-            !check_index(parser, descriptor_index, CONSTANT_UTF8, "a record component's signature") ||
+        if (!check_index(parser, name_index, CONSTANT_UTF8, "name in Record attribute") ||
+            !check_index(parser, descriptor_index, CONSTANT_UTF8, "descriptor in Record attribute") ||
             !check_field_texts(parser, name_index, descriptor_index) ||
             !parse_attributes(parser, &(Owner){.place = IN_COMPONENT}, &attributes))
             return false;
@@ -311,7 +347,10 @@ bool parse_class_attributes(Parser *parser) {
     if (!parse_attributes(parser, &owner, &file->attributes) || !parser_is_sound(parser)) return false;
     if (parser->bootstrap_methods_used && !attribute_find(file, file->attributes, ATTRIBUTE_BOOTSTRAP_METHODS).data)
         return parser_fail(parser, "Missing BootstrapMethods attribute");
-    if (class_file_nest_host_index(file) && attribute_find(file, file->attributes, ATTRIBUTE_NEST_MEMBERS).data)
-        return parser_fail(parser, "Conflicting NestHost and NestMembers attributes");
+    const char *host = attribute_find(file, file->attributes, ATTRIBUTE_NEST_HOST).data;
+    const char *members = attribute_find(file, file->attributes, ATTRIBUTE_NEST_MEMBERS).data;
+    if (host && members)
+        return parser_fail(parser, "Conflicting %s attributes",
+                           host < members ? "NestHost and NestMembers" : "NestMembers and NestHost");
     return !owner.record_components || parse_record_components(parser, &owner);
 }

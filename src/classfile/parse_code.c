@@ -113,29 +113,38 @@ static int compare_keys(const void *left, const void *right) {
     return (left_key > right_key) - (left_key < right_key);
 }
 
+// Sorts the keys.
+static bool check_distinct(Parser *parser, uint64_t *keys, size_t count, CodeAttribute table) {
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t position = 1; position < count; position++)
+        if (keys[position] == keys[position - 1])
+            return parser_fail(parser, "Duplicated %s attribute entry for '%s'", code_attributes[table].name,
+                               constant_utf8(parser->file, (uint16_t)keys[position]));
+    return true;
+}
+
 // No variable may be listed twice. Nothing reads their generic `types`, so those are only checked: each must belong to
 // one of `variables`.
 static bool check_local_variables(Parser *parser, const MethodInfo *method, const LocalVariable *variables,
                                   size_t count, const Table *types) {
     if (parser->options->trusted || parser->file->major_version < JAVA_5_VERSION) return true;
-    AUTO_FREE uint64_t *keys = checked_malloc(count * sizeof *keys);
+    AUTO_FREE uint64_t *keys = checked_malloc((count + types->entry_count) * sizeof *keys);
     for (size_t position = 0; position < count; position++) keys[position] = variable_key(&variables[position]);
-    qsort(keys, count, sizeof *keys, compare_keys);
-    for (size_t position = 1; position < count; position++)
-        if (keys[position] == keys[position - 1])
-            return parser_fail(parser, "Duplicated LocalVariableTable attribute entry '%s'",
-                               constant_utf8(parser->file, (uint16_t)keys[position]));
-
+    if (!check_distinct(parser, keys, count, LOCAL_VARIABLE_TABLE)) return false;
     if (!types->entry_count) return true;
+
+    uint64_t *typed_keys = keys + count;
     TableReader reader = table_reader(types);
     for (size_t position = 0; position < types->entry_count; position++) {
         LocalVariable typed;
         if (!take_local_variable(parser, method, &reader, &typed)) return false;
-        if (!bsearch(&(uint64_t){variable_key(&typed)}, keys, count, sizeof *keys, compare_keys))
-            return parser_fail(parser, "LVTT entry for '%s' does not match any LVT entry",
-                               constant_utf8(parser->file, typed.name_index));
+        typed_keys[position] = variable_key(&typed);
+        if (!bsearch(&typed_keys[position], keys, count, sizeof *keys, compare_keys))
+            return parser_fail_as(parser, PARSE_CLASS_FORMAT_ERROR,
+                                  "LVTT entry for '%s' in class file %s does not match any LVT entry",
+                                  constant_utf8(parser->file, typed.name_index), parser->class_name);
     }
-    return true;
+    return check_distinct(parser, typed_keys, types->entry_count, LOCAL_VARIABLE_TYPE_TABLE);
 }
 
 static bool parse_local_variables(Parser *parser, const MethodInfo *method, const Table *table, const Table *types) {

@@ -41,9 +41,12 @@ static bool fail_name(Parser *parser, const char *kind, int name_index) {
 }
 
 static bool fail_descriptor(Parser *parser, const char *kind, int name_index, int descriptor_index) {
+    const char *descriptor = constant_utf8(parser->file, descriptor_index);
+    if (has_bad_class_name(descriptor))
+        return parser_fail(parser, "Class name is empty or contains illegal character in descriptor \"%s\"",
+                           descriptor);
     return parser_fail_as(parser, PARSE_CLASS_FORMAT_ERROR, "%s \"%s\" in class %s has illegal signature \"%s\"", kind,
-                          constant_utf8(parser->file, name_index), parser->class_name,
-                          constant_utf8(parser->file, descriptor_index));
+                          constant_utf8(parser->file, name_index), parser->class_name, descriptor);
 }
 
 bool check_field_texts(Parser *parser, int name_index, int descriptor_index) {

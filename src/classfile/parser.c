@@ -147,12 +147,10 @@ static bool check_method_modifiers(Parser *parser, MethodInfo *method, const cha
         return true;
     }
     if (parser->options->trusted) return true;
-    bool is_constructor = *name == '<';
-    if (!are_legal_method_modifiers(method->access_flags, is_constructor, file))
+    if (!are_legal_method_modifiers(method->access_flags, *name == '<', file))
         return parser_fail_as(parser, PARSE_CLASS_FORMAT_ERROR, "Method %s in class %s has illegal modifiers: 0x%X",
                               name, parser->class_name, method->access_flags);
-    if (is_constructor && file->access_flags & ACC_INTERFACE)
-        return parser_fail(parser, "Interface cannot have a method named <init>");
+
     return true;
 }
 
@@ -162,9 +160,13 @@ static bool parse_method(Parser *parser, MethodInfo *method) {
     method->name_index = take_u2(parser);
     method->descriptor_index = take_u2(parser);
     if (!check_index(parser, method->name_index, CONSTANT_UTF8, "method name") ||
-        !check_index(parser, method->descriptor_index, CONSTANT_UTF8, "method signature") ||
-        !check_method_texts(parser, method->name_index, method->descriptor_index) ||
-        !check_method_modifiers(parser, method, method_info_name(file, method)))
+        !check_index(parser, method->descriptor_index, CONSTANT_UTF8, "method signature"))
+        return false;
+    const char *name = method_info_name(file, method);
+    if (file->access_flags & ACC_INTERFACE && strcmp(name, "<init>") == 0)
+        return parser_fail(parser, "Interface cannot have a method named <init>");
+    if (!check_method_texts(parser, method->name_index, method->descriptor_index) ||
+        !check_method_modifiers(parser, method, name))
         return false;
 
     const TextNotes *shape = &parser->notes[method->descriptor_index];
@@ -172,7 +174,7 @@ static bool parse_method(Parser *parser, MethodInfo *method) {
     if (argument_slots > MAX_ARGUMENT_SLOTS) return parser_fail(parser, "Too many arguments in method signature");
     method->argument_slots = (uint8_t)argument_slots;
     method->result_type = shape->result_type;
-    method->hash = member_hash(method_info_name(file, method), method_info_descriptor(file, method));
+    method->hash = member_hash(name, method_info_descriptor(file, method));
 
     if (!parse_method_attributes(parser, method)) return false;
     if (!method->code && !(method->access_flags & (ACC_NATIVE | ACC_ABSTRACT)))

@@ -9,6 +9,7 @@ uint32_t recorded_pause_count;
 
 static Mutex peak_lock;
 static PoolUsage peaks[POOL_COUNT];
+static size_t initial_sizes[POOL_COUNT];  // Of the heap's pools: as first measured, at latest before the first pause.
 
 const char *pool_name(Pool pool) {
     return (const char *[]){"CodeCache", "Metaspace", "Eden Space", "Survivor Space", "Tenured Gen"}[pool];
@@ -45,7 +46,9 @@ static PoolUsage usage_within(const HeapUsage *heap, Pool pool) {
     }
     Usage usage = pool == POOL_EDEN ? heap->eden : pool == POOL_OLD ? heap->old : heap->from;
     const Space *space = pool == POOL_EDEN ? eden_space() : pool == POOL_OLD ? old_space() : generations.from;
-    return make_usage(SIZE_UNDEFINED, usage.used, usage.capacity, (int64_t)space_max_size(space));
+    size_t initial = 0;
+    if (COMPARE_AND_SET(&initial_sizes[pool], &initial, usage.capacity)) initial = usage.capacity;
+    return make_usage((int64_t)initial, usage.used, usage.capacity, (int64_t)space_max_size(space));
 }
 
 PoolUsage pool_usage(Pool pool) {

@@ -16,8 +16,11 @@ enum {
 static int32_t class_modifiers(Class *class) {
     if (class_is_primitive(class)) return PRIMITIVE_MODIFIERS;
     if (class_is_array(class)) return (class_modifiers(class_element(class)) & VISIBILITY) | ACC_FINAL | ACC_ABSTRACT;
-    const InnerClass *entry = own_inner_class_entry(class);
-    return (entry ? entry->access_flags : class->access_flags) & ~(ACC_SUPER | ACC_MODULE);
+    if (!LOAD_RELAXED(&class->modifiers)) {
+        const InnerClass *entry = own_inner_class_entry(class);
+        STORE_RELAXED(&class->modifiers, (entry ? entry->access_flags : class->access_flags) | ACC_SUPER);
+    }
+    return LOAD_RELAXED(&class->modifiers) & ~(ACC_SUPER | ACC_MODULE);
 }
 
 static int32_t class_access_flags(const Class *class) {

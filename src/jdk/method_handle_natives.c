@@ -1,7 +1,5 @@
 // method_handle_natives.c: the natives of java.lang.invoke.
-//
-// Two that MethodHandleNatives declares are absent because nothing reaches them: getMembers, whose callers are unused,
-// and copyOutBootstrapArguments, which serves a VM that passes bootstrap arguments unresolved.
+#include "base/memory.h"
 #include "jdk/entry.h"
 #include "jdk/natives.h"
 #include "jdk/reflection.h"
@@ -11,6 +9,7 @@
 #include "runtime/hooks.h"
 #include "runtime/member_names.h"
 #include "runtime/method_handles.h"
+#include "runtime/strings.h"
 
 // The lookup mode of MethodHandles.publicLookup, which must add no loader constraints for its stand-in caller.
 enum { LOOKUP_UNCONDITIONAL = 0x20 };
@@ -44,6 +43,80 @@ static bool resolve(Thread *thread, Value *locals, Value *result) {
         found = false;
     }
     result->ref = found ? ARGUMENT(0).ref : NULL;
+    return true;
+}
+
+// A search for members, which fills the MemberNames of an array.
+typedef struct MemberSearch {
+    const char *name, *descriptor;  // NULL matches any.
+    int32_t flags;
+    int32_t count;  // Of those found, less those to be skipped. It may pass the length of the array.
+    Object *results;
+} MemberSearch;
+
+// The MemberName to fill, or NULL.
+static Object *match_member(MemberSearch *search, int32_t kind, const char *name, const char *descriptor) {
+    if (!(search->flags & kind) || (search->name && strcmp(search->name, name) != 0) ||
+        (search->descriptor && strcmp(search->descriptor, descriptor) != 0))
+        return NULL;
+    int32_t index = search->count++;
+    return index >= 0 && index < array_length(search->results) ? array_load_reference(search->results, index) : NULL;
+}
+
+static void search_class(MemberSearch *search, const Class *class) {
+    for (int index = 0; index < class->field_count; index++) {
+        Field *field = &class->fields[index];
+        Object *found = match_member(search, MEMBER_IS_FIELD, field_name(field), field_descriptor(field));
+        if (found) member_name_set_field(found, field, false);
+    }
+    for (int index = 0; index < class->method_count; index++) {
+        Method *method = &class->methods[index];
+        int32_t kind = method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR
+                       : *method_name(method) == '<' ? 0
+                                                     : MEMBER_IS_METHOD;
+        Object *found = match_member(search, kind, method_name(method), method_descriptor(method));
+        if (found) member_name_set_method(found, method);
+    }
+}
+
+// The library never asks for inherited members.
+static bool get_members(UNUSED Thread *thread, Value *locals, Value *result) {
+    result->i = -1;
+    if (!ARGUMENT(0).ref || !ARGUMENT(6).ref) return true;
+    const Class *class = mirror_class(ARGUMENT(0).ref);
+    AUTO_FREE char *name = string_to_utf8(ARGUMENT(1).ref);
+    AUTO_FREE char *descriptor = string_to_utf8(ARGUMENT(2).ref);
+    MemberSearch search = {name, descriptor, ARGUMENT(3).i, -MAXIMUM(ARGUMENT(5).i, 0), ARGUMENT(6).ref};
+    search_class(&search, class);
+    result->i = MAXIMUM(search.count, 0);
+    return true;
+}
+
+// Stores some static arguments of a bootstrap specifier, which is given as {their count, its index in the pool}.
+// Without `resolves`, a stand-in takes the place of any whose resolution could run Java code.
+static bool copy_out_bootstrap_arguments(Thread *thread, Value *locals, UNUSED Value *result) {
+    enum { CALLER, SPECIFIER, START, END, BUFFER, POSITION, RESOLVES, STAND_IN };
+    if (!ARGUMENT(CALLER).ref || !ARGUMENT(SPECIFIER).ref || !ARGUMENT(BUFFER).ref) return throw_null_pointer(thread);
+    Class *caller = mirror_class(ARGUMENT(CALLER).ref);
+    int32_t index =
+        array_length(ARGUMENT(SPECIFIER).ref) == 2 ? ARRAY_ELEMENTS(int32_t, ARGUMENT(SPECIFIER).ref)[1] : 0;
+    ConstantTag tag = caller->file && index > 0 ? constant_tag(caller->file, index) : CONSTANT_NONE;
+    if (tag != CONSTANT_DYNAMIC && tag != CONSTANT_INVOKE_DYNAMIC)
+        return throw_new(thread, INTERNAL_ERROR, "bad index info");
+
+    IndexList arguments = constant_bootstrap_method(caller->file, index).arguments;
+    int32_t start = ARGUMENT(START).i, end = ARGUMENT(END).i, position = ARGUMENT(POSITION).i;
+    if (start < 0 || start > end || end > arguments.count || position < 0 ||
+        end - start > array_length(ARGUMENT(BUFFER).ref) - position)
+        return throw_new(thread, LINKAGE_ERROR, "bad BSM argument index");
+    for (int32_t next = start; next < end; next++) {
+        uint16_t constant = arguments.items[next];
+        bool is_ready = resolved_entry(caller, constant) || constant_tag(caller->file, constant) <= CONSTANT_DOUBLE;
+        Object *argument = ARGUMENT(STAND_IN).ref;
+        if ((ARGUMENT(RESOLVES).i || is_ready) && !load_boxed_constant(thread, caller, constant, &argument))
+            return false;
+        array_store_reference(ARGUMENT(BUFFER).ref, position++, argument);
+    }
     return true;
 }
 
@@ -112,6 +185,8 @@ VM_NATIVES(method_handle_natives, "java/lang/invoke/MethodHandleNatives",
            {"init", NULL, init},
            {"expand", NULL, expand},
            {"resolve", NULL, resolve},
+           {"getMembers", NULL, get_members},
+           {"copyOutBootstrapArguments", NULL, copy_out_bootstrap_arguments},
            {"objectFieldOffset", NULL, object_field_offset},
            {"staticFieldOffset", NULL, static_field_offset},
            {"staticFieldBase", NULL, static_field_base},

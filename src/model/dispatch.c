@@ -38,8 +38,10 @@ bool can_override(const Class *class, const Method *inherited) {
            (is_package_private(inherited) && inherited->holder->package == class->package);
 }
 
-// Overriding is transitive, so it is enough to override any method that has held the entry.
+// Overriding is transitive since Java 7, so it is enough to override any method that has held the entry.
 static bool overrides_entry(const Class *class, uint32_t index) {
+    if (class->file->major_version < JAVA_7_VERSION)
+        return can_override(class, low_pointer(class->super->vtable[index]));
     for (const Class *super = class->super; super && index < super->vtable_length; super = super->super)
         if (can_override(class, low_pointer(super->vtable[index]))) return true;
     return false;

@@ -2,12 +2,13 @@
 // superclass's; narrow fields fill those. References stay together, so that the collector sees few runs.
 #include "model/layout.h"
 
+#include "base/options.h"
 #include "base/vector.h"
 #include "model/field.h"
 #include "model/library.h"
 #include "model/loader.h"
 
-enum { CONTENTION_PADDING = 64 };
+enum { NO_GROUP = -1 };
 
 typedef struct {
     uint32_t end, gap_start, gap_end;
@@ -18,7 +19,8 @@ typedef struct {
 typedef struct {
     uint32_t *offset;
     BasicType type;
-    bool is_static, is_contended, is_traced;
+    bool is_static, is_traced;
+    int group;  // Of @Contended fields that may share a cache line: the index of the first. Else NO_GROUP.
 } Request;
 
 typedef VECTOR(Request) Requests;
@@ -51,11 +53,10 @@ static int rank_of(const Request *request) {
     return log_size == 3 ? 1 : 5 - log_size;
 }
 
-static void place_group(Layout *layout, const Requests *requests, bool is_static, bool is_contended) {
+static void place_group(Layout *layout, const Requests *requests, bool is_static, int group) {
     for (int rank = 0; rank <= 5; rank++) {
         VECTOR_FOR_EACH(requests, request) {
-            if (request->is_static != is_static || request->is_contended != is_contended || rank_of(request) != rank)
-                continue;
+            if (request->is_static != is_static || request->group != group || rank_of(request) != rank) continue;
             *request->offset = place(layout, size_of(request->type));
             if (request->is_traced) add_to_runs(layout, *request->offset);
         }
@@ -63,8 +64,25 @@ static void place_group(Layout *layout, const Requests *requests, bool is_static
 }
 
 static void pad(Layout *layout) {
-    layout->end = align_up(layout->end, OBJECT_ALIGNMENT) + CONTENTION_PADDING;
+    layout->end = align_up(layout->end + (uint32_t)options.contended_padding_width, OBJECT_ALIGNMENT);
     layout->gap_start = layout->gap_end = 0;
+}
+
+static const char *contention_group(const ClassFile *file, uint16_t flags, AttributeList attributes) {
+    bool is_honoured = options.enable_contended && ((flags & ANNOTATED_CONTENDED) || !options.restrict_contended);
+    return is_honoured ? attribute_contention_group(file, attributes) : NULL;
+}
+
+// A field that names no group is in one of its own.
+static int group_of(const ClassFile *file, int index) {
+    const FieldInfo *fields = class_file_fields(file);
+    const char *name = contention_group(file, fields[index].flags, fields[index].attributes);
+    if (!name || (fields[index].access_flags & ACC_STATIC)) return NO_GROUP;
+    for (int earlier = 0; *name && earlier < index; earlier++) {
+        const char *other = contention_group(file, fields[earlier].flags, fields[earlier].attributes);
+        if (other && !(fields[earlier].access_flags & ACC_STATIC) && !strcmp(name, other)) return earlier;
+    }
+    return index;
 }
 
 // The collector deals with these two fields of Reference itself.
@@ -90,13 +108,14 @@ static void make_fields(Class *class, Class **library_entry, Requests *requests)
                     (Request){.offset = &field->offset,
                               .type = info->type,
                               .is_static = is_static,
-                              .is_contended = !is_static && ((info->flags | file->flags) & ANNOTATED_CONTENDED),
+                              .group = group_of(file, index),
                               .is_traced = !is_static && is_reference && !is_weak_field(library_entry, field)});
     }
     for (size_t index = 0; library_entry && index < library_added_field_count; index++) {
         const AddedField *added = &library_added_fields[index];
         if (added->class == library_entry)
-            VECTOR_PUSH(requests, (Request){added->offset, added->type, .is_traced = added->type == TYPE_REFERENCE});
+            VECTOR_PUSH(requests, (Request){added->offset, added->type, .is_traced = added->type == TYPE_REFERENCE,
+                                            .group = NO_GROUP});
     }
 }
 
@@ -108,18 +127,19 @@ static void lay_out_instance(Class *class, const Requests *requests) {
         for (int run = 0; run < super->reference_run_count; run++)
             VECTOR_PUSH(&layout.runs, super->reference_runs[run]);
     }
-    place_group(&layout, requests, false, false);
+    bool is_padded = contention_group(class->file, class->file->flags, class->file->attributes);
+    if (is_padded) pad(&layout);
+    place_group(&layout, requests, false, NO_GROUP);
 
-    bool adds_references = false, has_contended = false;
-    VECTOR_FOR_EACH(requests, request) {
-        adds_references |= request->is_traced;
-        has_contended |= request->is_contended;
-    }
-    if (has_contended) {
+    bool adds_references = false;
+    for (int index = 0; index < (int)requests->count; index++) {
+        adds_references |= requests->items[index].is_traced;
+        if (requests->items[index].group != index) continue;
         pad(&layout);
-        place_group(&layout, requests, false, true);
-        pad(&layout);
+        place_group(&layout, requests, false, index);
+        is_padded = true;
     }
+    if (is_padded) pad(&layout);
 
     class->fields_end = layout.end;
     class->gap_start = layout.gap_start;
@@ -145,7 +165,7 @@ uint32_t lay_out_fields(Class *class, Class **library_entry) {
                      : library.class                 ? mirror_statics_offset()
                                                      : 0;
     Layout statics = {.end = start};
-    place_group(&statics, &requests, true, false);
+    place_group(&statics, &requests, true, NO_GROUP);
     CHECK(start || !statics.end);
     VECTOR_FREE(&requests);
     return align_up(statics.end - start, OBJECT_ALIGNMENT);

@@ -30,8 +30,8 @@ static bool is_accessor_loader(const Loader *loader) {
 }
 
 static bool is_verified(const Loader *loader) {
-    return loader == boot_loader ? options.bytecode_verification_local
-                                 : options.bytecode_verification_remote && !is_accessor_loader(loader);
+    if (loader == boot_loader) return options.bytecode_verification_local;
+    return (options.bytecode_verification_remote || options.bytecode_verification_local) && !is_accessor_loader(loader);
 }
 
 MAY_THROW static ClassFile *parse(Thread *thread, const ClassDefinition *definition) {
@@ -166,10 +166,8 @@ MAY_THROW static Class *create(Thread *thread, const Class *draft, const ClassDe
         root_release(class->mirror);
         return resolve_conflict(thread, definition, result);
     }
-    if (has_own_loader) {
-        loader_depend_on(owner, class->nest_host->loader);
-        root_store(owner->holder, class_mirror(class));
-    }
+    if (definition->nest_host) loader_depend_on(owner, definition->nest_host->loader);
+    if (has_own_loader) root_store(owner->holder, class_mirror(class));
     __atomic_add_fetch(&loaded_count, 1, __ATOMIC_RELAXED);
     LOG(LOG_CLASS_LOAD, "%s source: %s", external_name(class).text,
         definition->source ? definition->source : describe_loader(owner).text);

@@ -140,7 +140,7 @@ bool link_polymorphic_call(Thread *thread, Class *current, Class *class, const c
            unpack_invoker(thread, member_name.ref, appendix_box, invoker);
 }
 
-MAY_THROW static bool load_boxed_constant(Thread *thread, Class *current, uint16_t index, Object **object) {
+bool load_boxed_constant(Thread *thread, Class *current, uint16_t index, Object **object) {
     Value value;
     if (!load_constant(thread, current, index, &value)) return false;
     BasicType type = constant_tag(current->file, index) == CONSTANT_DYNAMIC

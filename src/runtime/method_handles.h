@@ -28,5 +28,8 @@ MAY_THROW bool link_call_site(Thread *thread, Class *current, uint16_t index, In
 MAY_THROW bool link_dynamic_constant(Thread *thread, Class *current, uint16_t index, Object **boxed_value);
 MAY_THROW Object *link_method_handle_constant(Thread *thread, Class *current, uint16_t index);
 
+// Any loadable entry, as a bootstrap method receives it.
+MAY_THROW bool load_boxed_constant(Thread *thread, Class *current, uint16_t index, Object **object);
+
 // The MethodType for a descriptor whose classes `current` loads and may access.
 MAY_THROW Object *resolve_method_type(Thread *thread, Class *current, const char *descriptor);

@@ -44,7 +44,8 @@ static void record_monitors(Thread *self, Thread *target, ThreadSnapshot *snapsh
     for (JavaFrame frame = java_frame_top(target); frame.method; java_frame_next(&frame), depth++)
         for (uint32_t index = frame.lock_count; index-- > 0;) {
             Object *object = java_frame_lock(&frame, index);
-            if (object) VECTOR_PUSH(&snapshot->monitors, (HeldMonitor){handle_new(self, object), depth});
+            bool is_released = object == target->waiting_on || object == target->blocked_on;
+            if (object) VECTOR_PUSH(&snapshot->monitors, (HeldMonitor){handle_new(self, object), depth, is_released});
         }
 }
 

@@ -8,7 +8,8 @@
 
 typedef struct HeldMonitor {
     Handle object;
-    int32_t depth;  // Of the frame that locked it.
+    int32_t depth;     // Of the frame that locked it.
+    bool is_released;  // For the time of an Object.wait.
 } HeldMonitor;
 
 typedef struct ThreadSnapshot {

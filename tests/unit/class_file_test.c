@@ -62,7 +62,7 @@ static void malformed_classes_are_refused(UNUSED void **state) {
     EXPECT_FORMAT_ERROR("illegal modifiers", .method_flags = ACC_PUBLIC | ACC_PRIVATE, RETURNS);
     EXPECT_FORMAT_ERROR("Illegal method name", .name = "<m>", RETURNS);
     EXPECT_FORMAT_ERROR("Illegal UTF8", .name = "overlong \xc1\x81", RETURNS);
-    EXPECT_FORMAT_ERROR("illegal signature", .descriptor = "(Ljava.lang.String;)V", RETURNS);
+    EXPECT_FORMAT_ERROR("contains illegal character", .descriptor = "(Ljava.lang.String;)V", RETURNS);
     EXPECT_FORMAT_ERROR("illegal signature", .name = "<clinit>", RETURNS);
     EXPECT_FORMAT_ERROR("Absent Code", .name = "m");
     EXPECT_FORMAT_ERROR("native or abstract", .method_flags = ACC_NATIVE, RETURNS);

@@ -18,13 +18,13 @@ static uint64_t live_at(const Flow *flow, int bci) {
     return live;
 }
 
-static void a_dead_local_is_no_reference(UNUSED void **state) {
+static void a_dead_local_stays_a_reference(UNUSED void **state) {
     AUTO_FREE ClassFile *file = BUILD_CLASS(.code = BYTES(OP_ALOAD_1, OP_ICONST_0, OP_DUP_X1, OP_POP, OP_LCONST_0,
                                                           OP_LSTORE_2, OP_LLOAD_2, OP_RETURN));
     Flow *flow = analyze(file);
     assert_int_equal(references_at(flow, 0), 1 << 1);
-    assert_int_equal(references_at(flow, 1), 1 << 4);
-    assert_int_equal(references_at(flow, 3), 1 << 5);
+    assert_int_equal(references_at(flow, 1), 1 << 1 | 1 << 4);
+    assert_int_equal(references_at(flow, 3), 1 << 1 | 1 << 5);
     assert_int_equal(live_at(flow, 3), 0);
     assert_int_equal(live_at(flow, 6), 1 << 2 | 1 << 3);
     flow_free(flow);
@@ -63,12 +63,23 @@ static void a_handler_reads_what_a_store_would_hide(UNUSED void **state) {
     flow_free(flow);
 }
 
+static void a_local_that_may_be_a_primitive_is_no_reference(UNUSED void **state) {
+    AUTO_FREE ClassFile *file = BUILD_CLASS(.code = BYTES(OP_NOP, OP_ICONST_0, OP_ISTORE_1, OP_ACONST_NULL, OP_ASTORE_1,
+                                                          OP_RETURN, OP_POP, OP_GOTO, U2(-7)),
+                                            .handlers = BYTES(U2(1), U2(6), U2(6), U2(0)));
+    Flow *flow = analyze(file);
+    assert_int_equal(references_at(flow, 0), 0);
+    assert_int_equal(references_at(flow, 5), 1 << 1);
+    assert_int_equal(references_at(flow, 7), 0);
+    flow_free(flow);
+}
+
 static void an_operand_that_may_be_a_primitive_is_no_reference(UNUSED void **state) {
     AUTO_FREE ClassFile *file =
         BUILD_CLASS(.code = BYTES(OP_ALOAD_1, OP_ILOAD_0, OP_IFEQ, U2(5), OP_POP, OP_ICONST_0, OP_RETURN));
     Flow *flow = analyze(file);
-    assert_int_equal(references_at(flow, 5), 1 << 4);
-    assert_int_equal(references_at(flow, 7), 0);
+    assert_int_equal(references_at(flow, 5), 1 << 1 | 1 << 4);
+    assert_int_equal(references_at(flow, 7), 1 << 1);
     flow_free(flow);
 }
 
@@ -98,10 +109,11 @@ static void a_null_is_traced_to_its_source(UNUSED void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_dead_local_is_no_reference),
+        cmocka_unit_test(a_dead_local_stays_a_reference),
         cmocka_unit_test(a_loop_keeps_its_locals_live),
         cmocka_unit_test(a_loop_with_two_entries_is_irreducible),
         cmocka_unit_test(a_handler_reads_what_a_store_would_hide),
+        cmocka_unit_test(a_local_that_may_be_a_primitive_is_no_reference),
         cmocka_unit_test(an_operand_that_may_be_a_primitive_is_no_reference),
         cmocka_unit_test(a_long_may_straddle_two_words),
         cmocka_unit_test(a_null_is_traced_to_its_source),

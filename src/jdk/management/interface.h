@@ -29,7 +29,7 @@ typedef struct OptionDescription {
     jstring name;
     jvalue value;
     enum { VALUE_BOOLEAN = 1, VALUE_STRING, VALUE_LONG, VALUE_DOUBLE } type;
-    enum { ORIGIN_DEFAULT = 1, ORIGIN_COMMAND_LINE } origin;
+    enum { ORIGIN_DEFAULT = 1, ORIGIN_COMMAND_LINE, ORIGIN_MANAGEMENT } origin;
     unsigned is_writeable : 1, is_external : 1;
     void *reserved[2];
 } OptionDescription;

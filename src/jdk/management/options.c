@@ -1,10 +1,26 @@
-// options.c: the VM's options, as HotSpotDiagnosticMXBean shows them. None can be changed while the VM runs.
+// options.c: the VM's options, as HotSpotDiagnosticMXBean shows and changes them.
 #include "base/options.h"
 
 #include "base/memory.h"
 #include "jdk/management/interface.h"
 #include "jdk/support.h"
 #include "runtime/strings.h"
+
+// The options that may change while the VM runs: whoever uses one reads it anew each time.
+static struct ManageableOption {
+    const void *field;
+    bool is_changed;
+} manageable_options[] = {
+    {&options.min_heap_free_ratio, false},
+    {&options.max_heap_free_ratio, false},
+    {&options.show_code_details_in_exception_messages, false},
+};
+
+static struct ManageableOption *as_manageable(const Option *option) {
+    for (size_t index = 0; index < COUNT_OF(manageable_options); index++)
+        if (manageable_options[index].field == option->value) return &manageable_options[index];
+    return NULL;
+}
 
 static jobjectArray get_option_names(JNIEnv *env) {
     ENTER_VM(env);
@@ -14,10 +30,15 @@ static jobjectArray get_option_names(JNIEnv *env) {
 }
 
 MAY_THROW static bool describe_option(Thread *thread, const Option *option, OptionDescription *description) {
+    const struct ManageableOption *manageable = as_manageable(option);
     *description = (OptionDescription){
         .name = local_reference(thread, string_from_utf8(thread, option->name)),
         .type = VALUE_LONG,
-        .origin = option->is_given ? ORIGIN_COMMAND_LINE : ORIGIN_DEFAULT,
+        .origin = manageable && manageable->is_changed ? ORIGIN_MANAGEMENT
+                  : option->is_given                   ? ORIGIN_COMMAND_LINE
+                                                       : ORIGIN_DEFAULT,
+        .is_writeable = manageable != NULL,
+        .is_external = manageable != NULL,
     };
     if (!description->name) return false;
     switch (option->type) {
@@ -58,9 +79,33 @@ static jint get_options(JNIEnv *env, jobjectArray names, OptionDescription *desc
     return found;
 }
 
-static void set_option(JNIEnv *env, UNUSED jstring name, UNUSED jvalue value) {
+// The least free ratio stays at or below the greatest.
+MAY_THROW static bool set_free_ratio(Thread *thread, const Option *option, int64_t value) {
+    int lowest = option->value == &options.max_heap_free_ratio ? options.min_heap_free_ratio : 0;
+    int highest = option->value == &options.min_heap_free_ratio ? options.max_heap_free_ratio : 100;
+    if (value < lowest || value > highest)
+        return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "%s=%lld is outside the allowed range [ %d ... %d ]",
+                         option->name, (long long)value, lowest, highest);
+    *(int *)option->value = (int)value;
+    return true;
+}
+
+// The library has checked the type of the value, and calls from one thread at a time. No collection runs meanwhile,
+// since the thread is RUNNING.
+static void set_option(JNIEnv *env, jstring name_string, jvalue value) {
     ENTER_VM(env);
-    throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "This flag is not writeable.");
+    AUTO_FREE char *name = string_to_utf8(object_of(name_string));
+    const Option *option = name ? option_named(name, strlen(name)) : NULL;
+    struct ManageableOption *manageable = option ? as_manageable(option) : NULL;
+    if (!manageable) {
+        throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "This flag is not writeable.");
+        return;
+    }
+    if (option->type == OPTION_bool)
+        *(bool *)option->value = value.z;
+    else if (!set_free_ratio(thread, option, value.j))
+        return;
+    manageable->is_changed = true;
 }
 
 void management_add_option_functions(ManagementFunctions *functions) {

@@ -19,6 +19,11 @@ typedef struct Inquiry {
     Handles synchronizers;  // Those that have an owner, if they were asked for.
 } Inquiry;
 
+static bool is_reported(const Inquiry *inquiry, const HeldMonitor *monitor) {
+    return inquiry->with_monitors && !monitor->is_released &&
+           (inquiry->max_depth < 0 || monitor->depth < inquiry->max_depth);
+}
+
 static void note_synchronizer(Object *object, void *context) {
     Inquiry *inquiry = context;
     if (synchronizer_owner(object)) VECTOR_PUSH(&inquiry->synchronizers, handle_new(inquiry->thread, object));
@@ -44,9 +49,7 @@ MAY_THROW static Object *new_thread_info(const Inquiry *inquiry, const ThreadSna
     StackTrace trace = snapshot->trace;
     if (inquiry->max_depth >= 0) trace.count = MINIMUM(trace.count, (uint32_t)inquiry->max_depth);
     int32_t monitor_count = 0;
-    VECTOR_FOR_EACH(&snapshot->monitors, monitor) {
-        monitor_count += inquiry->with_monitors && (uint32_t)monitor->depth < trace.count;
-    }
+    VECTOR_FOR_EACH(&snapshot->monitors, monitor) { monitor_count += is_reported(inquiry, monitor); }
 
     Handle elements = handle_new(thread, stack_trace_to_elements(thread, &trace));
     if (!handle_get(elements)) return NULL;
@@ -56,9 +59,11 @@ MAY_THROW static Object *new_thread_info(const Inquiry *inquiry, const ThreadSna
     if (!handle_get(monitors)) return NULL;
     Object *depths = new_primitive_array(thread, TYPE_INT, monitor_count);
     if (!depths) return NULL;
-    for (int32_t index = 0; index < monitor_count; index++) {
-        array_store_reference(handle_get(monitors), index, handle_get(snapshot->monitors.items[index].object));
-        ARRAY_ELEMENTS(int32_t, depths)[index] = snapshot->monitors.items[index].depth;
+    int32_t index = 0;
+    VECTOR_FOR_EACH(&snapshot->monitors, monitor) {
+        if (!is_reported(inquiry, monitor)) continue;
+        array_store_reference(handle_get(monitors), index, handle_get(monitor->object));
+        ARRAY_ELEMENTS(int32_t, depths)[index++] = monitor->depth;
     }
 
     int32_t state = (int32_t)snapshot->status | (snapshot->is_suspended ? STATE_SUSPENDED : 0) |

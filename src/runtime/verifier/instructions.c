@@ -50,7 +50,6 @@ static bool check_shuffle(Checker *checker, Opcode opcode) {
     int pops = opcode_table[opcode].pops;
     int pushes = opcode_table[opcode].pushes;
     if (state->depth < pops) return reject(checker, "Operand stack underflow");
-    if (state->depth - pops + pushes > checker->method->max_stack) return reject(checker, "Operand stack overflow");
 
     VerifyType *slots = state->stack + state->depth - pops;
     VerifyType popped[4];
@@ -60,6 +59,7 @@ static bool check_shuffle(Checker *checker, Opcode opcode) {
         bool splits = slots[index] == VERIFY_HALF && (index == 0 || index == first_moved);
         if (splits || slots[index] == VERIFY_TOP) return reject(checker, "Bad type on operand stack");
     }
+    if (state->depth - pops + pushes > checker->method->max_stack) return reject(checker, "Operand stack overflow");
     for (int index = 0; index < pushes; index++) slots[index] = popped[bytecode_shuffle_source(opcode, index)];
     state->depth += pushes - pops;
     return true;
@@ -191,7 +191,7 @@ static bool check_class_instruction(Checker *checker, Opcode opcode) {
     case OP_MULTIANEWARRAY: return check_multianewarray(checker, class);
     case OP_ANEWARRAY:
         if (type_dimensions(types, class) == MAX_ARRAY_DIMENSIONS)
-            return reject(checker, "Array with too many dimensions");
+            return reject(checker, "Illegal anewarray instruction, array has more than 255 dimensions");
         return pop_operand(checker, VERIFY_INT) && push_operand(checker, array_of(types, class));
     default:
         return pop_operand(checker, types->object) &&

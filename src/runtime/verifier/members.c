@@ -4,6 +4,8 @@
 #include "runtime/lookup.h"
 #include "runtime/verifier/checker.h"
 
+#include <stdio.h>
+
 // The current instruction's constant.
 typedef struct {
     ConstantTag tag;
@@ -59,7 +61,9 @@ static bool check_protected(Checker *checker, const Member *member, VerifyType r
     // Arrays make Object's clone public.
     if (type_is_array(types, receiver) && member->class == types->object && strcmp(member->name, "clone") == 0)
         return true;
-    const char *summary = "Bad access to protected data";
+    char summary[64];
+    (void)snprintf(summary, sizeof summary, "Bad access to protected data in %s",
+                   opcode_name(checker->code[checker->bci]));
     // Anything is assignable to an interface, which would let one call Object's protected methods on anything.
     if (receiver == types->object) return reject_type(checker, summary, receiver, types->current);
     return expect_type(checker, receiver, types->current, summary);
