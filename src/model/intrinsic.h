@@ -76,6 +76,7 @@
     INTRINSIC(ARRAY_GET_LENGTH, "java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I") \
     INTRINSIC(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(Ljava/lang/Object;)Z") \
     INTRINSIC(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z") \
+    INTRINSIC(GET_CLASS_ACCESS_FLAGS, "jdk/internal/reflect/Reflection", "getClassAccessFlags", "(Ljava/lang/Class;)I") \
     INTRINSIC(GET_CALLER_CLASS, "jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;") \
     INTRINSIC(CHECK_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(IILjava/util/function/BiFunction;)I") \
     INTRINSIC(CHECK_LONG_INDEX, "jdk/internal/util/Preconditions", "checkIndex", "(JJLjava/util/function/BiFunction;)J") \

@@ -65,6 +65,8 @@
     INTRINSIC(SHA512_BLOCK, "sun/security/provider/SHA5", "implCompress", "([BI)V") \
     INTRINSIC(AES_ENCRYPT_BLOCK, "com/sun/crypto/provider/AESCrypt", "encryptBlock", "([BI[BI)V") \
     INTRINSIC(AES_DECRYPT_BLOCK, "com/sun/crypto/provider/AESCrypt", "decryptBlock", "([BI[BI)V") \
+    INTRINSIC(ECB_ENCRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", "([BII[BI)I") \
+    INTRINSIC(ECB_DECRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", "([BII[BI)I") \
     INTRINSIC(CTR_CRYPT, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I") \
     INTRINSIC(CBC_ENCRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", "([BII[BI)I") \
     INTRINSIC(CBC_DECRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)I") \
@@ -84,6 +86,7 @@
     MEMBER(sha512_state, "sun/security/provider/SHA5", "state", "[J") \
     MEMBER(cipher_encrypt_block, "com/sun/crypto/provider/AESCrypt", "encryptBlock", "([BI[BI)V") \
     MEMBER(aes_round_keys, "com/sun/crypto/provider/AESCrypt", "K", "[I") \
+    MEMBER(ecb_cipher, "com/sun/crypto/provider/ElectronicCodeBook", "embeddedCipher", SYMMETRIC_CIPHER) \
     MEMBER(ctr_cipher, "com/sun/crypto/provider/CounterMode", "embeddedCipher", SYMMETRIC_CIPHER) \
     MEMBER(ctr_counter, "com/sun/crypto/provider/CounterMode", "counter", "[B") \
     MEMBER(ctr_key_stream, "com/sun/crypto/provider/CounterMode", "encryptedCounter", "[B") \

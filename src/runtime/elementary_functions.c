@@ -9,8 +9,19 @@ double math_tan(double angle) { return tan(angle); }
 double math_exp(double exponent) { return exp(exponent); }
 double math_log(double value) { return log(value); }
 
-// glibc's log10 can be two ulps off.
-double math_log10(double value) { return (double)log10l(value); }
+// glibc's log10 can be two ulps off. With value = 2^n * m and s = (m - 1) / (m + 1), ln m = 2 (s + s^3 / 3 + ...). All
+// but the first term come to less than 1%, so only that one needs the extra precision.
+double math_log10(double value) {
+    if (!(value > 0 && value < INFINITY)) return log(value);
+    int exponent;
+    double mantissa = frexp(value, &exponent);
+    if (mantissa < M_SQRT1_2) mantissa *= 2, exponent--;
+    long double ratio = (mantissa - 1.0L) / (mantissa + 1.0L);
+    double square = (double)ratio * (double)ratio, rest = 0;
+#pragma GCC unroll 11
+    for (int degree = 23; degree >= 3; degree -= 2) rest = (rest + 1.0 / degree) * square;
+    return (double)((ratio + ratio * rest) * (2 * M_LOG10El) + exponent * (M_LN2l * M_LOG10El));
+}
 
 double math_pow(double base, double exponent) {
     if (exponent == 2) return base * base;  // As the compiler computes it when the exponent is constant.

@@ -318,6 +318,11 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     case INTRINSIC_INTEGER_VALUE_OF:
     case INTRINSIC_LONG_VALUE_OF: return build_box(builder, call, method);
     case INTRINSIC_NEW_ARRAY: build_new_array(builder, call, method); return true;
+    case INTRINSIC_GET_CLASS_ACCESS_FLAGS: {
+        Instruction *class = required_class(builder, arguments[0]);
+        require(builder, CLASS_PROPERTY(builder, class, kind), IF_NOT_EQUAL, int_constant(builder, KIND_PRIMITIVE));
+        return give(builder, call, CLASS_PROPERTY(builder, class, access_flags));
+    }
     case INTRINSIC_COPY_OF: build_copy_of(builder, call, method, int_constant(builder, 0)); return true;
     case INTRINSIC_COPY_OF_RANGE: build_copy_of(builder, call, method, arguments[1]); return true;
     case INTRINSIC_ARRAY_GET_LENGTH:

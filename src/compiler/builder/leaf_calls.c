@@ -1,7 +1,7 @@
 // leaf_calls.c: calls the C function that stands for a library method (compiler/leaves/leaves.h).
 #include "compiler/builder/builder.h"
 
-#include "compiler/leaves/library_leaves.h"
+#include "compiler/leaves/leaves.h"
 
 typedef struct {
     const void *function;
@@ -13,7 +13,7 @@ typedef struct {
 
 #define AS_LEAF(intrinsic, leaf, its_effect, ...) \
     [INTRINSIC_##intrinsic] = {.function = leaf, .effect = its_effect, __VA_ARGS__},
-static const Leaf leaves[INTRINSIC_COUNT] = {LEAF_INTRINSICS(AS_LEAF) LIBRARY_LEAVES(AS_LEAF)};
+static const Leaf leaves[INTRINSIC_COUNT] = {LEAF_INTRINSICS(AS_LEAF)};
 
 static bool is_available(const Leaf *leaf) { return leaf->function && (!leaf->needs || cpu_has(leaf->needs)); }
 

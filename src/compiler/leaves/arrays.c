@@ -10,8 +10,15 @@ static uint64_t word_at(const uint8_t *bytes) {
     return word;
 }
 
-size_t first_difference(const uint8_t *left, const uint8_t *right, size_t size) {
+// The index of the first byte that differs, or `size`.
+static size_t first_difference(const uint8_t *left, const uint8_t *right, size_t size) {
+    typedef uint64_t Words __attribute__((vector_size(16), aligned(1), may_alias));
     size_t index = 0;
+    for (; index + 2 * sizeof(Words) <= size; index += 2 * sizeof(Words)) {
+        const Words *first = (const Words *)(left + index), *second = (const Words *)(right + index);
+        Words difference = (first[0] ^ second[0]) | (first[1] ^ second[1]);
+        if (difference[0] | difference[1]) break;
+    }
     for (; index + sizeof(uint64_t) <= size; index += sizeof(uint64_t)) {
         uint64_t difference = word_at(left + index) ^ word_at(right + index);
         if (difference) return index + (size_t)__builtin_ctzll(difference) / 8;

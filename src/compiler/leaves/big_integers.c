@@ -2,7 +2,7 @@
 //
 // The library's numbers are arrays of 32-bit words, the most significant first. Products are computed on copies in
 // 64-bit limbs, the least significant first, a column at a time (Comba, 1990).
-#include "compiler/leaves/library_leaves.h"
+#include "compiler/leaves/leaves.h"
 
 #include <string.h>
 

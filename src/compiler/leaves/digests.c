@@ -1,7 +1,7 @@
 // digests.c: finds the compression function and the state of one of the library's message digests.
 #include "compiler/leaves/digests.h"
 
-#include "compiler/leaves/library_leaves.h"
+#include "compiler/leaves/leaves.h"
 #include "heap/access.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // fill.c: Arrays.fill.
-#include "compiler/leaves/library_leaves.h"
+#include "compiler/leaves/leaves.h"
 
 #include "heap/access.h"
 #include "model/class.h"

@@ -3,14 +3,22 @@
 // Each takes its method's arguments and returns its result, or 0 for none. If the method would throw, or the case is
 // one that it does not handle, it returns LEAF_DECLINED, having done nothing that matters; then the method itself is
 // called.
+//
+// Invariants:
+//  - A leaf checks the ranges of arrays itself, whatever its Java caller has done. Only Unsafe's offsets are trusted.
+//  - Its time is linear in the size of its arguments, like that of System.arraycopy, or bounded by a constant.
+//  - If it both writes and may return any int, the result is widened without sign, which sets LEAF_DECLINED apart. For
+//    one that only reads, a result that happens to be LEAF_DECLINED is merely computed again.
 #pragma once
 
-#include "model/object.h"
+#include "compiler/x86_64/cpu.h"
+#include "model/method.h"
+#include "runtime/elementary_functions.h"
 
 enum { LEAF_DECLINED = INT32_MIN };
 typedef enum { READS, WRITES } LeafEffect;
 
-// LEAF(intrinsic, function, effect)
+// LEAF(intrinsic, function, effect, further members of builder/leaf_calls.c's Leaf)
 // clang-format off
 #define LEAF_INTRINSICS(LEAF) \
     LEAF(ARRAYCOPY, leaf_array_copy, WRITES) \
@@ -23,7 +31,62 @@ typedef enum { READS, WRITES } LeafEffect;
     LEAF(LATIN1_INFLATE, leaf_inflate, WRITES) \
     LEAF(UTF16_COMPRESS, leaf_compress, WRITES) \
     LEAF(HAS_NEGATIVES, leaf_has_negatives, READS) \
-    LEAF(ENCODE_ASCII, leaf_encode_ascii, WRITES)
+    LEAF(ENCODE_ASCII, leaf_encode_ascii, WRITES) \
+    LEAF(MATH_SIN, math_sin, READS) \
+    LEAF(MATH_COS, math_cos, READS) \
+    LEAF(MATH_TAN, math_tan, READS) \
+    LEAF(MATH_EXP, math_exp, READS) \
+    LEAF(MATH_LOG, math_log, READS) \
+    LEAF(MATH_LOG10, math_log10, READS) \
+    LEAF(MATH_POW, math_pow, READS) \
+    LEAF(LATIN1_HASH_CODE, leaf_latin1_hash, READS, .needs = CPU_AVX2) \
+    LEAF(UTF16_HASH_CODE, leaf_utf16_hash, READS, .needs = CPU_AVX2) \
+    LEAF(HASH_BYTES, leaf_hash_bytes, READS, .needs = CPU_AVX2) \
+    LEAF(HASH_CHARS, leaf_hash_chars, READS, .needs = CPU_AVX2) \
+    LEAF(HASH_INTS, leaf_hash_ints, READS, .needs = CPU_AVX2) \
+    LEAF(BYTES_EQUAL, leaf_bytes_equal, READS) \
+    LEAF(FILL_BOOLEANS ... INTRINSIC_FILL_RANGE_OF_DOUBLES, leaf_fill, WRITES) \
+    LEAF(FILL_REFERENCES ... INTRINSIC_FILL_RANGE_OF_REFERENCES, leaf_fill_references, WRITES) \
+    LEAF(LATIN1_COMPARE_TO_UTF16, leaf_latin1_compare_to_utf16, READS) \
+    LEAF(LATIN1_INFLATE_TO_UTF16, leaf_inflate_to_utf16, WRITES) \
+    LEAF(UTF16_COMPARE_TO, leaf_utf16_compare, READS) \
+    LEAF(UTF16_INDEX_OF_CHAR, leaf_utf16_index_of_char, READS) \
+    LEAF(UTF16_INDEX_OF, leaf_utf16_index_of, READS) \
+    LEAF(UTF16_INDEX_OF_LATIN1, leaf_utf16_index_of_latin1, READS) \
+    LEAF(UTF16_GET_CHARS, leaf_utf16_get_chars, WRITES) \
+    LEAF(UTF16_COMPRESS_BYTES, leaf_utf16_compress, WRITES) \
+    LEAF(UTF16_ENCODE_LATIN1, leaf_utf16_encode_latin1, WRITES) \
+    LEAF(ENCODE_LATIN1, leaf_encode_latin1, WRITES) \
+    LEAF(BASE64_ENCODE, leaf_base64_encode, WRITES, .needs = CPU_AVX2) \
+    LEAF(BASE64_DECODE, leaf_base64_decode, WRITES, .needs = CPU_AVX2) \
+    LEAF(CRC32_BYTE, leaf_crc32_byte, READS, .needs = CPU_CLMUL) \
+    LEAF(CRC32_BYTES, leaf_crc32_bytes, READS, .needs = CPU_CLMUL) \
+    LEAF(CRC32_MEMORY, leaf_crc32_memory, READS, .needs = CPU_CLMUL) \
+    LEAF(CRC32C_BYTES, leaf_crc32c_bytes, READS, .needs = CPU_CLMUL) \
+    LEAF(CRC32C_MEMORY, leaf_crc32c_memory, READS, .needs = CPU_CLMUL) \
+    LEAF(ADLER32_BYTES, leaf_adler32_bytes, READS, .needs = CPU_AVX2) \
+    LEAF(ADLER32_MEMORY, leaf_adler32_memory, READS, .needs = CPU_AVX2) \
+    LEAF(BIG_MULTIPLY, leaf_big_multiply, WRITES, .returned_argument = 4) \
+    LEAF(BIG_SQUARE, leaf_big_square, WRITES, .returned_argument = 2) \
+    LEAF(MONTGOMERY_MULTIPLY, leaf_montgomery_multiply, WRITES, .returned_argument = 5) \
+    LEAF(MONTGOMERY_SQUARE, leaf_montgomery_square, WRITES, .returned_argument = 4) \
+    LEAF(BIG_MULTIPLY_ADD, leaf_big_multiply_add, WRITES, .is_widened = true) \
+    LEAF(BIG_MULTIPLY_SUBTRACT, leaf_big_multiply_subtract, WRITES, .is_widened = true) \
+    LEAF(BIG_SHIFT_LEFT, leaf_big_shift_left, WRITES) \
+    LEAF(BIG_SHIFT_RIGHT, leaf_big_shift_right, WRITES) \
+    LEAF(DIGEST_BLOCKS, leaf_digest_blocks, WRITES) \
+    LEAF(MD5_BLOCK, leaf_digest_block, WRITES) \
+    LEAF(SHA1_BLOCK, leaf_digest_block, WRITES, .needs = CPU_SHA) \
+    LEAF(SHA256_BLOCK, leaf_digest_block, WRITES, .needs = CPU_SHA) \
+    LEAF(SHA512_BLOCK, leaf_digest_block, WRITES) \
+    LEAF(AES_ENCRYPT_BLOCK, leaf_aes_encrypt_block, WRITES, .needs = CPU_AES) \
+    LEAF(AES_DECRYPT_BLOCK, leaf_aes_decrypt_block, WRITES, .needs = CPU_AES) \
+    LEAF(ECB_ENCRYPT, leaf_ecb_encrypt, WRITES, .needs = CPU_AES) \
+    LEAF(ECB_DECRYPT, leaf_ecb_decrypt, WRITES, .needs = CPU_AES) \
+    LEAF(CTR_CRYPT, leaf_ctr_crypt, WRITES, .needs = CPU_AES) \
+    LEAF(CBC_ENCRYPT, leaf_cbc_encrypt, WRITES, .needs = CPU_AES) \
+    LEAF(CBC_DECRYPT, leaf_cbc_decrypt, WRITES, .needs = CPU_AES) \
+    LEAF(GHASH_BLOCKS, leaf_ghash_blocks, WRITES, .needs = CPU_CLMUL)
 // clang-format on
 
 static inline bool is_valid_range(const Object *array, int32_t start, int32_t count) {
@@ -33,22 +96,105 @@ static inline bool is_valid_range(const Object *array, int32_t start, int32_t co
 static inline uint8_t *bytes_at(Object *array, int32_t index) { return ARRAY_ELEMENTS(uint8_t, array) + index; }
 static inline uint16_t *chars_at(Object *array, int32_t index) { return ARRAY_ELEMENTS(uint16_t, array) + index; }
 
-// The index of the first byte that differs, or `size`.
-size_t first_difference(const uint8_t *left, const uint8_t *right, size_t size);
-void widen_bytes(const uint8_t *from, uint16_t *to, int32_t count);
-// Copies chars to bytes up to the first that has a `forbidden` bit, and returns how many it copied.
-int32_t narrow_chars(const uint16_t *from, uint8_t *to, int32_t count, uint16_t forbidden);
+static inline bool is_valid_span(const Object *array, int32_t start, int32_t end) {
+    return start >= 0 && end >= start && is_valid_range(array, start, end - start);
+}
 
+// Of the array of bytes in a string; also the log2 of the size of a character.
+typedef enum { LATIN1, UTF16 } Coding;
+
+static inline bool holds_text(const Object *array, Coding coding, int32_t start, int32_t count) {
+    return array && start >= 0 && count >= 0 && count <= (array_length(array) >> coding) - start;
+}
+
+// Tells the library's classes apart by the method that a virtual call would run.
+static inline Intrinsic selected_intrinsic(const Object *receiver, uint32_t vtable_index) {
+    return ((const Method *)low_pointer(class_of(receiver)->vtable[vtable_index]))->intrinsic;
+}
+
+// arrays.c
 int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destination, int32_t destination_index,
                         int32_t count);
 int32_t leaf_mismatch(Object *left, int64_t left_offset, Object *right, int64_t right_offset, int32_t length,
                       int32_t scale);
 int32_t leaf_bytes_equal(Object *left, Object *right);
 
+// x86_64/hash_codes.c
+int32_t leaf_latin1_hash(Object *text);
+int32_t leaf_utf16_hash(Object *text);
+int32_t leaf_hash_bytes(Object *array);
+int32_t leaf_hash_chars(Object *array);
+int32_t leaf_hash_ints(Object *array);
+
+// fill.c. Only as many of the low bits count as an element has.
+int32_t leaf_fill(Object *array, int32_t start, int32_t end, uint64_t bits);
+int32_t leaf_fill_references(Object *array, int32_t start, int32_t end, Object *value);
+
+// x86_64/string_search.c
 int32_t leaf_latin1_compare(Object *left, Object *right);
 int32_t leaf_latin1_index_of_char(Object *text, int32_t character, int32_t start, int32_t end);
 int32_t leaf_latin1_index_of(Object *text, int32_t length, Object *pattern, int32_t pattern_length, int32_t start);
+int32_t leaf_utf16_compare(Object *left, Object *right);
+int32_t leaf_latin1_compare_to_utf16(Object *left, Object *right);
+int32_t leaf_utf16_index_of_char(Object *text, int32_t character, int32_t start, int32_t end);
+int32_t leaf_utf16_index_of(Object *text, int32_t length, Object *pattern, int32_t pattern_length, int32_t start);
+int32_t leaf_utf16_index_of_latin1(Object *text, int32_t length, Object *pattern, int32_t pattern_length,
+                                   int32_t start);
+
+// strings.c
 int32_t leaf_inflate(Object *bytes, int32_t start, Object *chars, int32_t chars_start, int32_t count);
 int32_t leaf_compress(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
 int32_t leaf_has_negatives(Object *bytes, int32_t start, int32_t count);
 int32_t leaf_encode_ascii(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
+int32_t leaf_utf16_get_chars(Object *text, int32_t start, int32_t end, Object *chars, int32_t chars_start);
+int32_t leaf_inflate_to_utf16(Object *bytes, int32_t start, Object *text, int32_t text_start, int32_t count);
+int32_t leaf_utf16_compress(Object *text, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
+int32_t leaf_utf16_encode_latin1(Object *text, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
+int32_t leaf_encode_latin1(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
+
+// x86_64/base64.c
+int32_t leaf_base64_encode(Object *encoder, Object *bytes, int32_t start, int32_t end, Object *text, int32_t text_start,
+                           int32_t is_url);
+int32_t leaf_base64_decode(Object *decoder, Object *text, int32_t start, int32_t end, Object *bytes,
+                           int32_t bytes_start, int32_t is_url, int32_t is_mime);
+
+// x86_64/checksums.c
+int32_t leaf_crc32_byte(uint32_t crc, uint32_t byte);
+int32_t leaf_crc32_bytes(uint32_t crc, Object *bytes, int32_t start, int32_t count);
+int32_t leaf_crc32_memory(uint32_t crc, const uint8_t *memory, int32_t start, int32_t count);
+int32_t leaf_crc32c_bytes(uint32_t remainder, Object *bytes, int32_t start, int32_t end);
+int32_t leaf_crc32c_memory(uint32_t remainder, const uint8_t *memory, int32_t start, int32_t end);
+int32_t leaf_adler32_bytes(uint32_t sums, Object *bytes, int32_t start, int32_t count);
+int32_t leaf_adler32_memory(uint32_t sums, const uint8_t *memory, int32_t start, int32_t count);
+
+// big_integers.c
+int32_t leaf_big_multiply(Object *left, int32_t left_length, Object *right, int32_t right_length, Object *product);
+int32_t leaf_big_square(Object *value, int32_t length, Object *product, int32_t product_length);
+int32_t leaf_montgomery_multiply(Object *left, Object *right, Object *modulus, int32_t length, uint64_t inverse,
+                                 Object *product);
+int32_t leaf_montgomery_square(Object *value, Object *modulus, int32_t length, uint64_t inverse, Object *product);
+int64_t leaf_big_multiply_add(Object *sum, Object *value, int32_t skipped, int32_t length, uint32_t factor);
+int64_t leaf_big_multiply_subtract(Object *receiver, Object *difference, Object *value, uint32_t factor, int32_t length,
+                                   int32_t offset);
+int32_t leaf_big_shift_left(Object *result, Object *value, int32_t start, int32_t distance, int32_t count);
+int32_t leaf_big_shift_right(Object *result, Object *value, int32_t start, int32_t distance, int32_t count);
+
+// digests.c
+int32_t leaf_digest_block(Object *digest, Object *bytes, int32_t start);
+int32_t leaf_digest_blocks(Object *digest, Object *bytes, int32_t start, int32_t last_start);
+
+// x86_64/aes.c
+int32_t leaf_aes_encrypt_block(Object *cipher, Object *input, int32_t start, Object *output, int32_t output_start);
+int32_t leaf_aes_decrypt_block(Object *cipher, Object *input, int32_t start, Object *output, int32_t output_start);
+int32_t leaf_ecb_encrypt(Object *mode, Object *input, int32_t start, int32_t size, Object *output,
+                         int32_t output_start);
+int32_t leaf_ecb_decrypt(Object *mode, Object *input, int32_t start, int32_t size, Object *output,
+                         int32_t output_start);
+int32_t leaf_ctr_crypt(Object *mode, Object *input, int32_t start, int32_t size, Object *output, int32_t output_start);
+int32_t leaf_cbc_encrypt(Object *mode, Object *input, int32_t start, int32_t size, Object *output,
+                         int32_t output_start);
+int32_t leaf_cbc_decrypt(Object *mode, Object *input, int32_t start, int32_t size, Object *output,
+                         int32_t output_start);
+
+// x86_64/ghash.c
+int32_t leaf_ghash_blocks(Object *bytes, int32_t start, int32_t count, Object *state, Object *key);

@@ -1,4 +1,4 @@
-// strings.c: searching, comparing and converting the contents of strings.
+// strings.c: converting the contents of strings.
 #include "compiler/leaves/leaves.h"
 
 #include <string.h>
@@ -9,37 +9,7 @@ typedef uint8_t Bytes __attribute__((vector_size(BATCH), aligned(1), may_alias))
 typedef uint16_t Chars __attribute__((vector_size(2 * BATCH), aligned(1), may_alias));
 typedef uint64_t Word __attribute__((aligned(1), may_alias));
 
-int32_t leaf_latin1_compare(Object *left, Object *right) {
-    if (UNLIKELY(!left || !right)) return LEAF_DECLINED;
-    int32_t common = MINIMUM(array_length(left), array_length(right));
-    int32_t index = (int32_t)first_difference(bytes_at(left, 0), bytes_at(right, 0), (size_t)common);
-    return index < common ? *bytes_at(left, index) - *bytes_at(right, index) : array_length(left) - array_length(right);
-}
-
-static int32_t index_in(Object *text, const uint8_t *found) {
-    return found ? (int32_t)(found - bytes_at(text, 0)) : -1;
-}
-
-int32_t leaf_latin1_index_of_char(Object *text, int32_t character, int32_t start, int32_t end) {
-    if (start < 0 || end < start || !is_valid_range(text, start, end - start) || (uint32_t)character > UINT8_MAX)
-        return LEAF_DECLINED;
-    return index_in(text, memchr(bytes_at(text, start), character, (size_t)(end - start)));
-}
-
-int32_t leaf_latin1_index_of(Object *text, int32_t length, Object *pattern, int32_t pattern_length, int32_t start) {
-    if (!is_valid_range(text, 0, length) || !is_valid_range(pattern, 0, pattern_length) || !pattern_length || start < 0)
-        return LEAF_DECLINED;
-    const uint8_t *wanted = bytes_at(pattern, 0);
-    for (int32_t last = length - pattern_length; start <= last; start++) {
-        start = index_in(text, memchr(bytes_at(text, start), wanted[0], (size_t)(last - start) + 1));
-        if (start < 0) break;
-        if (first_difference(bytes_at(text, start), wanted, (size_t)pattern_length) == (size_t)pattern_length)
-            return start;
-    }
-    return -1;
-}
-
-void widen_bytes(const uint8_t *from, uint16_t *to, int32_t count) {
+static void widen_bytes(const uint8_t *from, uint16_t *to, int32_t count) {
     int32_t index = 0;
     for (; index <= count - BATCH; index += BATCH)
         *(Chars *)(to + index) = __builtin_convertvector(*(const Bytes *)(from + index), Chars);
@@ -52,7 +22,8 @@ int32_t leaf_inflate(Object *bytes, int32_t start, Object *chars, int32_t chars_
     return 0;
 }
 
-int32_t narrow_chars(const uint16_t *from, uint8_t *to, int32_t count, uint16_t forbidden) {
+// Copies chars to bytes up to the first that has a `forbidden` bit, and returns how many it copied.
+static int32_t narrow_chars(const uint16_t *from, uint8_t *to, int32_t count, uint16_t forbidden) {
     int32_t index = 0;
     for (; index <= count - BATCH; index += BATCH) {
         const Word *words = (const Word *)(from + index);
@@ -83,4 +54,39 @@ int32_t leaf_has_negatives(Object *bytes, int32_t start, int32_t count) {
     uint8_t rest = 0;
     while (next < end) rest |= *next++;
     return rest >> 7;
+}
+
+// ---- Strings in UTF-16, whose chars lie in arrays of bytes ----
+
+static uint16_t *wide_chars_at(Object *text, int32_t index) { return (uint16_t *)bytes_at(text, 0) + index; }
+
+int32_t leaf_utf16_get_chars(Object *text, int32_t start, int32_t end, Object *chars, int32_t chars_start) {
+    if (start < 0 || end < start || !holds_text(text, UTF16, 0, end) ||
+        !is_valid_range(chars, chars_start, end - start))
+        return LEAF_DECLINED;
+    memcpy(chars_at(chars, chars_start), wide_chars_at(text, start), (size_t)(end - start) * sizeof(uint16_t));
+    return 0;
+}
+
+int32_t leaf_inflate_to_utf16(Object *bytes, int32_t start, Object *text, int32_t text_start, int32_t count) {
+    if (bytes == text || !is_valid_range(bytes, start, count) || !holds_text(text, UTF16, text_start, count))
+        return LEAF_DECLINED;
+    widen_bytes(bytes_at(bytes, start), wide_chars_at(text, text_start), count);
+    return 0;
+}
+
+int32_t leaf_utf16_encode_latin1(Object *text, int32_t start, Object *bytes, int32_t bytes_start, int32_t count) {
+    if (bytes == text || !holds_text(text, UTF16, start, count) || !is_valid_range(bytes, bytes_start, count))
+        return LEAF_DECLINED;
+    return narrow_chars(wide_chars_at(text, start), bytes_at(bytes, bytes_start), count, 0xff00);
+}
+
+// As leaf_compress does, this leaves text that does not fit to the method.
+int32_t leaf_utf16_compress(Object *text, int32_t start, Object *bytes, int32_t bytes_start, int32_t count) {
+    return leaf_utf16_encode_latin1(text, start, bytes, bytes_start, count) == count ? count : LEAF_DECLINED;
+}
+
+int32_t leaf_encode_latin1(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count) {
+    if (!is_valid_range(chars, start, count) || !is_valid_range(bytes, bytes_start, count)) return LEAF_DECLINED;
+    return narrow_chars(chars_at(chars, start), bytes_at(bytes, bytes_start), count, 0xff00);
 }

@@ -1,5 +1,5 @@
-// aes.c: AES with the processor's instructions, by the block and in the CTR and CBC modes.
-#include "compiler/leaves/library_leaves.h"
+// aes.c: AES with the processor's instructions, by the block and in the ECB, CTR and CBC modes.
+#include "compiler/leaves/leaves.h"
 
 #include "compiler/leaves/x86_64/vectors.h"
 #include "heap/access.h"
@@ -60,25 +60,50 @@ static uint8_t *block_in_field(const Object *holder, uint32_t offset) {
     return array && array_length(array) == BLOCK_SIZE ? bytes_at(array, 0) : NULL;
 }
 
-WITH_AES static ALWAYS_INLINE int32_t transform_block(Object *cipher, Object *input, int32_t start, Object *output,
-                                                      int32_t output_start, Direction direction) {
+// ---- Independent blocks ----
+
+WITH_AES static ALWAYS_INLINE void transform_to(const uint8_t *from, uint8_t *to, int count, const Schedule *schedule,
+                                                Direction direction) {
+    __m128i blocks[BATCH];
+    FOR_EACH_BLOCK(index, count) blocks[index] = load_128(from + index * BLOCK_SIZE);
+    transform(blocks, count, schedule, direction);
+    FOR_EACH_BLOCK(index, count) store_128(to + index * BLOCK_SIZE, blocks[index]);
+}
+
+WITH_AES static ALWAYS_INLINE int32_t transform_each(Object *cipher, Object *input, int32_t start, int32_t size,
+                                                     Object *output, int32_t output_start, Direction direction) {
     Schedule schedule;
-    if (!can_transfer(input, start, output, output_start, BLOCK_SIZE) || !load_schedule(&schedule, cipher, direction))
+    if (size % BLOCK_SIZE || !can_transfer(input, start, output, output_start, size) ||
+        !load_schedule(&schedule, cipher, direction))
         return LEAF_DECLINED;
-    __m128i block = load_128(bytes_at(input, start));
-    transform(&block, 1, &schedule, direction);
-    store_128(bytes_at(output, output_start), block);
-    return 0;
+    int32_t done = 0;
+    uint8_t *from = bytes_at(input, start), *to = bytes_at(output, output_start);
+    for (; size - done >= BATCH_SIZE; done += BATCH_SIZE)
+        transform_to(from + done, to + done, BATCH, &schedule, direction);
+    for (; done < size; done += BLOCK_SIZE) transform_to(from + done, to + done, 1, &schedule, direction);
+    return size;
 }
 
 WITH_AES int32_t leaf_aes_encrypt_block(Object *cipher, Object *input, int32_t start, Object *output,
                                         int32_t output_start) {
-    return transform_block(cipher, input, start, output, output_start, ENCRYPT);
+    return transform_each(cipher, input, start, BLOCK_SIZE, output, output_start, ENCRYPT);
 }
 
 WITH_AES int32_t leaf_aes_decrypt_block(Object *cipher, Object *input, int32_t start, Object *output,
                                         int32_t output_start) {
-    return transform_block(cipher, input, start, output, output_start, DECRYPT);
+    return transform_each(cipher, input, start, BLOCK_SIZE, output, output_start, DECRYPT);
+}
+
+WITH_AES int32_t leaf_ecb_encrypt(Object *mode, Object *input, int32_t start, int32_t size, Object *output,
+                                  int32_t output_start) {
+    Object *cipher = load_reference(mode, intrinsic_members.ecb_cipher);
+    return transform_each(cipher, input, start, size, output, output_start, ENCRYPT);
+}
+
+WITH_AES int32_t leaf_ecb_decrypt(Object *mode, Object *input, int32_t start, int32_t size, Object *output,
+                                  int32_t output_start) {
+    Object *cipher = load_reference(mode, intrinsic_members.ecb_cipher);
+    return transform_each(cipher, input, start, size, output, output_start, DECRYPT);
 }
 
 // ---- Counter mode ----

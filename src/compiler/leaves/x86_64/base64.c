@@ -1,5 +1,5 @@
 // base64.c: whole groups of Base64 (RFC 4648), eight at a time. A group is three bytes, or four characters.
-#include "compiler/leaves/library_leaves.h"
+#include "compiler/leaves/leaves.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 //
 // A CRC is a remainder of polynomials, so a block of the message can be folded into a later one by multiplying it with
 // a power of x (Gopal and others, 2009). Bits are reflected: the first of the message is the lowest.
-#include "compiler/leaves/library_leaves.h"
+#include "compiler/leaves/leaves.h"
 
 #include <string.h>
 
@@ -14,6 +14,7 @@ typedef struct {
     // To fold across n bits: x^(n + 32) and x^(n - 32) modulo the polynomial, in 33 bits.
     uint64_t across_stride[2], across_block[2];
     uint32_t (*add_word)(uint32_t remainder, uint64_t word);
+    size_t min_folded_size;  // Below this, adding word after word is faster.
 } Polynomial;
 
 // Barrett's reduction: the quotient comes from x^95 divided by the polynomial.
@@ -27,8 +28,8 @@ static inline uint32_t crc32c_add_word(uint32_t remainder, uint64_t word) {
     return (uint32_t)_mm_crc32_u64(remainder, word);
 }
 
-static const Polynomial crc32 = {{0x154442bd4, 0x1c6e41596}, {0x1751997d0, 0x0ccaa009e}, crc32_add_word};
-static const Polynomial crc32c = {{0x0740eef02, 0x09e4addf8}, {0x0f20c0dfe, 0x14cd00bd6}, crc32c_add_word};
+static const Polynomial crc32 = {{0x154442bd4, 0x1c6e41596}, {0x1751997d0, 0x0ccaa009e}, crc32_add_word, BLOCK_SIZE};
+static const Polynomial crc32c = {{0x0740eef02, 0x09e4addf8}, {0x0f20c0dfe, 0x14cd00bd6}, crc32c_add_word, 2 * STRIDE};
 
 WITH_CLMUL static ALWAYS_INLINE __m128i fold(__m128i block, const uint64_t powers[2], __m128i later) {
     return CLMUL(block, LOW_HALF, load_128(powers), LOW_HALF) ^ CLMUL(block, HIGH_HALF, load_128(powers), HIGH_HALF) ^
@@ -41,29 +42,35 @@ WITH_CLMUL static ALWAYS_INLINE uint32_t add_bytes(const Polynomial *polynomial,
     return polynomial->add_word(0, (bytes ^ remainder) << (64 - 8 * count)) ^ (uint32_t)(remainder >> 8 * count);
 }
 
-// `size` is a multiple of the block size, and at least one stride.
-WITH_CLMUL static ALWAYS_INLINE uint32_t add_blocks(const Polynomial *polynomial, uint32_t remainder,
-                                                    const uint8_t *next, size_t size) {
-    const uint8_t *end = next + size;
-    __m128i lanes[LANES];
+// Folds whole strides into one block, in lanes that do not wait for each other. `first` stands for the first block.
+WITH_CLMUL static ALWAYS_INLINE __m128i fold_strides(const Polynomial *polynomial, __m128i first, const uint8_t *bytes,
+                                                     size_t size) {
+    __m128i lanes[LANES] = {first};
 #pragma GCC unroll 4
-    for (int lane = 0; lane < LANES; lane++, next += BLOCK_SIZE) lanes[lane] = load_128(next);
-    lanes[0] ^= from_halves(0, remainder);
-    while (end - next >= STRIDE) {
+    for (int lane = 1; lane < LANES; lane++) lanes[lane] = load_128(bytes + lane * BLOCK_SIZE);
+    for (size_t index = STRIDE; index < size; index += STRIDE) {
 #pragma GCC unroll 4
-        for (int lane = 0; lane < LANES; lane++, next += BLOCK_SIZE)
-            lanes[lane] = fold(lanes[lane], polynomial->across_stride, load_128(next));
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] = fold(lanes[lane], polynomial->across_stride, load_128(bytes + index + lane * BLOCK_SIZE));
     }
-    __m128i folded = lanes[0];
 #pragma GCC unroll 4
-    for (int lane = 1; lane < LANES; lane++) folded = fold(folded, polynomial->across_block, lanes[lane]);
-    for (; next < end; next += BLOCK_SIZE) folded = fold(folded, polynomial->across_block, load_128(next));
+    for (int lane = 1; lane < LANES; lane++) lanes[0] = fold(lanes[0], polynomial->across_block, lanes[lane]);
+    return lanes[0];
+}
+
+WITH_CLMUL static ALWAYS_INLINE uint32_t add_blocks(const Polynomial *polynomial, uint32_t remainder,
+                                                    const uint8_t *bytes, size_t size) {
+    __m128i folded = load_128(bytes) ^ from_halves(0, remainder);
+    size_t strided = align_down(size, STRIDE);
+    if (strided) folded = fold_strides(polynomial, folded, bytes, strided);
+    for (size_t index = MAXIMUM(strided, BLOCK_SIZE); index < size; index += BLOCK_SIZE)
+        folded = fold(folded, polynomial->across_block, load_128(bytes + index));
     return polynomial->add_word(polynomial->add_word(0, (uint64_t)folded[0]), (uint64_t)folded[1]);
 }
 
 WITH_CLMUL static ALWAYS_INLINE uint32_t add_message(const Polynomial *polynomial, uint32_t remainder,
                                                      const uint8_t *bytes, size_t size) {
-    size_t done = size >= STRIDE ? align_down(size, BLOCK_SIZE) : 0;
+    size_t done = size >= polynomial->min_folded_size ? align_down(size, BLOCK_SIZE) : 0;
     if (done) remainder = add_blocks(polynomial, remainder, bytes, done);
     uint64_t word = 0;
     for (; size - done >= sizeof word; done += sizeof word) {

@@ -1,5 +1,5 @@
 // ghash.c: the authenticator of GCM, computed as POLYVAL (RFC 8452, appendix A), which needs no bits reversed.
-#include "compiler/leaves/library_leaves.h"
+#include "compiler/leaves/leaves.h"
 
 #include "compiler/leaves/x86_64/vectors.h"
 

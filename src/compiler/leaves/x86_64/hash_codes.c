@@ -1,5 +1,5 @@
 // hash_codes.c: the polynomial in 31 that is the hash code of a string or an array, eight elements at a time.
-#include "compiler/leaves/library_leaves.h"
+#include "compiler/leaves/leaves.h"
 
 #include "compiler/leaves/x86_64/vectors.h"
 
