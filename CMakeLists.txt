@@ -67,7 +67,7 @@ set_target_properties(jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${JDK_HOME}/lib/s
 
 add_custom_command(OUTPUT "${JDK_HOME}/lib/jvm.cfg"
     COMMAND "${PROJECT_SOURCE_DIR}/scripts/make-jdk-home.sh" "${JDK}" "${JDK_HOME}"
-    DEPENDS scripts/make-jdk-home.sh "${JDK}/release"
+    DEPENDS scripts/make-jdk-home.sh "${JDK}/lib/modules"
     COMMENT "Laying out ${JDK_HOME}" VERBATIM)
 add_custom_target(jdk_home ALL DEPENDS "${JDK_HOME}/lib/jvm.cfg")
 

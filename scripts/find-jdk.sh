@@ -5,19 +5,26 @@ set -euo pipefail
 
 readonly RELEASE=17
 
+# conda-forge's JDKs have no 'release' file.
+version_of() {
+    if [[ -f $1/release ]]; then
+        sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$1/release"
+    elif [[ -f $1/lib/modules ]]; then
+        "$1/bin/java" -version 2>&1 | sed -n 's/.* version "\([^"]*\)".*/\1/p'
+    fi
+}
+
 # Prints what is wrong with a JDK home, if anything.
 fault_of() {
     local home=$1 version
-    if [[ ! -f $home/release ]]; then
-        echo "is not a JDK home: it has no 'release' file"
-        return
-    fi
-    version=$(sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$home/release")
-    if [[ ${version%%[.+-]*} != "$RELEASE" ]]; then
+    version=$(version_of "$home")
+    if [[ -z $version ]]; then
+        echo "is not a JDK home"
+    elif [[ ${version%%[.+-]*} != "$RELEASE" ]]; then
         echo "is Java $version, and Cezve runs under OpenJDK $RELEASE only"
     elif [[ ! -x $home/bin/javac || ! -f $home/include/jni.h ]]; then
         echo "is only a runtime: javac or the JNI headers are missing"
-    elif [[ -L $home/release && -L $home/lib/modules && ! -L $home/lib/jvm.cfg ]]; then
+    elif [[ -L $home/include && -L $home/lib/modules && ! -L $home/lib/jvm.cfg ]]; then
         echo "is a home that Cezve built, not an OpenJDK"
     fi
 }
