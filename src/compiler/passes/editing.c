@@ -121,16 +121,12 @@ Block *split_block_after(Graph *graph, Instruction *instruction) {
 
 // ---- Substitution ----
 
-Substitution substitution_new(Graph *graph) {
-    return (Substitution){graph, ARENA_ARRAY(graph->arena, Instruction *, graph->instruction_count),
-                          graph->instruction_count};
-}
-
 void substitution_set(Substitution *substitution, const Instruction *value, Instruction *image) {
     if (value->id >= substitution->count) {
         uint32_t count = 2 * substitution->graph->instruction_count;
         Instruction **images = ARENA_ARRAY(substitution->graph->arena, Instruction *, count);
-        substitution->images = memcpy(images, substitution->images, substitution->count * sizeof *images);
+        if (substitution->count) memcpy(images, substitution->images, substitution->count * sizeof *images);
+        substitution->images = images;
         substitution->count = count;
     }
     substitution->images[value->id] = image;
@@ -138,6 +134,12 @@ void substitution_set(Substitution *substitution, const Instruction *value, Inst
 
 void substitution_follow_edge(Substitution *substitution, const Block *block, uint32_t edge) {
     FOR_EACH_PHI(block, phi) substitution_set(substitution, phi, phi->inputs[edge]);
+}
+
+void substitution_forget(Substitution *substitution, const Block *block) {
+    FOR_EACH_INSTRUCTION(block, instruction) {
+        if (instruction->id < substitution->count) substitution->images[instruction->id] = NULL;
+    }
 }
 
 Instruction *substitute(const Substitution *substitution, Instruction *value) {

@@ -39,16 +39,17 @@ Block *split_block_after(Graph *graph, Instruction *instruction);
 
 // ---- Substitution ----
 
-// Says what stands for values in a copy of some code.
+// Says what stands for values in a copy of some code. It starts out with only `graph` set.
 typedef struct {
     Graph *graph;
     Instruction **images;  // By id. NULL, or an id beyond `count`, means that the value stands for itself.
     uint32_t count;
 } Substitution;
 
-Substitution substitution_new(Graph *graph);
 void substitution_set(Substitution *substitution, const Instruction *value, Instruction *image);
 // For the phis of `block`, their inputs along that edge.
 void substitution_follow_edge(Substitution *substitution, const Block *block, uint32_t edge);
+// The block's instructions stand for themselves again.
+void substitution_forget(Substitution *substitution, const Block *block);
 Instruction *substitute(const Substitution *substitution, Instruction *value);
 FrameState *substitute_state(Substitution *substitution, FrameState *state);

@@ -14,3 +14,21 @@ void eliminate_allocations(Compilation *compilation);
 
 // Expands the boxes that remain into a look at the cache and an allocation.
 void lower_boxes(Compilation *compilation);
+
+// Gives each loop one back edge, and separates nested loops that share a header.
+void shape_loops(Compilation *compilation);
+
+// Replaces each loop that makes a small, constant number of trips by as many copies of its body.
+void flatten_loops(Compilation *compilation);
+
+// Moves what does not change within a loop to just before it.
+void hoist_invariants(Compilation *compilation);
+
+// Removes range checks from counted loops, after proving them, or testing the ends of the range before the loop.
+void predicate_loops(Compilation *compilation);
+
+// Runs small counted loops in strips of several trips, with one test and one poll for each strip.
+void unroll_loops(Compilation *compilation);
+
+// Addresses array[i + 1] as array[i] with a larger offset.
+void share_indices(Compilation *compilation);

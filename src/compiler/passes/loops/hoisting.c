@@ -1,0 +1,172 @@
+// hoisting.c: moves invariant computations, guards and loads to the preheader.
+//
+// Nothing links a load to the tests that make it safe. But those of a field load all concern its base, so it may go
+// unless such a test has stayed behind. An element's bounds can be proved in too many ways to trace, so its load takes
+// a range check of its own along, which value numbering mostly finds redundant.
+//
+// Guards are moved on a bet, in two grades. The first takes along those that only some trips reach. If a guard then
+// fails, perhaps only because the profile was out of date, the second grade takes those that every trip reaches.
+#include "compiler/passes/locations.h"
+#include "compiler/passes/loops/loops.h"
+#include "compiler/passes/optimizations.h"
+#include "model/class.h"
+
+enum { MAX_TRACED_DEPTH = 6, MAX_COMPARED_STORES = 64 };
+
+#define MIN_RUNS 1.3f  // For each entry of the loop.
+#define MIN_SHARE_OF_TRIPS 0.1f
+
+typedef struct {
+    LoopBody *body;
+    Locations written;
+    VECTOR(Instruction *) stores;  // Complete unless all locations are written.
+    uint32_t *tested_in;           // By id: the mark of the loop in which a test of this value has stayed.
+    uint32_t value_count, mark;
+    bool is_past_invariant_branch;
+} Hoister;
+
+// ---- Safety ----
+
+static bool is_metadata_load(const Instruction *value) {
+    return value->operation == IR_LOAD && value->access.alias == ALIAS_IMMUTABLE && !is_array_length(value);
+}
+
+static void note_tested(Hoister *hoister, const Instruction *value, int depth) {
+    if (!value || is_literal(value) || value->id >= hoister->value_count) return;
+    hoister->tested_in[value->id] = hoister->mark;
+    if (depth == 0 || !(is_metadata_load(value) || has_property(value, IS_PURE))) return;
+    for (uint32_t index = 0; index < value->input_count; index++) note_tested(hoister, value->inputs[index], depth - 1);
+}
+
+static void note_staying_test(Hoister *hoister, const Instruction *test) {
+    // That two unknown objects are the same, or not, says nothing about either.
+    if (test->inputs[0]->type == IR_REFERENCE && !is_literal(test->inputs[0]) && !is_literal(test->inputs[1])) return;
+    for (uint32_t index = 0; index < test->input_count; index++)
+        note_tested(hoister, test->inputs[index], MAX_TRACED_DEPTH);
+}
+
+static bool is_safe_base(const Hoister *hoister, const Instruction *base) {
+    if (is_literal(base)) return !is_constant(base);
+    if (base->id >= hoister->value_count || hoister->tested_in[base->id] == hoister->mark) return false;
+    return !is_metadata_load(base) || is_safe_base(hoister, base->inputs[0]);
+}
+
+static bool may_change(const Hoister *hoister, const Instruction *load) {
+    if (load->access.alias == ALIAS_IMMUTABLE) return load->inputs[1] != NULL;
+    if (!is_ordinary_access(load)) return true;
+    if ((load->flags & IS_FINAL_FIELD) || !(hoister->written & location_bit(load))) return false;
+    if (hoister->written == ALL_LOCATIONS || hoister->stores.count > MAX_COMPARED_STORES) return true;
+    VECTOR_FOR_EACH(&hoister->stores, store) {
+        if (may_overlap(*store, load)) return true;
+    }
+    return false;
+}
+
+// TRAP_NONE if a test in this block must stay.
+static TrapReason reason_for_moving(const Hoister *hoister, const Block *block) {
+    const LoopBody *body = hoister->body;
+    bool is_likely =
+        !hoister->is_past_invariant_branch && block->frequency >= MIN_SHARE_OF_TRIPS * body->header->frequency;
+    bool is_certain = runs_on_every_trip(body, block);
+    if ((is_certain || is_likely) && may_speculate(body, TRAP_HOISTED)) return TRAP_HOISTED;
+    return is_certain && may_speculate(body, TRAP_HOISTED_AGAIN) ? TRAP_HOISTED_AGAIN : TRAP_NONE;
+}
+
+// ---- Moving ----
+
+static void move_out(const Hoister *hoister, Instruction *instruction) {
+    instruction_remove(instruction);
+    insert_before(hoister->body->preheader->last, instruction);
+}
+
+static bool hoist_guard(const Hoister *hoister, Instruction *guard) {
+    TrapReason reason = reason_for_moving(hoister, guard->block);
+    if (reason == TRAP_NONE) return false;
+    guard_entry(hoister->body, test_in(guard), reason);
+    instruction_remove(guard);
+    return true;
+}
+
+static int64_t constant_index(const Instruction *load) {
+    static const uint8_t sizes[] = {
+        [MEMORY_BYTE] = 1, [MEMORY_UNSIGNED_BYTE] = 1, [MEMORY_SHORT] = 2, [MEMORY_CHAR] = 2,
+        [MEMORY_INT] = 4,  [MEMORY_FLOAT] = 4,         [MEMORY_LONG] = 8,  [MEMORY_DOUBLE] = 8};
+    size_t size = load->access.type == MEMORY_REFERENCE ? reference_size : sizes[load->access.type];
+    return (int64_t)(((size_t)load->access.offset - array_base_for(size)) / size);
+}
+
+static bool check_bounds_at_entry(const Hoister *hoister, const Instruction *load) {
+    TrapReason reason = reason_for_moving(hoister, load->block);
+    if (reason == TRAP_NONE) return false;
+    LoopBody *body = hoister->body;
+    Instruction *index = load->inputs[1] ? load->inputs[1] : graph_constant(body->graph, IR_INT, constant_index(load));
+    Instruction *length = insert_array_length(body->graph, body->preheader->last, load->inputs[0]);
+    guard_entry(body, test_of(index, IF_BELOW, length), reason);
+    return true;
+}
+
+static bool can_move(const Hoister *hoister, const Instruction *instruction) {
+    switch (instruction->operation) {
+    case IR_LOAD:
+        return is_safe_base(hoister, instruction->inputs[0]) && !may_change(hoister, instruction) &&
+               (instruction->access.alias != ALIAS_ELEMENT || check_bounds_at_entry(hoister, instruction));
+    case IR_DIVIDE:
+    case IR_REMAINDER: return is_constant(instruction->inputs[1]) && instruction->inputs[1]->bits != 0;
+    default: return has_property(instruction, IS_PURE);
+    }
+}
+
+static bool has_invariant_inputs(const LoopBody *body, const Instruction *instruction) {
+    for (uint32_t index = 0; index < instruction->input_count; index++)
+        if (!is_invariant(body, instruction->inputs[index])) return false;
+    return true;
+}
+
+static void hoist_from_block(Hoister *hoister, Block *block) {
+    const LoopBody *body = hoister->body;
+    bool is_worthwhile = block->loop == body->loop && runs_per_entry(body, block) >= MIN_RUNS;
+    FOR_EACH_INSTRUCTION(block, instruction) {
+        switch (instruction->operation) {
+        case IR_GUARD:
+            if (!is_worthwhile || !has_invariant_inputs(body, instruction) || !hoist_guard(hoister, instruction))
+                note_staying_test(hoister, instruction);
+            break;
+        case IR_BRANCH:
+        case IR_SWITCH:
+            hoister->is_past_invariant_branch |= has_invariant_inputs(body, instruction);
+            note_staying_test(hoister, instruction);
+            break;
+        default:
+            if (is_worthwhile && has_invariant_inputs(body, instruction) && can_move(hoister, instruction))
+                move_out(hoister, instruction);
+        }
+    }
+}
+
+static void find_stores(Hoister *hoister) {
+    hoister->written = 0;
+    hoister->stores.count = 0;
+    VECTOR_FOR_EACH(&hoister->body->blocks, block) {
+        FOR_EACH_INSTRUCTION((*block), instruction) {
+            hoister->written |= locations_written_by(instruction);
+            if (hoister->written == ALL_LOCATIONS) return;
+            if (instruction->operation == IR_STORE) VECTOR_PUSH(&hoister->stores, instruction);
+        }
+    }
+}
+
+void hoist_invariants(Compilation *compilation) {
+    Graph *graph = &compilation->graph;
+    LoopBodies bodies = find_loop_bodies(graph);
+    if (!bodies.count) return;
+    Hoister hoister = {.stores.arena = graph->arena,
+                       .tested_in = ARENA_ARRAY(graph->arena, uint32_t, graph->instruction_count),
+                       .value_count = graph->instruction_count};
+    VECTOR_FOR_EACH(&bodies, body) {
+        hoister.body = body;
+        hoister.mark = graph_new_mark(graph);
+        hoister.is_past_invariant_branch = false;
+        find_stores(&hoister);
+        VECTOR_FOR_EACH(&body->blocks, block) hoist_from_block(&hoister, *block);
+    }
+}

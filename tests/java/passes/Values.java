@@ -1,0 +1,61 @@
+package passes;
+
+import static support.Check.*;
+
+/** Value numbering: what the builder cannot see, because it forgets memory at loops and matches only equal tests. */
+public class Values {
+    int count, other;
+    volatile int signal;
+
+    // IR values: load before 2, after 1
+    int acrossLoop(int trips) {
+        int sum = count;
+        for (int trip = 0; trip < trips; trip++) other = trip;
+        return sum + count;
+    }
+
+    // IR values: load before 2, after 2
+    int acrossAliasingLoop(Values alias, int trips) {
+        int sum = count;
+        for (int trip = 0; trip < trips; trip++) alias.count = trip;
+        return sum + count;
+    }
+
+    // IR values: load before 3, after 3
+    int acrossVolatileRead() { return count + signal + count; }
+
+    // IR values: load before 1, after 0
+    int acrossMerge(boolean which) {
+        if (which) count = 3;
+        else count = 4;
+        return count;
+    }
+
+    // IR values: guard before 4, after 3
+    static int checkedByHand(int[] array, int index) { return index >= 0 && index < array.length ? array[index] : -1; }
+
+    // IR values: guard before 3, after 3
+    static int halfChecked(int[] array, int index) { return index < array.length ? array[index] : -1; }
+
+    // IR values: guard before 3, after 2
+    static int masked(int[] table, int hash) { return table.length > 0 ? table[hash & (table.length - 1)] : -1; }
+
+    // IR values: guard before 3, after 3
+    static int maskedMaybeEmpty(int[] table, int hash) { return hash > 0 ? table[hash & (table.length - 1)] : -1; }
+
+    public static void main(String[] arguments) throws Throwable {
+        Values values = new Values();
+        int[] array = {5, 6, 7, 8};
+        hot(() -> {
+            equal(3, values.acrossMerge(true));
+            equal(4, values.acrossMerge(false));
+            equal(8, values.acrossLoop(3));
+            equal(8, values.acrossVolatileRead());
+            equal(6, values.acrossAliasingLoop(values, 3));
+            equal(24, checkedByHand(array, 1) + halfChecked(array, 1) + masked(array, 5) + maskedMaybeEmpty(array, 5));
+        });
+        equal(-1, checkedByHand(array, -1));
+        thrown(ArrayIndexOutOfBoundsException.class, () -> halfChecked(array, -1));
+        thrown(ArrayIndexOutOfBoundsException.class, () -> maskedMaybeEmpty(new int[0], 5));
+    }
+}
