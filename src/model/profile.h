@@ -11,21 +11,21 @@ struct Method;
 
 // Why compiled code gave up. Once a reason is recorded at an instruction, no later compilation makes that bet there,
 // which is what rules out deoptimization loops.
-#define TRAP_REASONS(REASON)                                                                              \
-    REASON(NONE, "none")             /* Not the code's fault: nothing is recorded, and the code stays. */ \
-    REASON(UNREACHED, "unreached")   /* A path that the profile had never seen. */                        \
-    REASON(UNRESOLVED, "unresolved") /* An unresolved constant or an uninitialized class. */              \
-    REASON(NULL_CHECK, "null-check")                                                                      \
-    REASON(RANGE_CHECK, "range-check") /* Also a negative array size. */                                  \
-    REASON(DIVISION, "division-by-zero")                                                                  \
-    REASON(CAST, "failed-cast")        /* Of checkcast or aastore. */                                     \
-    REASON(CLASS_GUESS, "class-guess") /* A class that the profile had not seen. */                       \
-    REASON(NULL_GUESS, "null-guess")   /* A null that the profile had not seen. */                        \
-    REASON(INTRINSIC, "intrinsic")     /* Arguments that an intrinsic does not handle. */                 \
-    REASON(EXCEPTION, "exception")     /* An exception where a handler was left out. */                   \
-    /* The rest are recorded at a loop's header, for guards that were moved before the loop. */           \
-    REASON(HOISTED, "hoisted")                                                                            \
-    REASON(HOISTED_AGAIN, "hoisted-again")                                                                \
+#define TRAP_REASONS(REASON)                                                                                       \
+    REASON(NONE, "none")             /* Not the code's fault: nothing is recorded, and the code stays. */          \
+    REASON(UNREACHED, "unreached")   /* A path that the profile had never seen. */                                 \
+    REASON(UNRESOLVED, "unresolved") /* An unresolved constant or an uninitialized class. */                       \
+    REASON(NULL_CHECK, "null-check")                                                                               \
+    REASON(RANGE_CHECK, "range-check") /* Also a negative array size. */                                           \
+    REASON(DIVISION, "division-by-zero")                                                                           \
+    REASON(CAST, "failed-cast")        /* Of checkcast or aastore. */                                              \
+    REASON(CLASS_GUESS, "class-guess") /* A class that the profile had not seen, or a final field that changed. */ \
+    REASON(NULL_GUESS, "null-guess")   /* A null that the profile had not seen. */                                 \
+    REASON(INTRINSIC, "intrinsic")     /* Arguments that an intrinsic does not handle. */                          \
+    REASON(EXCEPTION, "exception")     /* An exception where a handler was left out. */                            \
+    /* The rest are recorded at a loop's header, for guards that were moved before the loop. */                    \
+    REASON(HOISTED, "hoisted")                                                                                     \
+    REASON(HOISTED_AGAIN, "hoisted-again")                                                                         \
     REASON(PREDICATE, "loop-predicate")
 
 #define AS_TRAP_REASON(name, text) TRAP_##name,
@@ -80,8 +80,8 @@ typedef struct Trap {
 
 typedef struct MethodProfile {
     struct Method *method;
-    // Quick code subtracts ENTRY_COST at each entry and BACK_EDGE_COST at each back edge. It starts at
-    // FULL_LEVEL_COUNTDOWN; tiering is told whenever it is negative, and sets it again.
+    // Quick code subtracts ENTRY_COST at each entry and BACK_EDGE_COST at each back edge. Tiering is told
+    // whenever it is negative, and sets it again.
     int32_t countdown;
     uint32_t entry_count;
     uint16_t site_count, cell_count;
@@ -92,7 +92,7 @@ typedef struct MethodProfile {
     uint32_t cells[];
 } MethodProfile;
 
-enum { ENTRY_COST = 8, BACK_EDGE_COST = 1, FULL_LEVEL_COUNTDOWN = 40000 };
+enum { ENTRY_COST = 8, BACK_EDGE_COST = 1 };
 
 // The method's profile, made if need be. Never reaches a safepoint.
 MethodProfile *profile_of(struct Method *method);

@@ -247,9 +247,9 @@ Address element_address(Instruction *array, Instruction *index, BasicType type);
 Instruction *make_access(Builder *builder, Operation operation, IrType type, Address address, Inputs operands);
 Instruction *add_load(Builder *builder, Address address);
 void add_store(Builder *builder, Address address, Instruction *value);
-// Of a field that is assigned once.
-Instruction *add_final_load(Builder *builder, Address address, bool is_trusted);
-void add_final_store(Builder *builder, Address address, Instruction *value);
+// What a final field was last seen to hold, whatever has happened since; or NULL.
+Instruction *final_value(Builder *builder, Address address);
+void remember_final_value(Builder *builder, Address address, Instruction *value);
 void remember_allocation(Builder *builder, Instruction *object);
 // Whether the object is new, and no other thread can have seen it yet.
 bool is_unpublished(const Builder *builder, const Instruction *object);

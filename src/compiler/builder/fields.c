@@ -118,10 +118,33 @@ static Address field_address(Instruction *object, const Field *field) {
     return address_in(object, field_holder(field), field->offset, field->type);
 }
 
-// The library's classes are closed to reflection, so what their constructors have just stored is there to stay.
-static bool keeps_initial_value(const Builder *builder, const Field *field) {
-    if (!builder->is_full || !field_is_final(field) || field_is_static(field)) return false;
-    return is_trusted(field) || (is_library_class(field_holder(field)) && field_holder(field) != library.call_site);
+// A constructor may read its own fields before it assigns them.
+static bool is_in_constructor(const Builder *builder) {
+    for (const Scope *scope = builder->scope; scope; scope = scope->caller)
+        if (method_is_constructor(scope->method)) return true;
+    return false;
+}
+
+static bool is_final_instance_field(const Builder *builder, const Field *field) {
+    return builder->is_full && field_is_final(field) && !field_is_static(field) &&
+           field_holder(field) != library.call_site;
+}
+
+// The library's classes are closed to reflection, so what their constructors have stored is there to stay. A program's
+// may be changed. It is still worth a bet that an object is there, because knowing it lets calls on it be inlined.
+static Instruction *load_final_field(Builder *builder, const Field *field, Address address) {
+    Instruction *earlier = final_value(builder, address);
+    if (earlier && (is_trusted(field) || is_library_class(field_holder(field)))) return earlier;
+    Instruction *value = add_load(builder, address);
+    if (earlier && (earlier->flags & IS_EXACT) && !has_trapped(builder, TRAP_CLASS_GUESS)) {
+        guard(builder, test_of(value, IF_EQUAL, earlier), TRAP_CLASS_GUESS);
+        return earlier;
+    }
+    if (!is_allocation(address.base) && is_trusted(field) && !is_in_constructor(builder)) {
+        if (is_latest(builder, value)) value->flags |= IS_FINAL_FIELD;
+        remember_final_value(builder, address, value);
+    }
+    return value;
 }
 
 Instruction *load_field(Builder *builder, Instruction *object, const Field *field) {
@@ -132,8 +155,8 @@ Instruction *load_field(Builder *builder, Instruction *object, const Field *fiel
     if (value) return value;
 
     Address address = field_address(object, field);
-    value = keeps_initial_value(builder, field) ? add_final_load(builder, address, is_trusted(field))
-                                                : add_load(builder, address);
+    value = is_final_instance_field(builder, field) ? load_final_field(builder, field, address)
+                                                    : add_load(builder, address);
     if (is_latest(builder, value) && value->type == IR_REFERENCE)
         set_declared_type(builder, value, field_holder(field), field_info(field)->descriptor_index,
                           field_descriptor(field));
@@ -150,10 +173,10 @@ static void store_field(Builder *builder, Instruction *object, const Field *fiel
         add_fence(builder, FENCE_RELEASE);
         add_store(builder, address, value);
         add_fence(builder, FENCE_FULL);
-    } else if (keeps_initial_value(builder, field)) {
-        add_final_store(builder, address, value);
     } else {
         add_store(builder, address, value);
+        if (is_allocation(object) && is_final_instance_field(builder, field))
+            remember_final_value(builder, address, value);
     }
 }
 

@@ -97,31 +97,13 @@ void add_store(Builder *builder, Address address, Instruction *value) {
         builder->path.memory = NULL;
 }
 
-// A constructor may read its own fields before it assigns them.
-static bool is_in_constructor(const Builder *builder) {
-    for (const Scope *scope = builder->scope; scope; scope = scope->caller)
-        if (method_is_constructor(scope->method)) return true;
-    return false;
+Instruction *final_value(Builder *builder, Address address) {
+    return is_reachable(builder) ? value_table_find(&builder->values, make_load(builder, address), builder->path.block)
+                                 : NULL;
 }
 
-Instruction *add_final_load(Builder *builder, Address address, bool is_trusted) {
-    if (!is_reachable(builder)) return add_load(builder, address);
-    Instruction *key = make_load(builder, address);
-    Instruction *value = value_table_find(&builder->values, key, builder->path.block);
-    if (value) return value;
-    value = add_load(builder, address);
-    if (is_trusted && !is_allocation(address.base) && !is_in_constructor(builder)) {
-        if (value->operation == IR_LOAD && value->inputs[0] == address.base &&
-            value->access.offset == address.access.offset)
-            value->flags |= IS_FINAL_FIELD;
-        value_table_add(&builder->values, key, value, builder->path.block);
-    }
-    return value;
-}
-
-void add_final_store(Builder *builder, Address address, Instruction *value) {
-    add_store(builder, address, value);
-    if (is_reachable(builder) && is_allocation(address.base))
+void remember_final_value(Builder *builder, Address address, Instruction *value) {
+    if (is_reachable(builder))
         value_table_add(&builder->values, make_load(builder, address), value, builder->path.block);
 }
 
