@@ -18,6 +18,7 @@
     INTRINSIC(CLASS_IS_INTERFACE, "java/lang/Class", "isInterface", "()Z") \
     INTRINSIC(CLASS_GET_SUPERCLASS, "java/lang/Class", "getSuperclass", "()Ljava/lang/Class;") \
     INTRINSIC(CLASS_IS_HIDDEN, "java/lang/Class", "isHidden", "()Z") \
+    INTRINSIC(CLASS_GET_MODIFIERS, "java/lang/Class", "getModifiers", "()I") \
     INTRINSIC(ARRAYCOPY, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V") \
     INTRINSIC(IDENTITY_HASH_CODE, "java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I") \
     INTRINSIC(CURRENT_THREAD, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;") \

@@ -168,6 +168,16 @@ static void build_new_array(Builder *builder, Call *call, Method *method) {
     call_without_inlining(builder, call, method);
 }
 
+// The native method works them out the first time.
+static void build_modifiers(Builder *builder, Call *call, Method *method) {
+    Instruction *class = add_mirrored_class(builder, call->arguments[0]);
+    Instruction *known = add_load(builder, address_of(class, offsetof(Class, modifiers), MEMORY_CHAR, ALIAS_VM));
+    Path unknown = split(builder, test_of(known, IF_EQUAL, int_constant(builder, 0)), RARELY);
+    join(builder, &call->results, add_binary(builder, IR_AND, known, int_constant(builder, ~(ACC_SUPER | ACC_MODULE))));
+    resume(builder, unknown);
+    call_without_inlining(builder, call, method);
+}
+
 // Arrays.copyOf and copyOfRange, for references. An array whose elements need checking takes the call.
 static void build_copy_of(Builder *builder, Call *call, Method *method, Instruction *start) {
     Instruction *original = call->arguments[0], *end = call->arguments[call->count - 2];
@@ -318,6 +328,7 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     case INTRINSIC_INTEGER_VALUE_OF:
     case INTRINSIC_LONG_VALUE_OF: return build_box(builder, call, method);
     case INTRINSIC_NEW_ARRAY: build_new_array(builder, call, method); return true;
+    case INTRINSIC_CLASS_GET_MODIFIERS: build_modifiers(builder, call, method); return true;
     case INTRINSIC_GET_CLASS_ACCESS_FLAGS: {
         Instruction *class = required_class(builder, arguments[0]);
         require(builder, CLASS_PROPERTY(builder, class, kind), IF_NOT_EQUAL, int_constant(builder, KIND_PRIMITIVE));
