@@ -56,6 +56,7 @@ typedef const char *OptionString;  // NULL when not set.
     /* Classes and exceptions */ \
     OPTION(bool, bytecode_verification_remote, "BytecodeVerificationRemote", true, "Verify classes of other loaders than the boot loader") \
     OPTION(bool, bytecode_verification_local, "BytecodeVerificationLocal", false, "Verify the boot loader's classes") \
+    OPTION(bool, relax_access_control_check, "RelaxAccessControlCheck", false, "Let classes from one place on the class path use each other's private members") \
     OPTION(size_t, metaspace_size, "MetaspaceSize", 21 * MB, "Metadata that starts the first collection for unloading classes") \
     OPTION(size_t, max_metaspace_size, "MaxMetaspaceSize", 0, "Limit of metadata; 0 for none") \
     OPTION(int, min_metaspace_free_ratio, "MinMetaspaceFreeRatio", 40, "Least percentage of the high-water mark that a collection leaves free") \

@@ -97,3 +97,12 @@ MethodInfo class_file_original_code(const ClassFile *file, const MethodInfo *met
         memcpy(&original, attribute_find(file, method->attributes, ATTRIBUTE_ORIGINAL_CODE).data, sizeof original);
     return original;
 }
+
+const InnerClass *class_file_own_inner_class(const ClassFile *file) {
+    Attribute attribute = attribute_find(file, file->attributes, ATTRIBUTE_INNER_CLASSES);
+    const InnerClass *entries = attribute.data;
+    for (int index = 0; index < ATTRIBUTE_COUNT(attribute, InnerClass); index++)
+        if (strcmp(constant_class_name(file, entries[index].inner_class_index), class_file_name(file)) == 0)
+            return &entries[index];
+    return NULL;
+}

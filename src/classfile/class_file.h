@@ -439,3 +439,6 @@ static inline int class_file_nest_host_index(const ClassFile *file) {
     IndexList host = attribute_indices(file, file->attributes, ATTRIBUTE_NEST_HOST);
     return host.count ? host.items[0] : 0;
 }
+
+// The entry of the InnerClasses attribute that describes the class itself; NULL for a top-level class.
+const InnerClass *class_file_own_inner_class(const ClassFile *file);

@@ -13,6 +13,7 @@ typedef struct {
     uint16_t *access_flags;
     FieldInfo *field;
     MethodInfo *method;
+    const char *nest_attribute;        // The name of the one that has been read.
     const uint8_t *record_components;  // Of a class: their attributes need lists of their own, so they are read last.
     const uint8_t *record_end;
 } Owner;
@@ -115,12 +116,19 @@ static bool read_exceptions(Parser *parser, const Reading *reading) {
     return read_classes(parser, reading, take_u2(parser), "Exception");
 }
 
+// A class either belongs to a nest or hosts one.
+static bool check_one_nest_attribute(Parser *parser, const Reading *reading) {
+    const char *earlier = reading->owner->nest_attribute;
+    reading->owner->nest_attribute = reading->name;
+    return !earlier || parser_fail(parser, "Conflicting %s and %s attributes", earlier, reading->name);
+}
+
 static bool read_nest_host(Parser *parser, const Reading *reading) {
-    return read_classes(parser, reading, 1, "Nest-host");
+    return check_one_nest_attribute(parser, reading) && read_classes(parser, reading, 1, "Nest-host");
 }
 
 static bool read_nest_members(Parser *parser, const Reading *reading) {
-    return read_classes(parser, reading, take_u2(parser), "Nest member");
+    return check_one_nest_attribute(parser, reading) && read_classes(parser, reading, take_u2(parser), "Nest member");
 }
 
 static bool read_method_parameters(Parser *parser, const Reading *reading) {
@@ -347,10 +355,5 @@ bool parse_class_attributes(Parser *parser) {
     if (!parse_attributes(parser, &owner, &file->attributes) || !parser_is_sound(parser)) return false;
     if (parser->bootstrap_methods_used && !attribute_find(file, file->attributes, ATTRIBUTE_BOOTSTRAP_METHODS).data)
         return parser_fail(parser, "Missing BootstrapMethods attribute");
-    const char *host = attribute_find(file, file->attributes, ATTRIBUTE_NEST_HOST).data;
-    const char *members = attribute_find(file, file->attributes, ATTRIBUTE_NEST_MEMBERS).data;
-    if (host && members)
-        return parser_fail(parser, "Conflicting %s attributes",
-                           host < members ? "NestHost and NestMembers" : "NestMembers and NestHost");
     return !owner.record_components || parse_record_components(parser, &owner);
 }

@@ -1,11 +1,12 @@
 // class_loader.c: defining and finding classes, for ClassLoader, Class.forName and Lookup.
 #include "base/memory.h"
-#include "heap/access.h"
+
 #include "jdk/entry.h"
 #include "jdk/support.h"
 #include "runtime/access_control.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
+#include "runtime/mirror.h"
 #include "runtime/package_access.h"
 #include "runtime/strings.h"
 
@@ -75,7 +76,7 @@ EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean in
     Loader *loader = loader_for(object_of(class_loader));
     Class *class = load_class_by_request(thread, loader, name);
     if (!class) return NULL;
-    Object *domain = caller ? load_reference(object_of(caller), OFFSET_OF(class, protection_domain)) : NULL;
+    Object *domain = caller ? class_protection_domain(class_of_jclass(caller)) : NULL;
     if (!check_domain_access(thread, loader, domain, class)) return NULL;
     return !initialize || initialize_class(thread, class) ? local_class(thread, class) : NULL;
 }

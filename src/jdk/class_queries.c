@@ -1,32 +1,14 @@
 // class_queries.c: what java.lang.Class asks about one class. Its members are in reflection.c, and its relatives in
 // class_relations.c.
-#include "jdk/class_relations.h"
 #include "jdk/entry.h"
 #include "jdk/natives.h"
 #include "jdk/reflection.h"
 #include "runtime/array_copy.h"
 #include "runtime/backtrace.h"
+#include "runtime/mirror.h"
 
-enum {
-    VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
-    PRIMITIVE_MODIFIERS = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT,
-};
-
-// The modifiers as the source had them, which for a nested class only InnerClasses records.
-static int32_t class_modifiers(Class *class) {
-    if (class_is_primitive(class)) return PRIMITIVE_MODIFIERS;
-    if (class_is_array(class)) return (class_modifiers(class_element(class)) & VISIBILITY) | ACC_FINAL | ACC_ABSTRACT;
-    if (!LOAD_RELAXED(&class->modifiers)) {
-        const InnerClass *entry = own_inner_class_entry(class);
-        STORE_RELAXED(&class->modifiers, (entry ? entry->access_flags : class->access_flags) | ACC_SUPER);
-    }
-    return LOAD_RELAXED(&class->modifiers) & ~(ACC_SUPER | ACC_MODULE);
-}
-
-static int32_t class_access_flags(const Class *class) {
-    return class_is_primitive(class) ? PRIMITIVE_MODIFIERS : class->access_flags;
-}
-
+static int32_t class_modifiers(const Class *class) { return class->modifiers; }
+static int32_t class_access_flags(const Class *class) { return class->access_flags; }
 static bool class_is_hidden(const Class *class) { return class->is_hidden; }
 
 // Offers a function of a Class, which cannot throw, both as a VmNative on the first argument and as a JVM_* function.
@@ -118,7 +100,7 @@ EXPORT void JVM_SetClassSigners(JNIEnv *env, jclass class, jobjectArray signers)
 
 EXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass class) {
     ENTER_VM_LEAF(env);
-    return local_reference(thread, load_reference(object_of(class), OFFSET_OF(class, protection_domain)));
+    return local_reference(thread, class_protection_domain(class_of_jclass(class)));
 }
 
 EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass reference) {

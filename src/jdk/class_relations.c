@@ -1,5 +1,4 @@
-#include "jdk/class_relations.h"
-
+// class_relations.c: how classes enclose one another, form nests and permit subclasses, as java.lang.Class shows it.
 #include "base/vector.h"
 #include "jdk/entry.h"
 #include "jdk/reflection.h"
@@ -44,11 +43,8 @@ static bool names_class(const Class *user, int index, const Class *class) {
     return index && strcmp(constant_class_name(user->file, index), class->name) == 0;
 }
 
-const InnerClass *own_inner_class_entry(const Class *class) {
-    InnerClasses entries = inner_classes(class);
-    for (const InnerClass *entry = entries.start; entry != entries.end; entry++)
-        if (names_class(class, entry->inner_class_index, class)) return entry;
-    return NULL;
+static const InnerClass *own_inner_class_entry(const Class *class) {
+    return class->file ? class_file_own_inner_class(class->file) : NULL;
 }
 
 MAY_THROW static bool check_membership(Thread *thread, Class *outer, const Class *inner) {

@@ -97,7 +97,7 @@ Object *reflect_method(Thread *thread, Method *method) {
 
     Object *object = handle_get(member);
     NAMED_PRIMITIVE(int32_t, object, "slot") = method_index(method);
-    NAMED_PRIMITIVE(int32_t, object, "modifiers") = method->access_flags & METHOD_MODIFIERS;
+    NAMED_PRIMITIVE(int32_t, object, "modifiers") = method_declared_flags(method) & METHOD_MODIFIERS;
     return object;
 }
 

@@ -96,7 +96,7 @@ struct Class {
     uint32_t fields_end;              // Where instance fields end, before padding.
     uint32_t gap_start, gap_end;      // Unused bytes among them, which a subclass may fill.
     uint32_t vtable_length;
-    uint16_t modifiers;  // What Class.getModifiers answers, with ACC_SUPER set; 0 until it is asked.
+    uint16_t modifiers;  // As the source had them, which is what Class.getModifiers answers.
 
     bool is_published;  // Until then its name is reserved for it, but no search finds it.
     bool is_hidden;

@@ -66,6 +66,11 @@ static inline bool method_is_abstract(const Method *method) { return method->acc
 static inline bool method_is_synchronized(const Method *method) { return method->access_flags & ACC_SYNCHRONIZED; }
 static inline uint16_t method_index(const Method *method) { return (uint16_t)(method - method->holder->methods); }
 
+// What reflection shows: the VM makes some methods native that the library does not declare so.
+static inline uint16_t method_declared_flags(const Method *method) {
+    return method->info ? method->info->access_flags : method->access_flags;
+}
+
 // Whether a call needs no dispatch, whatever classes are loaded later.
 static inline bool method_is_statically_bound(const Method *method) {
     return method->vtable_index == DISPATCH_DIRECT || (method->access_flags & ACC_FINAL) ||

@@ -1,10 +1,12 @@
 #include "runtime/access_control.h"
 
 #include "base/memory.h"
+#include "base/options.h"
 #include "model/loader.h"
 #include "runtime/class_extras.h"
 #include "runtime/describe.h"
 #include "runtime/exceptions.h"
+#include "runtime/mirror.h"
 #include "runtime/modules.h"
 #include "runtime/resolve.h"
 
@@ -15,9 +17,17 @@ bool can_access_class(const Class *current, const Class *class) {
            package_is_exported_to(class->package, module);
 }
 
+// The oldest compilers let nested classes use each other's private parts directly. With an option, such classes still
+// run if they come from one place on the class path.
+static bool is_access_relaxed(const Class *current, const Class *other) {
+    if (!options.relax_access_control_check || options.bytecode_verification_local) return false;
+    return current->loader == other->loader && current->loader->permanent && !current->package->module->name &&
+           !other->package->module->name && class_protection_domain(current) == class_protection_domain(other);
+}
+
 bool check_class_access(Thread *thread, const Class *current, const Class *class) {
     class = class_element((Class *)class);
-    if (class_is_primitive(class) || can_access_class(current, class)) return true;
+    if (class_is_primitive(class) || can_access_class(current, class) || is_access_relaxed(current, class)) return true;
     if (class->access_flags & ACC_PUBLIC)
         return throw_new(thread, ILLEGAL_ACCESS_ERROR, "%s", describe_module_barrier(current, class).text);
     return throw_new(thread, ILLEGAL_ACCESS_ERROR, "failed to access class %s from class %s (%s)",
@@ -90,7 +100,8 @@ bool can_surely_access_member(const Class *current, const Class *referenced, con
 
 bool can_access_member(Thread *thread, Class *current, Class *referenced, Class *holder, uint16_t access_flags,
                        bool *allowed) {
-    *allowed = can_surely_access_member(current, referenced, holder, access_flags);
+    *allowed =
+        can_surely_access_member(current, referenced, holder, access_flags) || is_access_relaxed(current, holder);
     if (*allowed || !(access_flags & ACC_PRIVATE)) return true;
     if (!class_nest_host(thread, current) || !class_nest_host(thread, holder)) return false;
     *allowed = can_surely_access_member(current, referenced, holder, access_flags);

@@ -16,23 +16,25 @@ static Class *new_class(Loader *loader, Package *package, Class *super, uint16_t
     class->package = package;
     class->super = super;
     class->state = CLASS_INITIALIZED;
-    class->access_flags = visibility | ACC_FINAL | ACC_ABSTRACT;
+    class->modifiers = class->access_flags = visibility | ACC_FINAL | ACC_ABSTRACT;
     class->nest_host = class;
     inherit_dispatch(class, super);
     return class;
 }
 
 static const char *array_name(const Class *component) {
-    AUTO_FREE char *name = class_is_primitive(component) ? checked_format("[%c", basic_type_letter(component->element_type))
-                           : class_is_array(component)   ? checked_format("[%s", component->name)
-                                                         : checked_format("[L%s;", component->name);
+    AUTO_FREE char *name = class_is_primitive(component)
+                               ? checked_format("[%c", basic_type_letter(component->element_type))
+                           : class_is_array(component) ? checked_format("[%s", component->name)
+                                                       : checked_format("[L%s;", component->name);
     return loader_copy_string(component->loader, name);
 }
 
 // Arrays are covariant: the parent of String[] is Object[], and only that one's is Object.
 MAY_THROW static Class *parent_of_array_of(Thread *thread, Class *component) {
     if (!component->super) return library.object;
-    Class *parent = class_is_array(component) ? parent_of_array_of(thread, component->component_type) : component->super;
+    Class *parent =
+        class_is_array(component) ? parent_of_array_of(thread, component->component_type) : component->super;
     return parent ? array_class_of(thread, parent) : NULL;
 }
 
@@ -57,7 +59,9 @@ MAY_THROW static Class *make_array_class(Thread *thread, Class *component) {
         return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Array type exceeds %d dimensions", MAX_ARRAY_DIMENSIONS);
     if (native_stack_is_exhausted(thread)) return throw_stack_overflow(thread);
 
-    Class *class = new_class(component->loader, component->package, library.object, component->access_flags & ACC_PUBLIC);
+    Class *class =
+        new_class(component->loader, component->package, library.object, component->access_flags & ACC_PUBLIC);
+    class->modifiers = (component->modifiers & (ACC_PUBLIC | ACC_PROTECTED | ACC_PRIVATE)) | ACC_FINAL | ACC_ABSTRACT;
     BasicType type = class_basic_type(component);
     size_t element_size = type == TYPE_REFERENCE ? reference_size : basic_type_size(type);
     class->name = array_name(component);

@@ -98,6 +98,8 @@ static Class *build(const Class *draft, Loader *owner, uint32_t *statics_size) {
         AUTO_FREE char *name = checked_format("%s+0x%016" PRIxPTR, draft->name, (uintptr_t) class);
         class->name = loader_copy_string(owner, name);
     }
+    const InnerClass *as_member = class_file_own_inner_class(file);
+    class->modifiers = (as_member ? as_member->access_flags : file->access_flags) & ~ACC_SUPER;
     class->interfaces = copy_to_metaspace(owner, draft->interfaces, class->interface_count * sizeof(Class *));
     class->resolved = loader_allocate(owner, file->constant_count * sizeof(LowAddress));
     class->resolved[file->this_class] = low_address(class);

@@ -41,7 +41,8 @@ static void set_method(Object *member_name, Method *method, const Class *referen
         class = referenced;
     }
 
-    int32_t flags = method->access_flags | (method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD);
+    int32_t flags =
+        method_declared_flags(method) | (method_is_constructor(method) ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD);
     if (method_is_caller_sensitive(method)) flags |= MEMBER_IS_CALLER_SENSITIVE;
     set_target(member_name, method, class, kind, flags);
 }

@@ -3,6 +3,7 @@
 #include "heap/access.h"
 #include "model/library.h"
 #include "runtime/calls.h"
+#include "runtime/mirror.h"
 
 // A check that this thread is making.
 typedef struct Check {
@@ -18,10 +19,6 @@ static bool has_security_manager(void) {
            load_reference(class_mirror(library.system), OFFSET_OF(system, security));
 }
 
-static Object *domain_of(const Class *class) {
-    return load_reference(class_mirror(class), OFFSET_OF(class, protection_domain));
-}
-
 // A security manager of the application's own may need the very class that it is being asked about.
 static bool is_being_checked(const Class *class, const Object *domain) {
     for (const Check *check = innermost; check; check = check->outer)
@@ -30,7 +27,7 @@ static bool is_being_checked(const Class *class, const Object *domain) {
 }
 
 bool package_access_is_checked(const Class *user) {
-    return user->loader->named != boot_loader && has_security_manager() && domain_of(user);
+    return user->loader->named != boot_loader && has_security_manager() && class_protection_domain(user);
 }
 
 bool check_domain_access(Thread *thread, Loader *loader, Object *domain, Class *class) {
@@ -52,5 +49,6 @@ bool check_domain_access(Thread *thread, Loader *loader, Object *domain, Class *
 }
 
 bool check_package_access(Thread *thread, const Class *user, Class *class) {
-    return !package_access_is_checked(user) || check_domain_access(thread, user->loader, domain_of(user), class);
+    return !package_access_is_checked(user) ||
+           check_domain_access(thread, user->loader, class_protection_domain(user), class);
 }

@@ -9,7 +9,7 @@ import java.util.List;
 
 // flags: --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
 
-/** Natives of java.lang.invoke that only reflection reaches. */
+/** Natives of java.lang.invoke that only reflection reaches. (HotSpot leaves the names of what it finds null.) */
 public class MemberSearches {
     static class Base {
         int inherited;
