@@ -160,7 +160,7 @@ class Generator:
             (5, lambda: f"{self.one_of(*self.nodes[1:])} = {self.new_node()};"),
             (2, lambda: f"{self.node()}.next = {self.new_node()};"),
             (1, lambda: f"{self.node()}.{self.one_of('data = s0', 'data = new int[] {i0, 4}', 'any = boxed', 'any = wide')};"),
-            (2, lambda: self.one_of(f"boxed = {self.integer(1)};", "boxed++;", f"wide += {self.integer(1)};")),
+            (2, lambda: self.one_of(f"boxed = (int) {self.integer(1)};", "boxed++;", f"wide += {self.integer(1)};")),
             (0.5, lambda: self.one_of("{ Node swap = n1; n1 = n2; n2 = swap; }", "s0 = new int[] {s0[1], s0[2], i0};",
                                       "a1 = a0;", "grid[0] = a1;")),
             (1, self.escape))

@@ -2,6 +2,17 @@
 
 #include "base/vector.h"
 
+bool has_regular_loops(const Graph *graph) {
+    for (uint32_t index = 0; index < graph->loop_count; index++) {
+        const Block *header = graph->loops[index]->header;
+        for (uint32_t edge = 1; edge < header->predecessor_count; edge++)
+            if (header->predecessors[edge]->id < header->id) return false;
+    }
+    return !graph->is_irreducible;
+}
+
+// ---- Values ----
+
 static Instruction *insert_folded(Graph *graph, Instruction *position, Instruction *instruction) {
     Instruction *equal = fold(graph, instruction);
     if (equal) return equal;

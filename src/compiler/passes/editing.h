@@ -5,6 +5,9 @@
 
 static inline bool is_loop_header(const Block *block) { return block->loop && block->loop->header == block; }
 
+// Whether every cycle has a header, and every header is entered from its first predecessor only.
+bool has_regular_loops(const Graph *graph);
+
 // ---- Values. These insert before `position`, unless the result folds to a value that exists. ----
 
 Instruction *insert_unary(Graph *graph, Instruction *position, Operation operation, IrType type, Instruction *value);

@@ -2,7 +2,7 @@
 
 #include "model/class.h"
 
-static const Class *class_named_by(const Instruction *value) {
+const Class *class_named_by(const Instruction *value) {
     return value->operation == IR_SYMBOL && value->symbol.kind == TARGET_CLASS ? value->symbol.target : NULL;
 }
 

@@ -4,5 +4,8 @@
 
 #include "compiler/ir/ir.h"
 
+// NULL unless `value` is the symbol of a class.
+const struct Class *class_named_by(const Instruction *value);
+
 // The value of an immutable load or of a subtype test, or NULL if it is unknown or the instruction is of another kind.
 Instruction *fold_metadata(Graph *graph, const Instruction *instruction);

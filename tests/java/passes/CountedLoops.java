@@ -29,6 +29,14 @@ public class CountedLoops {
         return sum;
     }
 
+    // IR hoist: load in loops before 2, after 1
+    static int typedByItsArray(Object[] array, int count) {
+        int sum = array[0] == null ? 1 : 0;
+        for (int index = 0; index < count; index++)
+            if (array instanceof CountedLoops[] loops) sum += loops[0].factor;
+        return sum;
+    }
+
     // IR predicates: guard before 2, after 1
     // IR unroll: load in loops before 1, after 9
     // IR unroll: poll before 1, after 1
@@ -108,6 +116,7 @@ public class CountedLoops {
             equal(2, other.changing(other, 9));
             equal(30 + 45, maybeNull(loops, 10) + maybeNull(null, 10));
             equal(100 + 100 + 99, whole(ones) + indirect(ones, 100) + previous(ones, 100));
+            equal(30, typedByItsArray(new CountedLoops[] {loops}, 10) + typedByItsArray(new Object[] {""}, 10));
             shift(target, 0, 99);
             equal(-1, find(ones, 1) + find(ones, 2));
             equal(100, trips(0, 300));

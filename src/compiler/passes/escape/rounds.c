@@ -6,6 +6,7 @@
 #include "compiler/passes/locations.h"
 #include "compiler/passes/metadata.h"
 #include "compiler/passes/optimizations.h"
+#include "runtime/exceptions.h"
 
 enum { MAX_ROUNDS = 16 };
 
@@ -153,7 +154,9 @@ static void keep(Analysis *analysis, Point *point, Instruction *instruction, boo
 static void visit_instruction(Analysis *analysis, Point *point, Instruction *instruction) {
     point->position = instruction;
     bool has_state_after = instruction->operation == IR_CALL || instruction->operation == IR_MONITOR_ENTER;
-    if (instruction->state && !has_state_after) set_anchor(analysis, point, instruction);
+    // An exception from an inlined method is thrown on with the state before its invoke, which must not run again.
+    bool is_throw = instruction->operation == IR_CALL_RUNTIME && instruction->function == (const void *)throw_object;
+    if (instruction->state && !has_state_after && !is_throw) set_anchor(analysis, point, instruction);
     if (!try_eliminating(analysis, point, instruction)) keep(analysis, point, instruction, has_state_after);
 }
 
@@ -161,13 +164,14 @@ static void visit_instruction(Analysis *analysis, Point *point, Instruction *ins
 
 typedef struct {
     Analysis *analysis;
-    bool *is_bypassed;                    // By block: the branch before it never goes there.
+    bool *is_bypassed;  // By block: the branch before it never goes there.
     VECTOR(Instruction *) failing_guards;
 } Round;
 
 static Point enter_block(Round *round, Block *block) {
     Analysis *analysis = round->analysis;
-    if (block->id == 0) return (Point){.statuses = ARENA_ARRAY(analysis->scratch, const Status *, analysis->candidates.count)};
+    if (block->id == 0)
+        return (Point){.statuses = ARENA_ARRAY(analysis->scratch, const Status *, analysis->candidates.count)};
     if (round->is_bypassed[block->id]) return (Point){0};
     if (is_loop_header(block)) return enter_loop(analysis, block);
     if (block->predecessor_count > 1 || block->first->operation == IR_PHI) return enter_merge(analysis, block);
@@ -264,7 +268,7 @@ static bool converge(Analysis *analysis) {
 
 void eliminate_allocations(Compilation *compilation) {
     Graph *graph = &compilation->graph;
-    if (!options.do_escape_analysis || !options.eliminate_allocations || graph->is_irreducible) return;
+    if (!options.do_escape_analysis || !options.eliminate_allocations || !has_regular_loops(graph)) return;
     Analysis analysis = {.graph = graph,
                          .value_count = graph->instruction_count,
                          .candidates.arena = graph->arena,

@@ -8,6 +8,7 @@
 // fails, perhaps only because the profile was out of date, the second grade takes those that every trip reaches.
 #include "compiler/passes/locations.h"
 #include "compiler/passes/loops/loops.h"
+#include "compiler/passes/metadata.h"
 #include "compiler/passes/optimizations.h"
 #include "model/class.h"
 
@@ -22,7 +23,7 @@ typedef struct {
     VECTOR(Instruction *) stores;  // Complete unless all locations are written.
     uint32_t *tested_in;           // By id: the mark of the loop in which a test of this value has stayed.
     uint32_t value_count, mark;
-    bool is_past_invariant_branch;
+    bool is_past_invariant_branch, is_past_array_type_test;
 } Hoister;
 
 // ---- Safety ----
@@ -38,7 +39,18 @@ static void note_tested(Hoister *hoister, const Instruction *value, int depth) {
     for (uint32_t index = 0; index < value->input_count; index++) note_tested(hoister, value->inputs[index], depth - 1);
 }
 
+// An array's type tells that of its elements, which value numbering may have found under other names.
+static bool tests_type_of_invariant_array(const LoopBody *body, const Instruction *test) {
+    if (test->inputs[0]->operation == IR_IS_SUBTYPE) test = test->inputs[0];
+    const Class *class = test->input_count == 2 ? class_named_by(test->inputs[1]) : NULL;
+    if (!class || class->kind != KIND_OBJECT_ARRAY) return false;
+    const Instruction *tested = test->inputs[0];
+    while (tested->type == IR_LONG && is_metadata_load(tested)) tested = tested->inputs[0];
+    return is_invariant(body, tested);
+}
+
 static void note_staying_test(Hoister *hoister, const Instruction *test) {
+    hoister->is_past_array_type_test |= tests_type_of_invariant_array(hoister->body, test);
     // That two unknown objects are the same, or not, says nothing about either.
     if (test->inputs[0]->type == IR_REFERENCE && !is_literal(test->inputs[0]) && !is_literal(test->inputs[1])) return;
     for (uint32_t index = 0; index < test->input_count; index++)
@@ -47,6 +59,7 @@ static void note_staying_test(Hoister *hoister, const Instruction *test) {
 
 static bool is_safe_base(const Hoister *hoister, const Instruction *base) {
     if (is_literal(base)) return !is_constant(base);
+    if (hoister->is_past_array_type_test) return false;
     if (base->id >= hoister->value_count || hoister->tested_in[base->id] == hoister->mark) return false;
     return !is_metadata_load(base) || is_safe_base(hoister, base->inputs[0]);
 }
@@ -165,7 +178,7 @@ void hoist_invariants(Compilation *compilation) {
     VECTOR_FOR_EACH(&bodies, body) {
         hoister.body = body;
         hoister.mark = graph_new_mark(graph);
-        hoister.is_past_invariant_branch = false;
+        hoister.is_past_invariant_branch = hoister.is_past_array_type_test = false;
         find_stores(&hoister);
         VECTOR_FOR_EACH(&body->blocks, block) hoist_from_block(&hoister, *block);
     }

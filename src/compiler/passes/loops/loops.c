@@ -4,7 +4,7 @@
 
 LoopBodies find_loop_bodies(Graph *graph) {
     LoopBodies bodies = {.arena = graph->arena};
-    if (graph->is_irreducible || !graph->loop_count) return bodies;
+    if (!graph->loop_count || !has_regular_loops(graph)) return bodies;
     VECTOR_RESERVE(&bodies, graph->loop_count);
     LoopBody **by_header = ARENA_ARRAY(graph->arena, LoopBody *, graph->block_count);
     Substitution *substitution = ARENA_NEW(graph->arena, Substitution);

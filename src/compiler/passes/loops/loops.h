@@ -1,7 +1,7 @@
 // loops.h: what the passes over loops share.
 //
 // A header's first predecessor, the preheader, is the only way in; the others, the latches, end in back edges.
-// Irreducible graphs are left alone.
+// Graphs in which that is not so are left alone.
 #pragma once
 
 #include "base/vector.h"

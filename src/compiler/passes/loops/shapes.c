@@ -88,7 +88,7 @@ static void shape_loop(Substitution *substitution, Block *header) {
 
 void shape_loops(Compilation *compilation) {
     Graph *graph = &compilation->graph;
-    if (graph->is_irreducible) return;
+    if (!has_regular_loops(graph)) return;
     Substitution substitution = {.graph = graph};
     uint32_t block_count = graph->block_count;
     for (uint32_t index = 0; index < graph->loop_count; index++) shape_loop(&substitution, graph->loops[index]->header);
