@@ -114,6 +114,12 @@ void log_set_enabled(LogTopic topic, bool enabled) {
     if (output) switch_topics(output, 1U << topic, enabled);
 }
 
+bool log_is_on_standard_output(LogTopic topic) {
+    for (const Output *output = outputs; output < outputs + output_count; output++)
+        if (output->file == stdout && output->topics >> topic & 1) return true;
+    return false;
+}
+
 static const char *next_tag(const char *tags) {
     tags += strcspn(tags, TAG_SEPARATORS);
     return *tags ? tags + 1 : tags;

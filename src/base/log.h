@@ -40,6 +40,7 @@ COLD PRINTF_LIKE(2) void log_line(LogTopic topic, const char *format, ...);
 
 // Switches a topic on or off for standard output.
 void log_set_enabled(LogTopic topic, bool enabled);
+bool log_is_on_standard_output(LogTopic topic);
 // Applies what follows "-Xlog:". Prints the cause and returns false if it is malformed.
 bool log_configure(const char *specification);
 // Starts the clock that dates each line.

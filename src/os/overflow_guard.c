@@ -9,6 +9,13 @@ static __thread void *guard_page;
 static __thread bool owns_signal_stack;
 
 void os_guard_overflow(void *signal_stack, size_t size, void *unguarded_page) {
+    // Compiled code tests for null by faulting, and a host may attach a thread that blocks every signal.
+    sigset_t faults;
+    sigemptyset(&faults);
+    sigaddset(&faults, SIGSEGV);
+    sigaddset(&faults, SIGBUS);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
+
     stack_t earlier;
     if (sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = size}, &earlier) == 0) {
         owns_signal_stack = earlier.ss_flags & SS_DISABLE;

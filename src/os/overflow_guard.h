@@ -7,5 +7,5 @@
 // `unguarded_page` is the lowest page of its own stack if nothing below that would fault, and otherwise NULL.
 void os_guard_overflow(void *signal_stack, size_t size, void *unguarded_page);
 
-// Leaves the calling thread as it was before.
+// Leaves the calling thread's stacks as they were before.
 void os_unguard_overflow(void);

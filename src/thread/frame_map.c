@@ -5,22 +5,13 @@
 // Stands for a frame that holds only its arguments, whether or not the method will ever read them.
 enum { ARGUMENTS_BCI = -1 };
 
-static void map_arguments(const Method *method, uint64_t *references) {
-    int slot = 0;
-    if (!method_is_static(method)) references[slot++] = 1;
-    for (DescriptorIterator parameter = descriptor_iterate(method_descriptor(method)); descriptor_next(&parameter);) {
-        if (parameter.type == TYPE_REFERENCE) references[slot / 64] |= UINT64_C(1) << slot % 64;
-        slot += basic_type_slots(parameter.type);
-    }
-}
-
 static FrameMap *compute(const Method *method, int32_t bci) {
     const MethodInfo *info = method->info;
     int words = slot_set_words(MAXIMUM(info->max_locals, info->argument_slots) + info->max_stack);
     FrameMap *map = metaspace_allocate(&method->holder->loader->metaspace, sizeof *map + words * sizeof(uint64_t));
     map->bci = bci;
     if (bci == ARGUMENTS_BCI) {
-        map_arguments(method, map->references);
+        flow_argument_map(method_descriptor(method), method_is_static(method), map->references);
     } else {
         Flow *flow = flow_analyze(method->holder->file, info);
         flow_reference_map(flow, bci, map->references);
