@@ -48,6 +48,7 @@ static const Pass passes[] = {
     {"predicates", predicate_loops, AT_FULL},
     {"dead-values", remove_dead_code, AT_FULL},
     {"selections", convert_branches_to_selections, AT_FULL},
+    {"vectors", vectorize_loops, AT_FULL},
     {"unroll", unroll_loops, AT_FULL},
     {"indices", share_indices, AT_FULL},
     {"barriers", remove_barriers, AT_BOTH},

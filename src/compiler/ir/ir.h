@@ -112,6 +112,7 @@ struct Instruction {
         TrapReason trap;
         KnownObject *object;
         VirtualShape *shape;
+        const struct VectorLoop *vector_loop;
         const void *function;  // A TARGET_SYMBOL.
         struct {
             const void *target;

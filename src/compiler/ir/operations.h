@@ -145,6 +145,9 @@ typedef enum {
     /* Calls the C `function` with the inputs, of any type, all of which fit in registers. It neither stops nor */     \
     /* throws. It writes any memory, unless WRITES_NOTHING is set. */                                                  \
     OPERATION(CALL_LEAF, "call_leaf", 0)                                                                               \
+    /* Runs `vector_loop` (ir/vector_loop.h) over a elements, a multiple of its lanes, with the other inputs. */       \
+    /* Used only if machine_supports() it. */                                                                          \
+    OPERATION(VECTOR_LOOP, "vector_loop", KILLS_MEMORY)                                                                \
                                                                                                                        \
     OPERATION(JUMP, "jump", IS_TERMINATOR)                                                                             \
     /* Goes to successor 0 if the comparison holds, else to successor 1. */                                            \

@@ -109,9 +109,9 @@ int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destinatio
 // The index of the first element that differs, or the complement of the number left unchecked: none.
 int32_t leaf_mismatch(Object *left, int64_t left_offset, Object *right, int64_t right_offset, int32_t length,
                       int32_t scale) {
+    if (!left || !right) return LEAF_DECLINED;  // Memory outside the heap may fault, which only compiled code survives.
     size_t size = (size_t)length << scale;
-    size_t index = first_difference((const uint8_t *)((uintptr_t)left + left_offset),
-                                    (const uint8_t *)((uintptr_t)right + right_offset), size);
+    size_t index = first_difference((const uint8_t *)left + left_offset, (const uint8_t *)right + right_offset, size);
     return index == size ? ~0 : (int32_t)(index >> scale);
 }
 

@@ -27,6 +27,9 @@ void hoist_invariants(Compilation *compilation);
 // Removes range checks from counted loops, after proving them, or testing the ends of the range before the loop.
 void predicate_loops(Compilation *compilation);
 
+// Makes most trips of simple loops over arrays in vectors.
+void vectorize_loops(Compilation *compilation);
+
 // Runs small counted loops in strips of several trips, with one test and one poll for each strip.
 void unroll_loops(Compilation *compilation);
 

@@ -146,7 +146,8 @@ void x86_unary(Assembler *assembler, Encoding encoding, Width width, Operand ope
 void x86_vex(Assembler *assembler, Encoding encoding, Width width, int reg, int source, Operand operand) {
     begin_instruction(assembler, operand);
     unsigned extensions = extension_bits(reg, operand);
-    unsigned tail = (source == NO_REGISTER ? 15u : ~(unsigned)source & 15) << 3 | prefix_of(encoding);
+    unsigned tail = (source == NO_REGISTER ? 15u : ~(unsigned)source & 15) << 3 | (encoding & VEX_256 ? 4 : 0) |
+                    prefix_of(encoding);
     if (width != WIDTH_64 && escape_of(encoding) == 1 && !(extensions & (REX_X | REX_B))) {
         put8(assembler, 0xc5);
         put8(assembler, (extensions & REX_R ? 0 : 0x80) | tail);
@@ -282,6 +283,7 @@ void x86_sign_extend_accumulator(Assembler *assembler, Width width) {
 }
 
 void x86_lock(Assembler *assembler) { x86_bytes(assembler, "\xf0", 1); }
+void x86_zero_upper_halves(Assembler *assembler) { x86_bytes(assembler, "\xc5\xf8\x77", 3); }
 void x86_pause(Assembler *assembler) { x86_bytes(assembler, "\xf3\x90", 2); }
 
 void x86_inline_byte(Assembler *assembler, unsigned byte) { x86_bytes(assembler, (uint8_t[]){0xa8, (uint8_t)byte}, 2); }

@@ -106,6 +106,7 @@ void x86_compare_address(Assembler *assembler, Operand operand, Operand address)
 void x86_sign_extend_accumulator(Assembler *assembler, Width width);  // Into rdx.
 void x86_lock(Assembler *assembler);                                  // Prefixes the next encoding.
 void x86_inline_byte(Assembler *assembler, unsigned byte);  // Data within an instruction that only changes the flags.
+void x86_zero_upper_halves(Assembler *assembler);           // Or C code without AVX would be slowed.
 void x86_pause(Assembler *assembler);
 void x86_return(Assembler *assembler);
 void x86_trap(Assembler *assembler);

@@ -75,6 +75,10 @@ void emit_float_conversion(Generator *generator, Instruction *instruction);
 void emit_reinterpret(Generator *generator, Instruction *instruction);
 Flags emit_float_comparison(Generator *generator, const Instruction *comparison);
 
+// emit_vectors.c
+
+void emit_vector_loop(Generator *generator, Instruction *instruction);
+
 // emit_memory.c
 
 void emit_load(Generator *generator, Instruction *load);

@@ -16,6 +16,7 @@ enum {
     BYTE_REGISTER = 1 << 15,  // The register is read or written as a byte.
     BYTE_OPERAND = 1 << 16,   // So is the operand.
     HAS_BYTE_FORM = 1 << 17,  // Clearing the opcode's lowest bit makes it work on bytes.
+    VEX_256 = 1 << 18,        // On whole 32-byte registers.
 };
 
 #define DIGIT(digit) ((digit) << DIGIT_SHIFT)

@@ -85,6 +85,7 @@ static void emit_operation(Generator *generator, Instruction *instruction) {
     case IR_REINTERPRET: emit_reinterpret(generator, instruction); break;
     case IR_SELECT: emit_select(generator, instruction); break;
 
+    case IR_VECTOR_LOOP: emit_vector_loop(generator, instruction); break;
     case IR_LOAD: emit_load(generator, instruction); break;
     case IR_STORE: emit_store(generator, instruction); break;
     case IR_COMPARE_AND_SET:
