@@ -23,7 +23,7 @@ bool native_does_nothing(UNUSED Thread *thread, UNUSED Value *locals, Value *res
 }
 
 bool natives_initialize(void) {
-    AUTO_FREE char *path = checked_format("%s/libjava.so", property_get("sun.boot.library.path"));
+    AUTO_FREE char *path = jdk_library_path("libjava.so");
     libjava = os_library_open(path);
     if (!libjava) log_error("Unable to load native library: %s", os_library_error());
     return libjava;

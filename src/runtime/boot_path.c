@@ -20,7 +20,8 @@ static VECTOR(Location) locations;
 static void add_locations(const char *module, const char *paths) {
     MUTEX_SCOPE(&lock);
     for (size_t length; *paths; paths += length + (paths[length] == ':'))
-        if ((length = strcspn(paths, ":"))) VECTOR_PUSH(&locations, (Location){module, checked_strndup(paths, length), NULL});
+        if ((length = strcspn(paths, ":")))
+            VECTOR_PUSH(&locations, (Location){module, checked_strndup(paths, length), NULL});
 }
 
 void boot_path_append(const char *path) { add_locations(NULL, path); }
@@ -42,7 +43,7 @@ bool boot_path_initialize(void) {
 static void *zip_function(const char *name) {
     static void *library;
     if (!library) {
-        AUTO_FREE char *path = checked_format("%s/libzip.so", property_get("sun.boot.library.path"));
+        AUTO_FREE char *path = jdk_library_path("libzip.so");
         if (!(library = os_library_open(path))) FATAL("cannot load %s: %s", path, os_library_error());
     }
     return os_library_symbol(library, name);

@@ -11,6 +11,7 @@
 #include "runtime/mirror.h"
 #include "runtime/modules.h"
 #include "runtime/monitor.h"
+#include "runtime/package_access.h"
 #include "runtime/strings.h"
 
 static bool is_builtin_loader(const Object *class_loader, const char *class_name) {
@@ -126,13 +127,18 @@ MAY_THROW static bool ask_loader(Thread *thread, Loader *loader, const char *nam
     return (!locks || monitor_exit_jni(thread, loader_object(loader))) && succeeded;
 }
 
+// The built-in loaders pass the packages of the boot loader's modules straight on, so they need not be asked. But the
+// application loader first consults any security manager, which may restrict packages outside java.*.
+static bool may_bypass(const Loader *loader, const char *name) {
+    return loader->trusted || (loader->permanent && (!has_security_manager() || !strncmp(name, "java/", 5)));
+}
+
 MAY_THROW static bool load_named(Thread *thread, Loader *loader, const char *name, size_t length, Class **class) {
     if ((*class = dictionary_find(loader, name, length))) return true;
     AUTO_FREE char *terminated = checked_strndup(name, length);
-    Module *boot_module = loader->permanent ? boot_module_for_class(terminated) : NULL;
+    Module *boot_module = may_bypass(loader, terminated) ? boot_module_for_class(terminated) : NULL;
     if (loader == boot_loader) return load_from_boot_path(thread, boot_module, terminated, class);
 
-    // The built-in loaders pass the packages of the boot loader's modules straight on, so they need not be asked.
     if (boot_module && !load_named(thread, boot_loader, name, length, class)) return false;
     return *class ? record_initiation(thread, loader, *class) : ask_loader(thread, loader, terminated, class);
 }

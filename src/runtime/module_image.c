@@ -74,7 +74,8 @@ static bool is_location_of(const uint64_t *attributes, const char *module, const
     size_t length = strlen(parent);
     if (length && (strncmp(class_name, parent, length) != 0 || class_name[length++] != '/')) return false;
     return !strcmp(class_name + length, image.strings + attributes[BASE]) &&
-           !strcmp(module, image.strings + attributes[MODULE]) && !strcmp("class", image.strings + attributes[EXTENSION]);
+           !strcmp(module, image.strings + attributes[MODULE]) &&
+           !strcmp("class", image.strings + attributes[EXTENSION]);
 }
 
 // Only `jlink --compress` makes such entries, in formats that the JDK's own library knows.
@@ -83,7 +84,7 @@ static bool read_compressed(const char *module, const char *class_name, uint8_t 
     static void *library, *file;
     MUTEX_SCOPE(&lock);
     if (!file) {
-        AUTO_FREE char *path = checked_format("%s/libjimage.so", property_get("sun.boot.library.path"));
+        AUTO_FREE char *path = jdk_library_path("libjimage.so");
         if (!(library = os_library_open(path))) return false;
         void *(*open_image)(const char *, int32_t *) = os_library_symbol(library, "JIMAGE_Open");
         if (!(file = open_image(image.path, &(int32_t){0}))) return false;
@@ -106,9 +107,9 @@ uint8_t *module_image_read(const char *module, const char *class_name, size_t *l
 
     *length = attributes[SIZE];
     uint8_t *bytes = checked_malloc(*length);
-    if (attributes[COMPRESSED_SIZE]
-            ? read_compressed(module, class_name, bytes)
-            : pread(image.descriptor, bytes, *length, (off_t)(image.index_size + attributes[OFFSET])) == (ssize_t)*length)
+    if (attributes[COMPRESSED_SIZE] ? read_compressed(module, class_name, bytes)
+                                    : pread(image.descriptor, bytes, *length,
+                                            (off_t)(image.index_size + attributes[OFFSET])) == (ssize_t)*length)
         return bytes;
     free(bytes);
     return NULL;

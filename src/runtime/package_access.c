@@ -14,7 +14,7 @@ typedef struct Check {
 
 static __thread const Check *innermost;
 
-static bool has_security_manager(void) {
+bool has_security_manager(void) {
     return library.system && library.system->mirror &&
            load_reference(class_mirror(library.system), OFFSET_OF(system, security));
 }

@@ -3,6 +3,8 @@
 
 #include "model/loader.h"
 
+bool has_security_manager(void);
+
 // Whether a class that `user` names must pass check_package_access. Never reaches a safepoint.
 bool package_access_is_checked(const Class *user);
 

@@ -1,5 +1,6 @@
 #include "runtime/properties.h"
 
+#include "base/memory.h"
 #include "base/string_map.h"
 #include "base/vector.h"
 
@@ -16,3 +17,9 @@ const char *property_get(const char *key) { return string_map_get(&values, key);
 size_t property_count(void) { return keys.count; }
 const char *property_key_at(size_t index) { return keys.items[index]; }
 const char *property_value_at(size_t index) { return property_get(keys.items[index]); }
+
+// The command line can only append to the property, so the JDK's directory comes first.
+char *jdk_library_path(const char *file_name) {
+    const char *directories = property_get("sun.boot.library.path");
+    return checked_format("%.*s/%s", (int)strcspn(directories, ":"), directories, file_name);
+}

@@ -10,3 +10,6 @@ const char *property_get(const char *key);  // NULL if it is not set.
 size_t property_count(void);
 const char *property_key_at(size_t index);
 const char *property_value_at(size_t index);
+
+// The path of one of the JDK's own native libraries, which the caller frees.
+char *jdk_library_path(const char *file_name);

@@ -4,6 +4,7 @@ import static jdk.internal.org.objectweb.asm.Opcodes.*;
 import static support.Check.*;
 import static support.Classes.OBJECT;
 
+import java.lang.invoke.MethodType;
 import java.security.Permission;
 import jdk.internal.org.objectweb.asm.Type;
 import support.Classes;
@@ -21,7 +22,8 @@ public class PackageAccess {
 
         @Override
         public void checkPackageAccess(String name) {
-            if (isClosed && name.equals("java.util.zip")) throw new SecurityException(name);
+            if (isClosed && (name.equals("java.util.zip") || name.equals("javax.net")))
+                throw new SecurityException(name);
         }
     }
 
@@ -46,6 +48,9 @@ public class PackageAccess {
             thrown(SecurityException.class, () -> classes.run(name));
         thrown(SecurityException.class, () -> classes.loadClass("Heir"));
         thrown(SecurityException.class, () -> Class.forName("java.util.zip.Adler32"));
+        ClassLoader application = ClassLoader.getSystemClassLoader();
+        thrown(SecurityException.class,
+                () -> MethodType.fromMethodDescriptorString("()Ljavax/net/SocketFactory;", application));
         same(java.util.BitSet.class, classes.run("Harmless"));
 
         // A refusal is no LinkageError, so it does not last.

@@ -12,11 +12,11 @@ import support.Classes;
 /** With the option, classes that lie together on the class path may use each other's private members; no others may. */
 public class RelaxedAccess {
     static Classes.Definition owner(Classes classes) {
-        return classes.addClass("classes/Owner", OBJECT).returning(ACC_PRIVATE | ACC_STATIC, "secret", 7);
+        return classes.add(V1_4, ACC_PUBLIC, "classes/Owner", OBJECT).returning(ACC_PRIVATE | ACC_STATIC, "secret", 7);
     }
 
     static Classes.Definition prying(Classes classes) {
-        return classes.addClass("classes/Prying", OBJECT).run("()I", code -> {
+        return classes.add(V1_4, ACC_PUBLIC, "classes/Prying", OBJECT).run("()I", code -> {
             code.visitMethodInsn(INVOKESTATIC, "classes/Owner", "secret", "()I", false);
             code.visitInsn(IRETURN);
         });

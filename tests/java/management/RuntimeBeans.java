@@ -10,6 +10,8 @@ import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.lang.management.MonitorInfo;
 
+// flags: -Xlog:gc:file=collections.log -Dsun.boot.library.path=elsewhere
+
 /** Options that change while the VM runs, and figures that monitoring tools read. */
 public class RuntimeBeans {
     static void manageableOptions() {
@@ -56,6 +58,7 @@ public class RuntimeBeans {
     }
 
     public static void main(String[] arguments) throws Throwable {
+        that(!getMemoryMXBean().isVerbose());  // A log in a file does not count.
         manageableOptions();
         initialSizes();
         waitingThread();
