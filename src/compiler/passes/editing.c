@@ -88,6 +88,12 @@ Instruction *instruction_copy(Graph *graph, const Instruction *original) {
 
 // ---- Edges ----
 
+uint32_t successor_index(const Block *block, const Block *successor) {
+    uint32_t index = 0;
+    while (block->successors[index] != successor) index++;
+    return index;
+}
+
 static void unlink_successor(Block *block, Block *successor) {
     block_remove_predecessor(successor, block_predecessor_index(successor, block));
 }
@@ -158,37 +164,55 @@ Instruction *substitute(const Substitution *substitution, Instruction *value) {
     return image ? image : value;
 }
 
-typedef VECTOR(Instruction *) VirtualObjects;
+typedef struct {
+    Graph *graph;
+    ValueMap *map;
+    void *context;
+    VECTOR(Instruction *) virtual_objects;  // They may form cycles, so each is copied once for the whole chain.
+} StateMapping;
 
-// Virtual objects may form cycles, so each is copied once for a whole chain of states.
-static Instruction *substitute_state_value(Substitution *substitution, Instruction *value, VirtualObjects *copies) {
-    if (!value || value->operation != IR_VIRTUAL_OBJECT) return substitute(substitution, value);
-    VECTOR_FOR_EACH(copies, copy) {
+static Instruction *map_value(StateMapping *mapping, Instruction *value) {
+    if (!value) return NULL;
+    if (value->operation != IR_VIRTUAL_OBJECT) return mapping->map(mapping->context, value);
+    VECTOR_FOR_EACH(&mapping->virtual_objects, copy) {
         if ((*copy)->shape == value->shape) return *copy;
     }
-    Instruction *copy = instruction_copy(substitution->graph, value);
-    VECTOR_PUSH(copies, copy);
+    Instruction *copy = instruction_copy(mapping->graph, value);
+    VECTOR_PUSH(&mapping->virtual_objects, copy);
     for (uint32_t index = 0; index < copy->input_count; index++)
-        copy->inputs[index] = substitute_state_value(substitution, copy->inputs[index], copies);
+        copy->inputs[index] = map_value(mapping, copy->inputs[index]);
     return copy;
 }
 
-// The states that mention nothing with an image stay shared.
-static FrameState *substitute_chain(Substitution *substitution, FrameState *state, VirtualObjects *copies) {
+static FrameState *map_chain(StateMapping *mapping, FrameState *state) {
     if (!state) return NULL;
-    FrameState *caller = substitute_chain(substitution, state->caller, copies);
-    FrameState *image = caller == state->caller ? state : state_copy(substitution->graph, state);
+    FrameState *caller = map_chain(mapping, state->caller);
+    FrameState *image = caller == state->caller ? state : state_copy(mapping->graph, state);
     for (uint32_t slot = 0; slot < state_value_count(state); slot++) {
-        Instruction *value = substitute_state_value(substitution, state->values[slot], copies);
+        Instruction *value = map_value(mapping, state->values[slot]);
         if (value == state->values[slot]) continue;
-        if (image == state) image = state_copy(substitution->graph, state);
+        if (image == state) image = state_copy(mapping->graph, state);
         image->values[slot] = value;
     }
     image->caller = caller;
     return image;
 }
 
+FrameState *map_state(Graph *graph, FrameState *state, ValueMap *map, void *context) {
+    return map_chain(&(StateMapping){graph, map, context, {.arena = graph->arena}}, state);
+}
+
+static Instruction *image_in(void *substitution, Instruction *value) { return substitute(substitution, value); }
+
 FrameState *substitute_state(Substitution *substitution, FrameState *state) {
-    VirtualObjects copies = {.arena = substitution->graph->arena};
-    return substitute_chain(substitution, state, &copies);
+    return map_state(substitution->graph, state, image_in, substitution);
+}
+
+Instruction *substituted_copy(Substitution *substitution, const Instruction *original) {
+    Instruction *copy = instruction_copy(substitution->graph, original);
+    for (uint32_t index = 0; index < copy->input_count; index++)
+        copy->inputs[index] = substitute(substitution, copy->inputs[index]);
+    copy->state = substitute_state(substitution, copy->state);
+    substitution_set(substitution, original, copy);
+    return copy;
 }

@@ -29,6 +29,7 @@ Instruction *instruction_copy(Graph *graph, const Instruction *original);
 
 // ---- Edges. The caller runs graph_analyze() afterwards. ----
 
+uint32_t successor_index(const Block *block, const Block *successor);
 void unlink_successors(Block *block);
 
 // Ends the block with a jump to that successor instead of its branch.
@@ -41,6 +42,10 @@ void fail_guard(Instruction *guard);
 Block *split_block_after(Graph *graph, Instruction *instruction);
 
 // ---- Substitution ----
+
+// A chain of states with each value, in virtual objects too, replaced by its image. What does not change stays shared.
+typedef Instruction *ValueMap(void *context, Instruction *value);
+FrameState *map_state(Graph *graph, FrameState *state, ValueMap *map, void *context);
 
 // Says what stands for values in a copy of some code. It starts out with only `graph` set.
 typedef struct {
@@ -56,3 +61,5 @@ void substitution_follow_edge(Substitution *substitution, const Block *block, ui
 void substitution_forget(Substitution *substitution, const Block *block);
 Instruction *substitute(const Substitution *substitution, Instruction *value);
 FrameState *substitute_state(Substitution *substitution, FrameState *state);
+// In no block. It becomes the image of the original.
+Instruction *substituted_copy(Substitution *substitution, const Instruction *original);

@@ -8,6 +8,9 @@
 // and stores have shown.
 void number_values(Compilation *compilation);
 
+// Leads a path past a branch whose outcome it already knows, by copying the block that ends in the branch.
+void thread_jumps(Compilation *compilation);
+
 // Partial escape analysis: takes objects apart into their fields and drops their locks, and allocates each only on the
 // paths where it escapes.
 void eliminate_allocations(Compilation *compilation);
@@ -23,6 +26,9 @@ void flatten_loops(Compilation *compilation);
 
 // Moves what does not change within a loop to just before it.
 void hoist_invariants(Compilation *compilation);
+
+// Makes two versions of a loop that branches on an invariant, and chooses between them once.
+void unswitch_loops(Compilation *compilation);
 
 // Removes range checks from counted loops, after proving them, or testing the ends of the range before the loop.
 void predicate_loops(Compilation *compilation);

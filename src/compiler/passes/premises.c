@@ -49,6 +49,13 @@ void premises_add(Premises *premises, Test test, const Block *block) {
                  block);
 }
 
+void premises_add_edge_into(Premises *premises, const Block *block) {
+    if (block->predecessor_count != 1 || block->predecessors[0]->last->operation != IR_BRANCH) return;
+    const Block *from = block->predecessors[0];
+    Test test = test_in(from->last);
+    premises_add(premises, from->successors[0] == block ? test : test_negated(test), block);
+}
+
 typedef struct {
     const Premise *next;
     const Block *block;
@@ -156,6 +163,9 @@ static bool is_same_question(Test left, Test right) {
 }
 
 Verdict premises_decide(const Premises *premises, Test test, const Block *block) {
+    // An empty entry of a display folds to 0, which is no class's address.
+    if (is_constant(test.left) && test.right->operation == IR_SYMBOL)
+        test = test_of(test.right, condition_swapped(test.relation), test.left);
     Verdict verdict = test_verdict(test);
     if (verdict != SOMETIMES) return verdict;
 

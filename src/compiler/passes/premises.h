@@ -16,4 +16,7 @@ void premises_initialize(Premises *premises, const Graph *graph);
 // The test holds from here on in `block`, and in the blocks that it dominates.
 void premises_add(Premises *premises, Test test, const Block *block);
 
+// What the branch that leads to the block, if one does, has shown.
+void premises_add_edge_into(Premises *premises, const Block *block);
+
 Verdict premises_decide(const Premises *premises, Test test, const Block *block);

@@ -1,8 +1,8 @@
 // value_numbering.c: removes what is redundant given the code that dominates it.
 //
 // Values, tests and loads are handled in one walk because each feeds the others: a forwarded load makes two guards
-// equal, and a decided branch leaves a phi with one input. Edges are cut as soon as they are known to be dead. Until the
-// walk ends, the dominator tree is then out of date, but only in knowing less than it could.
+// equal, and a decided branch leaves a phi with one input. Edges are cut as soon as they are known to be dead. Until
+// the walk ends, the dominator tree is then out of date, but only in knowing less than it could.
 #include "compiler/passes/optimizations.h"
 
 #include "compiler/passes/editing.h"
@@ -22,9 +22,6 @@ typedef struct {
 
 static Verdict decide_comparison(Numbering *numbering, Instruction *comparison) {
     Test test = test_simplified(test_in(comparison));
-    // An empty entry of a display folds to 0, which is no class's address.
-    if (is_constant(test.left) && test.right->operation == IR_SYMBOL)
-        test = test_of(test.right, condition_swapped(test.relation), test.left);
     set_test(comparison, test);
     return premises_decide(&numbering->premises, test, comparison->block);
 }
@@ -135,13 +132,6 @@ static void number_instructions(Numbering *numbering, Block *block) {
     }
 }
 
-static void learn_from_edge(Numbering *numbering, const Block *block) {
-    if (block->predecessor_count != 1 || block->predecessors[0]->last->operation != IR_BRANCH) return;
-    const Block *from = block->predecessors[0];
-    Test test = test_in(from->last);
-    premises_add(&numbering->premises, from->successors[0] == block ? test : test_negated(test), block);
-}
-
 static bool has_lost_its_entries(const Block *block) {
     for (uint32_t index = 0; index < block->predecessor_count; index++)
         if (block->predecessors[index]->id < block->id) return false;
@@ -161,7 +151,7 @@ void number_values(Compilation *compilation) {
             unlink_successors(block);
             continue;
         }
-        learn_from_edge(&numbering, block);
+        premises_add_edge_into(&numbering.premises, block);
         known_memory_enter_block(&numbering.memory, block);
         number_instructions(&numbering, block);
         known_memory_leave_block(&numbering.memory, block);

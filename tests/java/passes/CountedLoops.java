@@ -23,6 +23,7 @@ public class CountedLoops {
     }
 
     // IR hoist: load in loops before 1, after 1
+    // IR unswitch: load in loops before 1, after 0
     static int maybeNull(CountedLoops loops, int count) {
         int sum = 0;
         for (int index = 0; index < count; index++) sum += loops != null ? loops.factor : index;
@@ -60,6 +61,7 @@ public class CountedLoops {
     }
 
     // IR predicates: guard in loops before 1, after 1
+    // IR unswitch: poll before 1, after 1
     static int previous(int[] array, int count) {
         int sum = 0;
         for (int index = 0; index < count; index++)

@@ -43,10 +43,26 @@ public class Values {
     // IR values: guard before 3, after 3
     static int maskedMaybeEmpty(int[] table, int hash) { return hash > 0 ? table[hash & (table.length - 1)] : -1; }
 
+    // IR threading: branch before 2, after 1
+    int testedTwice(boolean which) {
+        if (which) count = 1;
+        other = 2;
+        return which ? other : count;
+    }
+
+    // IR threading: branch before 2, after 2
+    int testedApart(boolean first, boolean second) {
+        if (first) count = 1;
+        other = 2;
+        return second ? other : count;
+    }
+
     public static void main(String[] arguments) throws Throwable {
         Values values = new Values();
         int[] array = {5, 6, 7, 8};
         hot(() -> {
+            equal(3, values.testedTwice(true) + values.testedTwice(false));
+            equal(3, values.testedApart(true, false) + values.testedApart(false, true));
             equal(3, values.acrossMerge(true));
             equal(4, values.acrossMerge(false));
             equal(8, values.acrossLoop(3));

@@ -58,10 +58,6 @@ bool find_linear_test(const LoopBody *body, Test *test, int64_t *stride) {
     return is_invariant(body, test->right) && find_stride(body, test->left, stride) && *stride != 0;
 }
 
-static bool leaves_loop(const LoopBody *body, const Block *block) {
-    return !loop_contains(body->loop, block->successors[0]) || !loop_contains(body->loop, block->successors[1]);
-}
-
 bool find_bound(const LoopBody *body, Instruction *instruction, Bound *bound) {
     const Block *block = instruction->block;
     bool is_branch = instruction->operation == IR_BRANCH;

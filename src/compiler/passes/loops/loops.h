@@ -65,6 +65,10 @@ typedef struct {
 bool find_linear_test(const LoopBody *body, Test *test, int64_t *stride);
 bool find_bound(const LoopBody *body, Instruction *instruction, Bound *bound);
 
+static inline bool leaves_loop(const LoopBody *body, const Block *branching) {
+    return !loop_contains(body->loop, branching->successors[0]) || !loop_contains(body->loop, branching->successors[1]);
+}
+
 // Of a branch that leaves the loop, the index of the successor that does not.
 static inline uint32_t staying_edge(const LoopBody *body, const Block *block) {
     return !loop_contains(body->loop, block->successors[0]);

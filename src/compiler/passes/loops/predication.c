@@ -195,9 +195,7 @@ static void find_bounds(Predicator *predicator) {
 
 // Such a branch, as in `if (i > 0) use(array[i - 1])`, may be there to keep the ends of the range from a guard.
 static bool is_linear_branch(const LoopBody *body, const Block *block) {
-    if (block->last->operation != IR_BRANCH || !loop_contains(body->loop, block->successors[0]) ||
-        !loop_contains(body->loop, block->successors[1]))
-        return false;
+    if (block->last->operation != IR_BRANCH || leaves_loop(body, block)) return false;
     int64_t stride;
     return find_stride(body, block->last->inputs[0], &stride) && find_stride(body, block->last->inputs[1], &stride);
 }

@@ -73,16 +73,6 @@ static int64_t most_trips(const Unroller *unroller, bool *is_exact) {
 
 // ---- Copying ----
 
-static Instruction *copy_instruction(Unroller *unroller, Instruction *original) {
-    Substitution *substitution = unroller->body->substitution;
-    Instruction *copy = instruction_copy(unroller->body->graph, original);
-    for (uint32_t index = 0; index < copy->input_count; index++)
-        copy->inputs[index] = substitute(substitution, copy->inputs[index]);
-    copy->state = substitute_state(substitution, copy->state);
-    substitution_set(substitution, original, copy);
-    return copy;
-}
-
 static void bind_phis(const Unroller *unroller) {
     Instruction **value = unroller->state;
     FOR_EACH_PHI(unroller->body->header, phi) substitution_set(unroller->body->substitution, phi, *value++);
@@ -93,17 +83,17 @@ static void copy_block(Unroller *unroller, const Block *original, float scale) {
     Block *copy = unroller->copies[original->id] = block_new(body->graph, original->frequency * scale);
     for (uint32_t index = 0; original != body->header && index < original->predecessor_count; index++) {
         const Block *from = original->predecessors[index];
-        uint32_t edge = 0;
-        while (from != body->header && from->successors[edge] != original) edge++;
-        block_link(body->graph, unroller->copies[from->id], edge, copy);
+        block_link(body->graph, unroller->copies[from->id], from == body->header ? 0 : successor_index(from, original),
+                   copy);
     }
     for (Instruction *instruction = original->first; instruction != original->last; instruction = instruction->next)
         if (original != body->header || (instruction->operation != IR_PHI && instruction->operation != IR_POLL))
-            block_append(copy, copy_instruction(unroller, instruction));
+            block_append(copy, substituted_copy(body->substitution, instruction));
     if (original == body->header)
         block_terminate(body->graph, copy, instruction_new(body->graph, IR_JUMP, IR_VOID, 0), 1);
     else if (original != body->latch)
-        block_terminate(body->graph, copy, copy_instruction(unroller, original->last), original->successor_count);
+        block_terminate(body->graph, copy, substituted_copy(body->substitution, original->last),
+                        original->successor_count);
 }
 
 // Appends one trip that is known to pass the bound, and runs at `frequency`.
@@ -194,7 +184,7 @@ static Block *begin_strip_loop(Unroller *unroller, Instruction *limit, float fre
     }
     bind_phis(unroller);
     header->header_state = substitute_state(body->substitution, body->header->header_state);
-    if (poll_of(body->header)) block_append(header, copy_instruction(unroller, poll_of(body->header)));
+    if (poll_of(body->header)) block_append(header, substituted_copy(body->substitution, poll_of(body->header)));
 
     Instruction *branch = instruction_new(graph, IR_BRANCH, IR_VOID, 2);
     block_terminate(graph, header, branch, 2);
