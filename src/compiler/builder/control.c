@@ -81,7 +81,7 @@ void add_deoptimization(Builder *builder, TrapReason reason) {
     Instruction *exit = make(builder, IR_DEOPTIMIZE, IR_VOID, NO_INPUTS);
     exit->trap = reason;
     exit->state = state_before(builder);
-    builder->path.block->frequency *= builder->path.block->first ? 1 : RARELY;
+    if (!builder->path.block->first) builder->path.block->frequency *= RARELY;
     terminate(builder, exit);
 }
 

@@ -72,18 +72,19 @@ static bool is_library_class(const Class *class) { return class->loader->named =
 
 // Whether nothing, not even reflection, changes the field once its object or class is initialized.
 static bool is_trusted(const Field *field) {
-    static const char *const trusted_prefixes[] = {
-        "java/lang/invoke/",     "sun/invoke/",          "java/lang/String",
-        "java/lang/Enum",        "java/lang/Class",      "java/lang/Integer",
-        "java/lang/Long",        "java/lang/Short",      "java/lang/Byte",
-        "java/lang/Character",   "java/lang/Boolean",    "java/lang/Float",
-        "java/lang/Double",      "java/util/Optional",   "java/util/concurrent/atomic/Atomic",
-        "jdk/internal/foreign/", "jdk/internal/reflect/"};
+    static const char *const trusted_prefixes[] = {"java/lang/invoke/",     "sun/invoke/",
+                                                   "java/lang/String",      "java/lang/Enum",
+                                                   "java/lang/Integer",     "java/lang/Long",
+                                                   "java/lang/Short",       "java/lang/Byte",
+                                                   "java/lang/Character",   "java/lang/Boolean",
+                                                   "java/lang/Float",       "java/lang/Double",
+                                                   "java/util/Optional",    "java/util/concurrent/atomic/Atomic",
+                                                   "jdk/internal/foreign/", "jdk/internal/reflect/"};
     const Class *holder = field_holder(field);
     if (!field_is_final(field)) return false;
     // System.setOut and its kin change static finals, and a call site's target is final only in name.
     if (holder == library.system || holder == library.call_site) return false;
-    if (field_is_trusted_final(field)) return true;
+    if (field_is_trusted_final(field) || holder == library.class) return true;
     for (size_t index = 0; is_library_class(holder) && index < COUNT_OF(trusted_prefixes); index++)
         if (starts_with(holder->name, trusted_prefixes[index])) return true;
     return false;

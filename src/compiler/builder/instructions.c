@@ -9,7 +9,7 @@ bool needs_unresolved_form(Builder *builder) {
     return is_reachable(builder);
 }
 
-// A static method runs only once its class, and so each superclass, is initialized or is being so by this thread.
+// A static method runs only once its class is initialized, or is being initialized by this thread.
 static bool is_initialized_by_caller(const Builder *builder, const Class *class) {
     for (const Scope *scope = builder->scope; scope; scope = scope->caller)
         if (method_is_static(scope->method) && scope->method->holder == class) return true;
@@ -77,7 +77,8 @@ void add_monitor_enter(Builder *builder, Instruction *object) {
 }
 
 void add_monitor_exit(Builder *builder) {
-    add(builder, IR_MONITOR_EXIT, IR_VOID, INPUTS(builder->scope->locks[--builder->scope->lock_count]));
+    Instruction *object = builder->scope->locks[--builder->scope->lock_count];
+    add(builder, IR_MONITOR_EXIT, IR_VOID, INPUTS(object));
 }
 
 // The object is the one locked last in all but hand-written bytecode, though after OSR that takes a test to know.

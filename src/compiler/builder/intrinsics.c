@@ -315,7 +315,6 @@ static Address char_address(Instruction *bytes, Instruction *index) {
 static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     Instruction **arguments = call->arguments;
     switch (method->intrinsic) {
-
     case INTRINSIC_OBJECT_GET_CLASS:
         return give(builder, call, add_mirror_of(builder, add_class_of(builder, arguments[0])));
     case INTRINSIC_OBJECT_HASH_CODE:

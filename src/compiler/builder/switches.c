@@ -4,6 +4,8 @@
 enum { MIN_TABLE_RANGES = 5, MAX_TABLE_ENTRIES_PER_RANGE = 12, MAX_TABLE_LENGTH = 4096 };
 // A case that has not been seen is left out only if the switch has run this often for each case that has.
 enum { MIN_COUNT_PER_SEEN_CASE = 64 };
+// A case that is taken this often is tested for first.
+#define DOMINANT_SHARE 0.6f
 
 typedef struct {
     int bci;
@@ -29,6 +31,10 @@ typedef struct {
     int range_count;
 } Dispatch;
 
+#define FOR_EACH_DESTINATION(dispatch, each)           \
+    for (Destination *each = (dispatch)->destinations; \
+         each < (dispatch)->destinations + (dispatch)->destination_count; each++)
+
 static float weight_of(const KeyRange *range) {
     return range->destination->weight / (float)range->destination->range_count;
 }
@@ -41,9 +47,10 @@ static float total_weight(const KeyRange *ranges, int count) {
 
 static Destination *destination_for(Dispatch *dispatch, int bci, int counter) {
     Destination **known = &dispatch->by_block[flow_block_index_at(dispatch->builder->scope->outline->flow, bci)];
-    if (!*known)
-        *(*known = &dispatch->destinations[dispatch->destination_count++]) =
-            (Destination){.bci = bci, .counter = counter, .weight = 1};
+    if (!*known) {
+        *known = &dispatch->destinations[dispatch->destination_count++];
+        **known = (Destination){.bci = bci, .counter = counter, .weight = 1};
+    }
     return *known;
 }
 
@@ -52,15 +59,14 @@ static void weigh_destinations(Dispatch *dispatch) {
     const uint32_t *counts = is_constant(dispatch->key) ? NULL : profile_at(builder, builder->scope->bci);
     if (!counts) return;
     float total = 0, seen = 0;
-    for (Destination *each = dispatch->destinations; each < dispatch->destinations + dispatch->destination_count;
-         each++) {
+    FOR_EACH_DESTINATION(dispatch, each) {
         total += each->weight = (float)counts[each->counter];
         seen += each->weight > 0;
     }
     bool prunes = builder->prunes && total > seen * MIN_COUNT_PER_SEEN_CASE && !has_trapped(builder, TRAP_UNREACHED);
-    for (Destination *each = dispatch->destinations; each < dispatch->destinations + dispatch->destination_count;
-         each++)
+    FOR_EACH_DESTINATION(dispatch, each) {
         if (each->weight == 0 && !prunes) each->weight = 1;
+    }
 }
 
 static void add_range(Dispatch *dispatch, int64_t low, int64_t high, Destination *destination) {
@@ -147,6 +153,7 @@ static void select_range(Dispatch *dispatch, const KeyRange *ranges, int count) 
     } else {
         int middle = 1;
         float below = weight_of(ranges);
+        // A wide range at either end is cut off if that leaves a table; otherwise the weight is halved.
         if (count > 2 && suits_table(dispatch, ranges, count - 1))
             below = total_weight(ranges, middle = count - 1);
         else if (count > 2 && !suits_table(dispatch, ranges + 1, count - 2))
@@ -164,7 +171,8 @@ static void test_dominant_range(Dispatch *dispatch) {
     float total = total_weight(dispatch->ranges, dispatch->range_count);
     for (const KeyRange *range = dispatch->ranges + 1; range < dispatch->ranges + dispatch->range_count - 1; range++) {
         Destination *destination = range->destination;
-        if (dispatch->range_count <= 3 || destination->range_count > 1 || destination->weight < 0.6f * total) continue;
+        if (dispatch->range_count <= 3 || destination->range_count > 1 || destination->weight < DOMINANT_SHARE * total)
+            continue;
         join_if(dispatch->builder, key_lies_in(dispatch, range->low, range->high), destination->weight / total,
                 &destination->paths, NULL);
         destination->weight = dispatch->unseen.weight;
@@ -188,7 +196,7 @@ void build_switch(Builder *builder) {
 
     merge(builder, &dispatch.unseen.paths, IR_VOID);
     add_deoptimization(builder, TRAP_UNREACHED);
-    for (Destination *each = dispatch.destinations; each < dispatch.destinations + dispatch.destination_count; each++) {
+    FOR_EACH_DESTINATION(&dispatch, each) {
         merge(builder, &each->paths, IR_VOID);
         add_count(builder, scope->bci, (size_t)each->counter * sizeof(uint32_t));
         go_to(builder, each->bci);

@@ -120,7 +120,7 @@ typedef enum {
     OPERATION(IS_SUBTYPE, "is_subtype", IS_PURE)                                                                       \
     /* The Method that class a selects for b, a Method declared by an interface. Its slow path may throw. */           \
     OPERATION(FIND_INTERFACE_METHOD, "find_interface_method", IS_SAFEPOINT)                                            \
-    /* A safepoint poll on a back edge. The prologue, with its own poll and stack check, is the back end's. */         \
+    /* A safepoint poll in a loop's header. The prologue, with its poll and stack check, is the back end's. */         \
     OPERATION(POLL, "poll", IS_SAFEPOINT)                                                                              \
     /* Continues if the comparison holds. Otherwise deoptimizes, giving `trap` as the reason. */                       \
     OPERATION(GUARD, "guard", IS_COMPARISON)                                                                           \

@@ -53,7 +53,7 @@ typedef struct {
 
 typedef struct VectorLoop {
     uint32_t lanes;  // 4 if any step is on longs or doubles, else 8.
-    uint32_t vector_count, step_count, stream_count;
+    uint8_t vector_count, step_count, stream_count;
     VectorStep *steps;
     VectorStream streams[MAX_VECTOR_STREAMS];
     // If the instruction has a value, that is the lanes of this vector after the loop, combined in this way.

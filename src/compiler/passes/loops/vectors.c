@@ -40,7 +40,7 @@ static uint8_t add_step(Vectorizer *vectorizer, VectorStepKind kind, IrType type
     VectorLoop *loop = &vectorizer->loop;
     if (loop->step_count == MAX_STEPS || type == IR_REFERENCE) return fail(vectorizer);
     if (type == IR_LONG || type == IR_DOUBLE) loop->lanes = VECTOR_BYTES / sizeof(int64_t);
-    uint8_t position = (uint8_t)loop->step_count++;
+    uint8_t position = loop->step_count++;
     vectorizer->steps[position] =
         (VectorStep){kind, type, kind == STEP_STORE ? NO_STEP : position, left, right, operand};
     return position;
@@ -158,7 +158,7 @@ static uint8_t stream_of(Vectorizer *vectorizer, const Instruction *access) {
     vectorizer->first_accesses[loop->stream_count] = access;
     loop->streams[loop->stream_count] = (VectorStream){
         add_input(vectorizer, array), add_input(vectorizer, first_value(vectorizer->body, index)), access->access};
-    return (uint8_t)loop->stream_count++;
+    return loop->stream_count++;
 }
 
 static void add_store(Vectorizer *vectorizer, const Instruction *store) {
@@ -265,7 +265,7 @@ static void number_vectors(Vectorizer *vectorizer) {
     uint8_t numbers[MAX_STEPS], last_uses[MAX_STEPS] = {0};
     for (uint8_t position = 0; position < loop->step_count; position++) {
         const VectorStep *step = &vectorizer->steps[position];
-        if (step->kind == STEP_BROADCAST) numbers[position] = (uint8_t)loop->vector_count++;
+        if (step->kind == STEP_BROADCAST) numbers[position] = loop->vector_count++;
         if (step->left != NO_STEP) last_uses[step->left] = position;
         if (step->right != NO_STEP) last_uses[step->right] = position;
         if (step->kind == STEP_CHOOSE) last_uses[step->operand] = position;
@@ -284,7 +284,7 @@ static void number_vectors(Vectorizer *vectorizer) {
         if (step->result == position && step->kind != STEP_BROADCAST) {
             numbers[position] = (uint8_t)__builtin_ctzll(unused);
             unused &= unused - 1;
-            loop->vector_count = MAXIMUM(loop->vector_count, numbers[position] + 1u);
+            loop->vector_count = MAXIMUM(loop->vector_count, numbers[position] + 1);
         }
         if (step->result != NO_STEP) step->result = numbers[step->result];
     }
