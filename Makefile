@@ -12,6 +12,7 @@ BUILD ?= $(if $(SANITIZE),build/sanitize,$(if $(DEBUG),build/debug,build))
 JOBS ?= $(shell nproc)
 SYSTEM_JDK = $(shell scripts/find-jdk.sh "$(JDK)")
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
+SANITIZER_OPTIONS = --sanitizer "$(shell $(CC) -print-file-name=libasan.so)" --timeout 600
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all configure run test bench fuzz lint format clean
@@ -31,7 +32,7 @@ test: all
 	@scripts/install-packages.sh test
 	@cmake $(BUILD) >/dev/null
 	@cmake --build $(BUILD) --parallel $(JOBS) --target test_programs
-	@python3 tests/run_tests.py --build $(BUILD) --jobs $(JOBS) $(ARGS)
+	@python3 tests/run_tests.py --build $(BUILD) --jobs $(JOBS) $(if $(SANITIZE),$(SANITIZER_OPTIONS)) $(ARGS)
 
 bench: all
 	@scripts/install-packages.sh bench

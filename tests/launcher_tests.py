@@ -53,6 +53,7 @@ REFUSED = [
     ("-Xlog:gc=loud -version", "Invalid level 'loud'"),
     ("-Xlog:gc:file=absent/gc.log -version", "Error opening log file 'absent/gc.log'"),
     ("-XX:NewRatio=-1 -version", "outside the allowed range"),
+    ("-XX:ContendedPaddingWidth=12 -version", "must be a multiple of 8"),
     ("-Xminf2 -version", "expected a fraction from 0 to 1"),
     ("-Djava.ext.dirs=lib -version", "is not supported since Java 9"),
     ("--patch-module java.base=a --patch-module java.base=b -version", "Cannot specify java.base more than once"),

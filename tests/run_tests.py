@@ -30,8 +30,18 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--timeout", type=float, default=120, help="seconds for each test")
     parser.add_argument("--jdk", type=Path, help="run on this JDK instead, to check the Java tests' expectations")
     parser.add_argument("--javac", type=Path, help="compile the Java tests with this, not with the JDK under test")
+    parser.add_argument("--sanitizer", type=Path, help="the AddressSanitizer library that the build needs")
     parser.add_argument("--verbose", action="store_true", help="also list the tests that pass")
     return parser.parse_args()
+
+
+def use_sanitizer(library: Path) -> None:
+    """The JDK's launchers know nothing of it, so it is preloaded."""
+    os.environ["LD_PRELOAD"] = str(library)
+    # A VM frees little before it exits, reports its own crashes, and turns a failed allocation into an exception.
+    os.environ["ASAN_OPTIONS"] = ("detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:"
+                                  "allocator_may_return_null=1:exitcode=99")
+    os.environ.setdefault("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1:exitcode=99")
 
 
 def report(outcome: Outcome, verbose: bool) -> None:
@@ -46,6 +56,8 @@ def report(outcome: Outcome, verbose: bool) -> None:
 
 def main() -> int:
     arguments = parse_arguments()
+    if arguments.sanitizer:
+        use_sanitizer(arguments.sanitizer)
     built = arguments.build.resolve() / "tests"
     jdk = (arguments.jdk or arguments.build / "jdk").resolve()
     classes = built / "classes"

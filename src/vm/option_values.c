@@ -40,6 +40,7 @@ static const struct {
     {&options.max_ram_percentage, 0, 100},
     {&options.min_ram_percentage, 0, 100},
     {&options.initial_ram_percentage, 0, 100},
+    {&options.contended_padding_width, 0, 8192},
     {&options.tiered_stop_at_level, 0, 4},
 };
 
@@ -121,6 +122,7 @@ bool options_check(void) {
     if (!check_ranges()) return false;
     const char *fault = fault_of_heap_sizes();
     if (!fault) fault = fault_of_stack_size();
+    if (!fault && options.contended_padding_width % 8) fault = "ContendedPaddingWidth must be a multiple of 8";
     if (fault) log_error("%s", fault);
     return !fault;
 }

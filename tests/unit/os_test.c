@@ -17,8 +17,9 @@ static void reservations_lie_where_they_are_asked_for(void **state) {
     assert_true(first && second >= first + 100 * MB && (uintptr_t)second + 100 * MB <= 2 * GB);
     assert_null(os_reserve_low(2 * GB));
 
-    char *taken = os_reserve_between(4 * GB, 32 * GB, GB, MB), *next = os_reserve_between(4 * GB, 32 * GB, GB, MB);
-    assert_true((uintptr_t)taken >= 4 * GB && next >= taken + GB);
+    uintptr_t lowest = (uintptr_t)20 << 40, highest = lowest + 32 * GB;  // Above AddressSanitizer's shadow.
+    char *taken = os_reserve_between(lowest, highest, GB, MB), *next = os_reserve_between(lowest, highest, GB, MB);
+    assert_true((uintptr_t)taken >= lowest && next >= taken + GB);
     assert_null(os_reserve_between((uintptr_t)taken, (uintptr_t)taken + GB, MB, MB));
     assert_int_equal((uintptr_t)os_reserve_aligned(OS_PAGE_SIZE, 64 * MB) % (64 * MB), 0);
 }
