@@ -53,6 +53,24 @@ public class Program {
     static int si, tameBit; static long sl; static Node escaped; static int[] escapedArray; static Object sink;
     static boolean wild;
 
+    // Long enough for vectors.
+    static int[] vi, vj; static long[] vl; static float[] vf; static double[] vd; static byte[] vb; static short[] vs;
+    static char[] vc;
+    static void fillColumns() {
+        int length = 64;
+        vi = new int[length]; vj = odd() || (next() & 7) == 0 ? vi : new int[length]; vl = new long[length];
+        vf = new float[length]; vd = new double[length]; vb = new byte[length]; vs = new short[length];
+        vc = new char[odd() ? 40 : length];
+        for (int k = 0; k < vc.length; k++) {
+            vc[k] = (char) (vs[k] = vb[k] = (byte) (vi[k] = (int) (vl[k] = seed * k)));
+            vf[k] = (float) (vd[k] = odd() ? REALS[k % REALS.length] : (vj[k] ^= anInt()) / 64.0);
+        }
+    }
+    static long hashColumns() {
+        return List.of(Arrays.hashCode(vi), Arrays.hashCode(vj), Arrays.hashCode(vl), Arrays.hashCode(vf),
+            Arrays.hashCode(vd), Arrays.hashCode(vb), Arrays.hashCode(vs), Arrays.hashCode(vc)).hashCode();
+    }
+
     // Too large to inline, so that its argument escapes and memory is unknown afterwards.
     static int opaque(Node node) { @PADDING@ return node == null ? si++ : node.i++; }
     static int check(int value) { if (wild && (value & 3) == 0) throw new Failure(value); return value; }
@@ -92,9 +110,15 @@ public class Program {
         escaped = null;
         escapedArray = null;
         Arrays.fill(TABLE, 1);
+        wild = false;
+        fillColumns();
         for (int round = 0; round < 600; round++) {
             wild = round > 100 && round % 70 < 3 || round > 560;
             tameBit = wild ? 0 : 1;
+            if (round % 10 == 0) {
+                sum += hashColumns();
+                fillColumns();
+            }
             int[] x0 = ints(), x1 = (next() & 3) == 0 ? x0 : ints();
             Node n0 = node(), n1 = (next() & 3) == 0 ? n0 : node();
             double real = odd() ? REALS[(next() >>> 1) % REALS.length] : next() / 1024.0;
@@ -242,6 +266,37 @@ class Generator:
     def moving_index(self, k):
         return self.one_of("# #+1 #+a #+b+1 14-# #+7-a 2*#+1 (#<<1)+1 3*#+a-#").replace("#", k)
 
+    def lane(self): return self.one_of("v v v v v v+1 v+a v+8")
+
+    def lane_int(self):
+        return self.pick(
+            ["({lane_int} {operator} {lane_int})", "({lane_int} {shift} {constant})", "((byte) {lane_int})",
+             "((short) {lane_int})", "(-{lane_int})", "Math.min({lane_int}, {lane_int})", "Math.abs({lane_int})",
+             "Math.max({lane_int}, {lane_int})", "({lane_int} {relation} {lane_int} ? {lane_int} : {lane_int})"],
+            ["vi[{lane}]", "vj[{lane}]", "vb[{lane}]", "vs[{lane}]", "vc[{lane}]", "a", "{constant}"])
+
+    def lane_long(self):
+        return self.pick(["({lane_long} {operator} {lane_long})", "({lane_long} {shift} {constant})",
+                          "Math.max({lane_long}, {lane_long})"], ["vl[{lane}]", "((long) {lane_int})", "l0"])
+
+    def lane_real(self):
+        return self.pick(["({lane_real} + {lane_real})", "({lane_real} * {lane_real})", "({lane_real} / {lane_real})",
+                          "(-{lane_real})", "Math.abs({lane_real})", "Math.sqrt({lane_real})", "((float) {lane_real})"],
+                         ["vf[{lane}]", "vd[{lane}]", "((float) {lane_int})", "d0", "f0"])
+
+    def lane_statement(self):
+        return self.pick(
+            ["vi[{lane}] = {lane_int};", "vj[{lane}] += {lane_int};", "vb[{lane}] = (byte) {lane_int};",
+             "vs[{lane}] = (short) {lane_int};", "vc[{lane}] = (char) {lane_int};", "vl[{lane}] = {lane_long};",
+             "vf[{lane}] = (float) {lane_real};", "vd[{lane}] = {lane_real};", "i2 {operator}= {lane_int};",
+             "i3 -= {lane_int};", "i1 = Math.min(i1, {lane_int});", "l1 {operator}= {lane_long};", "i0 += 3;",
+             "if (a > b) vi[v] = {lane_int}; else i3 ^= {lane_int};"])
+
+    def kernel(self):
+        body = " ".join(self.lane_statement() for _ in range(self.random.randint(1, 3)))
+        start, limit = self.one_of("0 0 1 a%9"), self.one_of("48 41+b%9 vi.length-9")
+        return f"for (int v = {start}; v {self.one_of('< < <=')} {limit}; v++) {{ {body} }}"
+
     def guarded(self):
         caught = self.fresh("e")
         kind = self.one_of("RuntimeException RuntimeException Failure IndexOutOfBoundsException NullPointerException")
@@ -262,8 +317,8 @@ class Generator:
                   "if (wild && {test}) throw new Failure({int});"]
         simple += ["if ({test}) break;", "if ({test}) continue;", "if ({test}) break {counter};",
                    "if ({test}) continue {counter};"] * bool(self.counters)
-        compound = ["{loop}", "{loop} ", "if ({test}) {block}", "if ({test}) {block} else {block}", "{guarded}",
-                    "try {block} finally {{ {variable} += {int}; }}", "synchronized ({node}) {block}",
+        compound = ["{loop}", "{loop} ", "{kernel}", "if ({test}) {block}", "if ({test}) {block} else {block}",
+                    "{guarded}", "try {block} finally {{ {variable} += {int}; }}", "synchronized ({node}) {block}",
                     "switch ({int} & 15) {{ case 0: {block} case 1: case 5: i0++; break; case 2: {block} break; "
                     "case 3: i1--; case 7: i2 = 4; break; default: i3 ^= 1; }}"]
         return self.pick(compound if self.nesting < 3 and self.random.random() < 0.4 else simple)
@@ -285,7 +340,8 @@ class Generator:
         self.helpers = []
         helper = self.helper_method(f"{name}Helper")
         self.helpers = [f"{name}Helper"]
-        body = "\n        ".join([self.statement(), self.loop(), self.statement(), self.statement()])
+        parts = [self.statement, self.loop, self.statement, self.statement, self.kernel]
+        body = "\n        ".join(part() for part in self.random.sample(parts, self.random.randint(1, len(parts))))
         results = self.random.sample(RESULTS, self.random.randint(3, 12))
         result = " + ".join(f"{2 * position + 1}L * {each}" for position, each in enumerate(results))
         return f"""{helper}
