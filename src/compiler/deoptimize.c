@@ -18,6 +18,7 @@ enum { MAX_RESULT_SLOTS = 2 };
 typedef struct {
     Value value;
     Handle handle;
+    bool is_virtual;
 } Recovered;
 
 typedef struct {
@@ -50,7 +51,8 @@ static Value current_value(Recovered recovered) {
 // Reading the frame.
 
 static Recovered recover(Deoptimization *deoptimization, ValueLocation location) {
-    if (location.kind == LOCATION_VIRTUAL) return (Recovered){.handle = deoptimization->objects[location.index]};
+    if (location.kind == LOCATION_VIRTUAL)
+        return (Recovered){.handle = deoptimization->objects[location.index], .is_virtual = true};
     Value value = compiled_frame_read(deoptimization->frame, location);
     if (location.is_reference) return (Recovered){.handle = handle_new(deoptimization->thread, value.ref)};
     return (Recovered){.value = value};
@@ -135,7 +137,8 @@ static void store_field(Object *object, const RecoveredField *field) {
         memcpy((char *)object + field->offset, &value, basic_type_size(field->type));
 }
 
-static void allocate_virtual_objects(Deoptimization *deoptimization) {
+// If the heap has no room, OutOfMemoryError is pending and some of the objects stay null.
+MAY_THROW static bool allocate_virtual_objects(Deoptimization *deoptimization) {
     Thread *thread = deoptimization->thread;
     Handle exception = handle_new(thread, take_pending_exception(thread));
     for (uint32_t index = 0; index < deoptimization->object_count && !has_pending_exception(thread); index++) {
@@ -145,12 +148,13 @@ static void allocate_virtual_objects(Deoptimization *deoptimization) {
                                                        ? new_array(thread, object.class, object.length)
                                                        : new_object(thread, object.class));
     }
-    if (!has_pending_exception(thread)) thread->pending_exception = handle_get(exception);
+    if (has_pending_exception(thread)) return false;
+    thread->pending_exception = handle_get(exception);
 
     VECTOR_FOR_EACH(&deoptimization->fields, field) {
-        Object *object = handle_get(deoptimization->objects[field->object]);
-        if (object) store_field(object, field);
+        store_field(handle_get(deoptimization->objects[field->object]), field);
     }
+    return true;
 }
 
 // Takes a lock as if it had been taken before the `younger` ones on top of the lock stack.
@@ -202,6 +206,27 @@ static FrameImage frame_image(Arena *arena, const RecoveredScope *recovered) {
                         .operands = values + scope->local_count};
 }
 
+static bool holds_virtual_object(const RecoveredScope *recovered) {
+    for (uint32_t index = 0; index < recovered->scope.local_count + recovered->scope.stack_count; index++)
+        if (recovered->slots[index].is_virtual) return true;
+    return false;
+}
+
+// A handler must never see null in place of an object. So if objects are missing, the error is thrown as if from the
+// call of the outermost method that holds one.
+static FrameImage *frame_images(const Deoptimization *deoptimization, bool has_objects) {
+    uint32_t count = deoptimization->scopes.count;
+    FrameImage *images = ARENA_ARRAY(deoptimization->arena, FrameImage, count);
+    bool is_lost = false;
+    for (uint32_t index = 0; index < count; index++) {
+        const RecoveredScope *recovered = &deoptimization->scopes.items[count - 1 - index];
+        is_lost |= !has_objects && holds_virtual_object(recovered);
+        images[index] = frame_image(deoptimization->arena, recovered);
+        images[index].is_lost = is_lost;
+    }
+    return images;
+}
+
 // An allocation or a poll cannot be given a landing pad, so what those throw is held against the code only once.
 static TrapReason reason_for(const Thread *thread, const Site *site, const Scope *innermost) {
     if (!has_pending_exception(thread) || site->on_exception != ON_EXCEPTION_DEOPTIMIZE) return site->trap_reason;
@@ -229,14 +254,11 @@ const void *deoptimize(Thread *thread, const PhysicalFrame *frame) {
     log_deoptimization(frame->code, innermost->method, innermost->bci, reason);
     if (reason != TRAP_NONE) tiering_trap(frame->code, innermost->method, innermost->bci, reason);
 
-    if (deoptimization.object_count > 0) allocate_virtual_objects(&deoptimization);
+    bool has_objects = deoptimization.object_count == 0 || allocate_virtual_objects(&deoptimization);
     take_elided_locks(&deoptimization);
 
     uint32_t count = deoptimization.scopes.count;
-    FrameImage *images = ARENA_ARRAY(&arena, FrameImage, count);
-    for (uint32_t index = 0; index < count; index++)
-        images[count - 1 - index] = frame_image(&arena, &deoptimization.scopes.items[index]);
-    interpreter_replace_frame(frame, images, count,
+    interpreter_replace_frame(frame, frame_images(&deoptimization, has_objects), count,
                               site->reexecutes ? RESUME_AT_INSTRUCTION : RESUME_AFTER_INSTRUCTION);
 
     bool may_be_at_loop = count == 1 && site->reexecutes && innermost->stack_count == 0 && reason == TRAP_NONE;

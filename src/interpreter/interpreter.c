@@ -62,10 +62,12 @@ static const Cell *next_instruction(const Frame *frame) {
 static void fill_frame(Frame *frame, const FrameImage *image) {
     frame->pc = low_address(image->method->body->cells + image->bci);
     frame->lock_count = image->lock_count;
-    frame->operand_count = (uint16_t)image->operand_count;
+    frame->is_entering = image->is_lost;  // A method that has not begun has no handlers.
+    frame->operand_count = image->is_lost ? 0 : (uint16_t)image->operand_count;
+    uint32_t local_count = image->is_lost ? 0 : image->local_count;
     for (uint32_t index = 0; index < image->method->info->max_locals; index++)
-        *(frame_locals(frame) - index) = index < image->local_count ? image->locals[index] : (Value){0};
-    for (uint32_t index = 0; index < image->operand_count; index++)
+        *(frame_locals(frame) - index) = index < local_count ? image->locals[index] : (Value){0};
+    for (uint32_t index = 0; index < frame->operand_count; index++)
         *frame_operand(frame, index) = image->operands[index];
 }
 

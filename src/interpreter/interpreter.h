@@ -40,6 +40,7 @@ typedef struct FrameImage {
     uint32_t local_count, operand_count;
     const Value *locals;    // Local i is locals[i]. Dead ones are zero.
     const Value *operands;  // From the bottom up. At a call in progress, without the arguments.
+    bool is_lost;           // Its values are incomplete, so the pending exception passes its handlers by.
 } FrameImage;
 
 typedef enum Resumption {
