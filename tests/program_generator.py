@@ -23,6 +23,12 @@ SUPPORT = """
         Leaf(int x) { super(x, 7); }
         public int area(int scale) { return x - scale; }
     }
+    static final class Cursor {
+        final Node[] nodes; int at;
+        Cursor(Node... nodes) { this.nodes = nodes; }
+        boolean hasNext() { return at != nodes.length; }
+        Node next() { return nodes[at++]; }
+    }
     static Node kept, spare;
     static Object anything;
     static int counter, round;
@@ -163,6 +169,8 @@ class Generator:
             (2, lambda: self.one_of(f"boxed = (int) {self.integer(1)};", "boxed++;", f"wide += {self.integer(1)};")),
             (0.5, lambda: self.one_of("{ Node swap = n1; n1 = n2; n2 = swap; }", "s0 = new int[] {s0[1], s0[2], i0};",
                                       "a1 = a0;", "grid[0] = a1;")),
+            (1, lambda: "i1 += {0}.bump() + {0}.bump();".format(self.node())),
+            (len(self.counters), lambda: f"i0 += a0[{self.one_of('n0.y', 'counter')}++ & 7];"),
             (1, self.escape))
 
     def escape(self) -> str:
@@ -172,10 +180,11 @@ class Generator:
 
     def loop(self, depth: int) -> str:
         start = self.one_of("0", "0", "0", "1", "q", "q - 3", *self.counters)
-        end = self.one_of("a0.length", "a0.length", "a0.length - 2", "q", "20", "3", "4", "(i2 & 15)", "round / 12")
+        end = self.one_of("a0.length", "a0.length", "a0.length - 2", "q", "20", "3", "4", "(i2 & 15)", "round / 12", "32")
         step = self.one_of("1", "1", "1", "1", "2", "3")
         with self.declared(self.counters, "k") as k:
-            body = self.block(depth)
+            search = f"{{ if (a0[{self.index()}] > {self.integer(0)}) {{ i1 = {k}; break; }} {self.assignment()} }}"
+            body = self.weighted((5, lambda: self.block(depth)), (2, lambda: f"{{ {self.assignment()} }}"), (1, lambda: search))
             return self.weighted(
                 (8, lambda: f"for (int {k} = {start}; {k} {self.one_of('<', '<', '<', '<=')} {end}; {k} += {step}) {body}"),
                 (3, lambda: f"for (int {k} = {end} - 1; {k} {self.one_of('>', '>=')} {start}; {k} -= {step}) {body}"),
@@ -190,6 +199,12 @@ class Generator:
         with self.declared(self.nodes, "t") as name:
             return f"{{ Node {name} = {value}; {self.block(depth)} i1 += {name}.x; }}"
 
+    def iteration(self, depth: int) -> str:
+        members = ", ".join(self.new_node() for _ in range(self.random.randint(1, 3)))
+        with self.declared(self.nodes, "t") as name:
+            return (f"for (Cursor c{name} = new Cursor({members}); c{name}.hasNext(); ) "
+                    f"{{ Node {name} = c{name}.next(); i0 += {name}.y; {self.block(depth)} }}")
+
     def statement(self, depth: int) -> str:
         if depth == 0:
             return self.assignment()
@@ -200,6 +215,7 @@ class Generator:
             (1, lambda: f"if ({self.condition()}) {self.escape()}"),
             ((5, 2, 0)[len(self.counters)], lambda: self.loop(self.random.randrange(depth))),
             (bool(self.counters), lambda: f"if ({self.condition()}) {self.one_of('break', 'continue')};"),
+            (0.7, lambda: self.iteration(0)),
             (2, lambda: self.temporary(depth - 1)),
             (1, lambda: f"synchronized ({self.node()}) {self.block(depth - 1)}"),
             (1, lambda: f"try {self.block(depth - 1)} catch (RuntimeException e{depth}) {self.block(0)}"),

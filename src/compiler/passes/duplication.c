@@ -25,8 +25,8 @@ static void define(Graph *graph, Definition **list, Instruction *value, Block *b
 }
 
 void add_twin(Duplication *duplication, Instruction *original, Instruction *twin, Block *block) {
-    if (original->type == IR_VOID) return;
-    substitution_set(&duplication->substitution, original, twin);
+    // What the pass itself has made is not used beyond the place that it was made for.
+    if (original->type == IR_VOID || original->id >= duplication->value_count) return;
     Variable **variable = &duplication->variables[original->id];
     if (!*variable) {
         *variable = ARENA_NEW(duplication->graph->arena, Variable);
@@ -49,6 +49,18 @@ void prepare_for_merging(Graph *graph, Block *successor) {
     successor->predecessor_count = 0;
     block_link(graph, from, successor_index(from, successor), between);
     block_jump(graph, between, successor);
+}
+
+Block *copy_exit_edge(Graph *graph, Block *copy, uint32_t index, Block *exit) {
+    Block *between = block_new(graph, exit->frequency);
+    block_link(graph, copy, index, between);
+    // An earlier copy has put a block on the original edge, too new to have a dominator.
+    if (exit->dominator)
+        prepare_for_merging(graph, exit);
+    else
+        exit = exit->successors[0];
+    block_jump(graph, between, exit);
+    return between;
 }
 
 // ---- Repair ----

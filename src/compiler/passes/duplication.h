@@ -25,5 +25,8 @@ Instruction *append_twin(Duplication *duplication, Block *block, Instruction *or
 // Makes it possible to add edges into a successor of a branch, by putting an empty block on the edge that it has.
 void prepare_for_merging(Graph *graph, Block *successor);
 
+// Makes successor `index` of a copied block lead to `exit`, as that of the original does. Returns the block on the way.
+Block *copy_exit_edge(Graph *graph, Block *copy, uint32_t index, Block *exit);
+
 // Also brings dominators and loops up to date.
 void finish_duplication(Duplication *duplication);

@@ -82,6 +82,7 @@ Instruction *instruction_copy(Graph *graph, const Instruction *original) {
     copy->id = fresh.id;
     copy->use_count = 0;
     copy->block = NULL;
+    copy->replacement = NULL;
     copy->inputs = memcpy(fresh.inputs, original->inputs, original->input_count * sizeof(Instruction *));
     return copy;
 }

@@ -23,8 +23,10 @@ void shape_loops(Compilation *compilation);
 
 // Replaces each loop that makes a small, constant number of trips by as many copies of its body.
 void flatten_loops(Compilation *compilation);
+// The same, saying whether there was one.
+bool try_flattening_loops(Compilation *compilation);
 
-// Moves what does not change within a loop to just before it.
+// Moves what does not change within a loop to just before it, and keeps the fields that it updates in phis.
 void hoist_invariants(Compilation *compilation);
 
 // Makes two versions of a loop that branches on an invariant, and chooses between them once.
@@ -41,3 +43,9 @@ void unroll_loops(Compilation *compilation);
 
 // Addresses array[i + 1] as array[i] with a larger offset.
 void share_indices(Compilation *compilation);
+
+// Keeps a lock that is released only to be taken again at once.
+void coarsen_locks(Compilation *compilation);
+
+// Removes stores that are overwritten before they can be read.
+void remove_dead_stores(Compilation *compilation);

@@ -152,10 +152,21 @@ static bool is_index_into(const Premises *premises, const Instruction *value, co
     return is_predecessor_of(value, size);
 }
 
+// x + 1 is greater than x, unless it overflows.
+static unsigned outcomes_by_offset(const Instruction *sum, const Instruction *value, Range range) {
+    if (sum->operation != IR_ADD || sum->inputs[0] != value || !is_constant(sum->inputs[1])) return ANY_OUTCOME;
+    int64_t offset = sum->inputs[1]->bits, extreme;
+    if (offset == 0 || __builtin_add_overflow(offset > 0 ? range.high : range.low, offset, &extreme) ||
+        (sum->type == IR_INT && extreme != (int32_t)extreme))
+        return ANY_OUTCOME;
+    return outcomes_of(offset > 0 ? IF_GREATER : IF_LESS);
+}
+
 static unsigned outcomes_by_range(const Premises *premises, Test test, const Block *block) {
     Range right = range_at(premises, test.right, block, MAX_RANGE_DEPTH);
     if (right.low > 0 && is_index_into(premises, test.left, test.right, block)) return LESS_AND_BELOW;
-    return outcomes_between(range_at(premises, test.left, block, MAX_RANGE_DEPTH), right);
+    return outcomes_between(range_at(premises, test.left, block, MAX_RANGE_DEPTH), right) &
+           outcomes_by_offset(test.left, test.right, right);
 }
 
 static bool is_same_question(Test left, Test right) {

@@ -55,6 +55,7 @@ static void take_shortcut(Duplication *duplication, Shortcut shortcut) {
     Graph *graph = duplication->graph;
     Block *merge = shortcut.merge, *copy = block_new(graph, shortcut.from->frequency);
     uint32_t edge = block_predecessor_index(merge, shortcut.from);
+    substitution_follow_edge(&duplication->substitution, merge, edge);
     for (Instruction *instruction = merge->first; instruction != merge->last; instruction = instruction->next) {
         if (instruction->operation == IR_PHI)
             add_twin(duplication, instruction, instruction->inputs[edge], copy);

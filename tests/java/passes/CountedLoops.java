@@ -5,7 +5,7 @@ import static support.Check.*;
 /** Hoisting, predication and unrolling, and what happens when their bets are lost. */
 public class CountedLoops {
     int[] data = new int[100];
-    int factor = 3;
+    int factor = 3, cursor;
 
     // IR hoist: load in loops before 4, after 1
     // IR hoist: guard in loops before 2, after 1
@@ -13,6 +13,13 @@ public class CountedLoops {
         int sum = 0;
         for (int index = 0; index < count; index++) sum += data[index] * factor;
         return sum;
+    }
+
+    // IR hoist: load in loops before 1, after 0
+    // IR dead-stores: store in loops before 9, after 2
+    int advanced(int limit) {
+        for (cursor = 0; cursor < limit; ) cursor++;
+        return cursor;
     }
 
     // IR hoist: load in loops before 1, after 1
@@ -44,7 +51,7 @@ public class CountedLoops {
     // IR prepare: add in loops before 18, after 11
     static int whole(int[] array) {
         int sum = 0;
-        for (int element : array) sum += element;
+        for (int element : array) sum = (sum & 1023) + element;
         return sum;
     }
 
@@ -69,7 +76,7 @@ public class CountedLoops {
         return sum;
     }
 
-    // IR unroll: load in loops before 1, after 1
+    // IR unroll: load in loops before 1, after 9
     static int find(int[] array, int wanted) {
         for (int index = 0; index < array.length; index++)
             if (array[index] == wanted) return index;
@@ -90,6 +97,7 @@ public class CountedLoops {
     }
 
     // IR flatten: poll before 1, after 1
+    // IR unroll: multiply before 1, after 1
     static int power(int value, int exponent) {
         int power = 1;
         for (int index = 0; index < exponent; index++) power *= value;
@@ -114,18 +122,20 @@ public class CountedLoops {
         java.util.Arrays.fill(ones, 1);
         hot(() -> {
             equal(300, loops.scaled(100));
+            equal(100, loops.advanced(100));
             other.factor = 1;
             equal(2, other.changing(other, 9));
             equal(30 + 45, maybeNull(loops, 10) + maybeNull(null, 10));
             equal(100 + 100 + 99, whole(ones) + indirect(ones, 100) + previous(ones, 100));
             equal(30, typedByItsArray(new CountedLoops[] {loops}, 10) + typedByItsArray(new Object[] {""}, 10));
             shift(target, 0, 99);
-            equal(-1, find(ones, 1) + find(ones, 2));
+            equal(-1, find(ones, 1) + find(ones, 2) + find(ones, 3) + 1);
             equal(100, trips(0, 300));
             equal(cube(5), power(5, 3));
             equal(60, sharedHeader(2));
         });
         for (int length = 0; length < 20; length++) equal(length, whole(java.util.Arrays.copyOf(ones, length)));
+        for (int index = 0; index < 20; index++) equal(index, find(java.util.stream.IntStream.range(0, 20).toArray(), index));
         equal(1, trips(Integer.MIN_VALUE, Integer.MIN_VALUE + 2));
         equal(10, trips(Integer.MAX_VALUE - 30, Integer.MAX_VALUE));
 

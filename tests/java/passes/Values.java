@@ -57,10 +57,36 @@ public class Values {
         return second ? other : count;
     }
 
+    synchronized void increment() { other++; }
+
+    // IR locks: monitor_enter before 2, after 1
+    void incrementTwice() {
+        increment();
+        increment();
+    }
+
+    // IR locks: monitor_enter before 2, after 2
+    void incrementBoth(Values second) {
+        increment();
+        second.increment();
+    }
+
+    // IR dead-stores: store before 2, after 2
+    int readBetween(Values alias) {
+        other = 1;
+        int seen = alias != null ? alias.other : 0;
+        other = 2;
+        return seen;
+    }
+
     public static void main(String[] arguments) throws Throwable {
         Values values = new Values();
         int[] array = {5, 6, 7, 8};
         hot(() -> {
+            equal(1, values.readBetween(values));
+            values.incrementTwice();
+            values.incrementBoth(values);
+            equal(6, values.other);
             equal(3, values.testedTwice(true) + values.testedTwice(false));
             equal(3, values.testedApart(true, false) + values.testedApart(false, true));
             equal(3, values.acrossMerge(true));

@@ -19,6 +19,12 @@
 enum { MAX_FIELDS = 32, NO_FIELD = -1 };
 typedef uint32_t FieldSet;
 
+// The VIRTUAL_OBJECT that was last made for some object, and the statuses for which it is right.
+typedef struct {
+    const void *statuses;
+    Instruction *object;
+} Described;
+
 // An allocation, a box, or a phi that may merge such objects into a virtual one of its own.
 typedef struct Candidate {
     Instruction *definition;
@@ -36,8 +42,7 @@ typedef struct Candidate {
     float escape_frequency;
     bool has_elided_lock;
     uint32_t mark;
-    Instruction *description;  // Its VIRTUAL_OBJECT, given the statuses `described_with`.
-    const void *described_with;
+    Described described;
 } Candidate;
 
 typedef enum {
@@ -84,6 +89,7 @@ typedef struct {
 typedef struct {
     Graph *graph;
     uint32_t value_count;  // Values with higher ids are constants, or the analysis's own.
+    bool is_second;        // Analysis of this graph.
     VECTOR(Candidate *) candidates;
     Candidate **candidate_by_id;
     Decision **decisions;  // By block and candidate, made on demand.
@@ -92,10 +98,11 @@ typedef struct {
     Arena *scratch;
     bool rewrites, has_guessed_wrong;
     uint32_t materializations;
-    Instruction **meanings;    // By id. NULL means the value itself.
-    Point *exits;              // By block.
-    const Status ***at_header; // By block.
+    Instruction **meanings;     // By id. NULL means the value itself.
+    Point *exits;               // By block.
+    const Status ***at_header;  // By block.
     VECTOR(FrameState *) described_states;
+    Described *old_objects;  // By id: the virtual objects that an earlier analysis has left in states.
 } Analysis;
 
 // The simplest value known to equal `value`. A candidate's definition stands for it whether it is virtual or not.

@@ -228,6 +228,7 @@ static void run_round(Analysis *analysis) {
     analysis->scratch = &scratch;
     analysis->has_guessed_wrong = false;
     analysis->meanings = ARENA_ARRAY(&scratch, Instruction *, analysis->value_count);
+    analysis->old_objects = analysis->is_second ? ARENA_ARRAY(&scratch, Described, analysis->value_count) : NULL;
     analysis->exits = ARENA_ARRAY(&scratch, Point, graph->block_count);
     analysis->at_header = ARENA_ARRAY(&scratch, const Status **, graph->block_count);
     analysis->described_states = (__typeof__(analysis->described_states)){.arena = &scratch};
@@ -235,7 +236,7 @@ static void run_round(Analysis *analysis) {
         Candidate *candidate = *each;
         candidate->escape_frequency = 0;
         candidate->has_elided_lock = false;
-        candidate->described_with = NULL;
+        candidate->described = (Described){0};
         if (!candidate->is_pinned) candidate->reason = NULL;
     }
 
@@ -266,19 +267,28 @@ static bool converge(Analysis *analysis) {
     return false;
 }
 
-void eliminate_allocations(Compilation *compilation) {
+// Returns whether the graph has changed.
+static bool analyze(Compilation *compilation, bool is_second) {
     Graph *graph = &compilation->graph;
-    if (!options.do_escape_analysis || !options.eliminate_allocations || !has_regular_loops(graph)) return;
+    if (!has_regular_loops(graph)) return false;
     Analysis analysis = {.graph = graph,
                          .value_count = graph->instruction_count,
+                         .is_second = is_second,
                          .candidates.arena = graph->arena,
                          .decisions = ARENA_ARRAY(graph->arena, Decision *, graph->block_count)};
     find_candidates(&analysis);
     analysis.rewrites = converge(&analysis);
     if (options.print_escape_analysis) report_candidates(&analysis, compilation);
-    if (!analysis.rewrites) return;
+    if (!analysis.rewrites) return false;
     run_round(&analysis);
     CHECK(!analysis.has_guessed_wrong);
     simplify(compilation);
     number_values(compilation);
+    return true;
+}
+
+// An iterator's fields may turn out to count a few constant trips, after which its array has constant indices.
+void eliminate_allocations(Compilation *compilation) {
+    if (!options.do_escape_analysis || !options.eliminate_allocations) return;
+    if (analyze(compilation, false) && try_flattening_loops(compilation)) analyze(compilation, true);
 }

@@ -2,6 +2,7 @@
 #include "compiler/passes/escape/analysis.h"
 
 #include "classfile/bytecode.h"
+#include "compiler/passes/editing.h"
 #include "model/method.h"
 
 // What FrameState.scratch points to.
@@ -11,20 +12,37 @@ typedef struct {
     bool mentions_candidate;  // If not, it holds whatever the statuses.
 } Description;
 
+static Instruction *describe_value(Analysis *analysis, const Point *point, Instruction *value);
+
+static bool is_old_object(const Instruction *value) { return value && value->operation == IR_VIRTUAL_OBJECT; }
+
+// The fields of an object that an earlier analysis has made virtual may be candidates of this one.
+static Instruction *describe_old_object(Analysis *analysis, const Point *point, Instruction *old) {
+    Described *described = &analysis->old_objects[old->id];
+    if (described->statuses == point->statuses) return described->object;
+    Instruction *object = analysis->rewrites ? instruction_copy(analysis->graph, old) : NULL;
+    *described = (Described){point->statuses, object};
+    for (uint32_t field = 0; field < old->input_count; field++) {
+        Instruction *value = describe_value(analysis, point, old->inputs[field]);
+        if (object) object->inputs[field] = value;
+    }
+    return object;
+}
+
 static Instruction *describe_value(Analysis *analysis, const Point *point, Instruction *value) {
+    if (is_old_object(value)) return describe_old_object(analysis, point, value);
     Candidate *candidate = candidate_of(analysis, point, value);
     if (!candidate) return value;
     const Status *status = status_in_use(analysis, point, candidate);
     if (status->phase == MATERIALIZED) return status->object;
-    if (candidate->described_with == point->statuses) return candidate->description;
+    if (candidate->described.statuses == point->statuses) return candidate->described.object;
 
     Instruction *object = NULL;
     if (analysis->rewrites) {
         object = instruction_new(analysis->graph, IR_VIRTUAL_OBJECT, IR_REFERENCE, candidate->field_count);
         object->shape = &candidate->shape;
     }
-    candidate->described_with = point->statuses;
-    candidate->description = object;
+    candidate->described = (Described){point->statuses, object};
     for (uint32_t field = 0; field < candidate->field_count; field++) {
         if (is_constant_of(status->fields[field], 0) && !is_box(candidate)) continue;
         Instruction *described = describe_value(analysis, point, status->fields[field]);
@@ -67,7 +85,7 @@ static const Description *describe_chain(Analysis *analysis, const Point *point,
     uint32_t first_lock = (uint32_t)state->local_count + state->stack_count;
     for (uint32_t slot = 0; slot < state_value_count(state); slot++) {
         Instruction *value = state->values[slot];
-        if (!candidate_of(analysis, point, value)) continue;
+        if (!candidate_of(analysis, point, value) && !is_old_object(value)) continue;
         if (!description->mentions_candidate)
             *description = (Description){point->statuses, changeable_copy(analysis, state), true};
         if (slot >= first_lock) elide_lock(analysis, point, description->state, slot - first_lock, value);

@@ -12,12 +12,19 @@
 #include "compiler/passes/optimizations.h"
 #include "model/class.h"
 
-enum { MAX_TRACED_DEPTH = 6, MAX_COMPARED_STORES = 64 };
+enum { MAX_TRACED_DEPTH = 6, MAX_COMPARED_STORES = 64, MAX_PROMOTED_FIELDS = 4 };
 
 #define MIN_RUNS 1.3f  // For each entry of the loop.
 #define MIN_SHARE_OF_TRIPS 0.1f
 
+// A load that could be made before its loop, but for the stores within.
 typedef struct {
+    const LoopBody *body;
+    const Instruction *load;
+} ChangingField;
+
+typedef struct {
+    VECTOR(ChangingField) changing_fields;  // Of all loops so far. The rest is of the current one.
     LoopBody *body;
     Locations written;
     VECTOR(Instruction *) stores;  // Complete unless all locations are written.
@@ -118,11 +125,16 @@ static bool check_bounds_at_entry(const Hoister *hoister, const Instruction *loa
     return true;
 }
 
-static bool can_move(const Hoister *hoister, const Instruction *instruction) {
+static bool can_move_load(Hoister *hoister, const Instruction *load) {
+    if (!is_safe_base(hoister, load->inputs[0])) return false;
+    if (!may_change(hoister, load)) return load->access.alias != ALIAS_ELEMENT || check_bounds_at_entry(hoister, load);
+    if (load->access.alias == ALIAS_FIELD) VECTOR_PUSH(&hoister->changing_fields, (ChangingField){hoister->body, load});
+    return false;
+}
+
+static bool can_move(Hoister *hoister, const Instruction *instruction) {
     switch (instruction->operation) {
-    case IR_LOAD:
-        return is_safe_base(hoister, instruction->inputs[0]) && !may_change(hoister, instruction) &&
-               (instruction->access.alias != ALIAS_ELEMENT || check_bounds_at_entry(hoister, instruction));
+    case IR_LOAD: return can_move_load(hoister, instruction);
     case IR_DIVIDE:
     case IR_REMAINDER: return is_constant(instruction->inputs[1]) && instruction->inputs[1]->bits != 0;
     default: return has_property(instruction, IS_PURE);
@@ -168,11 +180,24 @@ static void find_stores(Hoister *hoister) {
     }
 }
 
+static bool promote_fields(const Hoister *hoister) {
+    const LoopBody *latest = NULL;
+    uint32_t count = 0;
+    VECTOR_FOR_EACH(&hoister->changing_fields, field) {
+        bool has_room = field->body != latest || count < MAX_PROMOTED_FIELDS;
+        if (!has_room || field->load->replacement || !promote_field(field->body, field->load)) continue;
+        count = field->body == latest ? count + 1 : 1;
+        latest = field->body;
+    }
+    return latest != NULL;
+}
+
 void hoist_invariants(Compilation *compilation) {
     Graph *graph = &compilation->graph;
     LoopBodies bodies = find_loop_bodies(graph);
     if (!bodies.count) return;
-    Hoister hoister = {.stores.arena = graph->arena,
+    Hoister hoister = {.changing_fields.arena = graph->arena,
+                       .stores.arena = graph->arena,
                        .tested_in = ARENA_ARRAY(graph->arena, uint32_t, graph->instruction_count),
                        .value_count = graph->instruction_count};
     VECTOR_FOR_EACH(&bodies, body) {
@@ -182,4 +207,7 @@ void hoist_invariants(Compilation *compilation) {
         find_stores(&hoister);
         VECTOR_FOR_EACH(&body->blocks, block) hoist_from_block(&hoister, *block);
     }
+    if (!promote_fields(&hoister)) return;
+    graph_apply_replacements(graph);
+    simplify(compilation);
 }

@@ -42,6 +42,12 @@ static inline float runs_per_entry(const LoopBody *body, const Block *block) {
 bool may_speculate(const LoopBody *body, TrapReason reason);
 void guard_entry(LoopBody *body, Test test, TrapReason reason);
 
+// ---- Promotion (promotion.c) ----
+
+// `load` is of a field of an invariant object, and would be safe in the preheader. If this returns true, the caller
+// must apply replacements.
+bool promote_field(const LoopBody *body, const Instruction *load);
+
 // ---- Induction (induction.c) ----
 
 // Whether an int grows by a constant on each trip, modulo 2^32. An invariant has a stride of 0.

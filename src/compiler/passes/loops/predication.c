@@ -135,8 +135,8 @@ static bool find_predicates(Predicator *predicator, const Instruction *guard, Te
         require_limit_within(predicator, bound, far);
     } else {
         Instruction *way =
-            computed(body, last_trip(body, bound, is_past_bound), IR_MULTIPLY, long_constant(body, stride));
-        require(predicator, computed(body, widened(body, first), IR_ADD, way), far.relation,
+            computed(body, last_trip(body, bound, is_past_bound), IR_MULTIPLY, long_constant(body, llabs(stride)));
+        require(predicator, computed(body, widened(body, first), stride > 0 ? IR_ADD : IR_SUBTRACT, way), far.relation,
                 far.edge ? widened(body, far.edge) : long_constant(body, stride > 0 ? INT32_MAX : INT32_MIN));
     }
     return true;

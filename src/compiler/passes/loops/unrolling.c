@@ -1,7 +1,8 @@
 // unrolling.c: copies the bodies of counted loops.
 //
-// The copies go before the loop, which stays as it is to make the remaining trips and to leave. They have no exits, so
-// no value of theirs is used beyond it, and the graph stays in SSA form without repair.
+// The copies go before the loop, which stays as it is to make the remaining trips. They do not test the bound, and
+// leave only by the loop's other exits, if it has any.
+#include "compiler/passes/duplication.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/optimizations.h"
 
@@ -21,6 +22,7 @@ enum {
 
 typedef struct {
     LoopBody *body;
+    Duplication *duplication;
     Bound bound;
     uint32_t size;
     bool has_calls;
@@ -29,16 +31,15 @@ typedef struct {
     Block **copies;       // By the id of the original.
 } Unroller;
 
-// An innermost loop whose only exit is the bound that ends its header.
-static bool find_simple_loop(LoopBody *body, Unroller *unroller) {
-    *unroller = (Unroller){.body = body};
+// An innermost loop whose header ends in a bound.
+static bool is_simple_loop(Unroller *unroller) {
+    const LoopBody *body = unroller->body;
     if (body->loop->has_inner_loop || body->header->last->operation != IR_BRANCH ||
         !find_bound(body, body->header->last, &unroller->bound))
         return false;
     VECTOR_FOR_EACH(&body->blocks, each) {
         const Block *block = *each;
-        for (uint32_t index = 0; block != body->header && index < block->successor_count; index++)
-            if (!loop_contains(body->loop, block->successors[index])) return false;
+        if (!has_property(block->last, IS_TERMINATOR)) return false;
         FOR_EACH_INSTRUCTION(block, instruction) {
             Operation operation = instruction->operation;
             unroller->size += operation != IR_PHI && operation != IR_POLL && operation != IR_JUMP;
@@ -78,6 +79,17 @@ static void bind_phis(const Unroller *unroller) {
     FOR_EACH_PHI(unroller->body->header, phi) substitution_set(unroller->body->substitution, phi, *value++);
 }
 
+// Whatever has been computed on the way to an exit may be used beyond it.
+static void copy_exit(Unroller *unroller, const Block *original, uint32_t index, float scale) {
+    const LoopBody *body = unroller->body;
+    Block *between = copy_exit_edge(body->graph, unroller->copies[original->id], index, original->successors[index]);
+    between->frequency *= scale;
+    for (const Block *block = original; block != body->preheader; block = block->dominator) {
+        FOR_EACH_INSTRUCTION(block, value)
+        add_twin(unroller->duplication, value, substitute(body->substitution, value), between);
+    }
+}
+
 static void copy_block(Unroller *unroller, const Block *original, float scale) {
     const LoopBody *body = unroller->body;
     Block *copy = unroller->copies[original->id] = block_new(body->graph, original->frequency * scale);
@@ -94,6 +106,8 @@ static void copy_block(Unroller *unroller, const Block *original, float scale) {
     else if (original != body->latch)
         block_terminate(body->graph, copy, substituted_copy(body->substitution, original->last),
                         original->successor_count);
+    for (uint32_t index = 0; original != body->header && index < original->successor_count; index++)
+        if (!loop_contains(body->loop, original->successors[index])) copy_exit(unroller, original, index, scale);
 }
 
 // Appends one trip that is known to pass the bound, and runs at `frequency`.
@@ -141,18 +155,18 @@ static void end_copies(const Unroller *unroller, Block *from, Instruction *const
 
 // ---- Flattening ----
 
-static uint32_t flatten(LoopBody *body) {
-    Unroller unroller;
+static uint32_t flatten(Unroller *unroller) {
+    const LoopBody *body = unroller->body;
     bool is_exact;
-    if (!find_simple_loop(body, &unroller) || body->preheader->frequency < COLD_FREQUENCY) return 0;
-    int64_t trips = most_trips(&unroller, &is_exact);
-    if (!is_exact || trips <= 0 || trips > MAX_FLATTENED_TRIPS || trips * unroller.size > MAX_FLATTENED_SIZE) return 0;
-    begin_copies(&unroller);
-    for (int64_t trip = 0; trip < trips; trip++) copy_trip(&unroller, body->preheader->frequency);
-    end_copies(&unroller, unroller.end, unroller.state, 0);
+    if (body->preheader->frequency < COLD_FREQUENCY) return 0;
+    int64_t trips = most_trips(unroller, &is_exact);
+    if (!is_exact || trips <= 0 || trips > MAX_FLATTENED_TRIPS || trips * unroller->size > MAX_FLATTENED_SIZE) return 0;
+    begin_copies(unroller);
+    for (int64_t trip = 0; trip < trips; trip++) copy_trip(unroller, body->preheader->frequency);
+    end_copies(unroller, unroller->end, unroller->state, 0);
     remove_poll(body->header);
     take_only_edge(body->graph, body->header, !staying_edge(body, body->header));
-    return (uint32_t)trips * unroller.size;
+    return (uint32_t)trips * unroller->size;
 }
 
 // ---- Strips ----
@@ -215,34 +229,40 @@ static void unroll_by(Unroller *unroller, uint32_t trips) {
     if (llabs(bound->stride) == 1 && !bound->is_inclusive && !bound->is_inequality) remove_poll(body->header);
 }
 
-static uint32_t unroll(LoopBody *body) {
-    Unroller unroller;
+static uint32_t unroll(Unroller *unroller) {
+    const LoopBody *body = unroller->body;
     bool is_exact;
-    if (!find_simple_loop(body, &unroller) || unroller.has_calls) return 0;
-    int64_t most = most_trips(&unroller, &is_exact);
-    if (most >= 0 && most * unroller.size <= MAX_UNPOLLED_WORK) remove_poll(body->header);
+    if (unroller->has_calls) return 0;
+    int64_t most = most_trips(unroller, &is_exact);
+    if (most >= 0 && most * unroller->size <= MAX_UNPOLLED_WORK) remove_poll(body->header);
 
     uint32_t trips = MAX_STRIP_TRIPS;
     float expected = MINIMUM(runs_per_entry(body, body->header), most >= 0 ? (float)most : INFINITY);
-    while (trips > 1 && (trips * unroller.size > MAX_STRIP_SIZE || expected < MIN_STRIPS * (float)trips)) trips /= 2;
+    while (trips > 1 && (trips * unroller->size > MAX_STRIP_SIZE || expected < MIN_STRIPS * (float)trips)) trips /= 2;
     if (trips == 1 || body->header->frequency < 1) return 0;
-    unroll_by(&unroller, trips);
-    return trips * unroller.size;
+    unroll_by(unroller, trips);
+    return trips * unroller->size;
 }
 
 // `transform` returns the number of instructions that it has added.
-static void transform_loops(Compilation *compilation, uint32_t (*transform)(LoopBody *)) {
+static bool transform_loops(Compilation *compilation, uint32_t (*transform)(Unroller *)) {
     Graph *graph = &compilation->graph;
     LoopBodies bodies = find_loop_bodies(graph);
+    if (!bodies.count) return false;
+    Duplication duplication;
+    duplication_initialize(&duplication, graph);
     uint32_t growth = 0;
     VECTOR_FOR_EACH(&bodies, body) {
-        if (growth < MAX_GROWTH) growth += transform(body);
+        Unroller unroller = {.body = body, .duplication = &duplication};
+        if (growth < MAX_GROWTH && is_simple_loop(&unroller)) growth += transform(&unroller);
     }
-    if (!growth) return;
-    graph_analyze(graph);
+    if (!growth) return false;
+    finish_duplication(&duplication);
     simplify(compilation);
     number_values(compilation);
+    return true;
 }
 
+bool try_flattening_loops(Compilation *compilation) { return transform_loops(compilation, flatten); }
 void flatten_loops(Compilation *compilation) { transform_loops(compilation, flatten); }
 void unroll_loops(Compilation *compilation) { transform_loops(compilation, unroll); }

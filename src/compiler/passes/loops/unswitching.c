@@ -42,11 +42,7 @@ static void link_copy(const LoopBody *body, Block **copies, Block *original) {
     }
     for (uint32_t index = 0; index < original->successor_count; index++) {
         Block *exit = original->successors[index];
-        if (loop_contains(body->loop, exit)) continue;
-        Block *between = block_new(graph, exit->frequency);
-        block_link(graph, copy, index, between);
-        prepare_for_merging(graph, exit);
-        block_jump(graph, between, exit);
+        if (!loop_contains(body->loop, exit)) copy_exit_edge(graph, copy, index, exit);
     }
 }
 
