@@ -184,7 +184,8 @@ class Generator:
         step = self.one_of("1", "1", "1", "1", "2", "3")
         with self.declared(self.counters, "k") as k:
             search = f"{{ if (a0[{self.index()}] > {self.integer(0)}) {{ i1 = {k}; break; }} {self.assignment()} }}"
-            body = self.weighted((5, lambda: self.block(depth)), (2, lambda: f"{{ {self.assignment()} }}"), (1, lambda: search))
+            body = self.weighted((5, lambda: self.block(depth)), (2, lambda: f"{{ {self.assignment()} }}"),
+                                 (1, lambda: search), (1, lambda: f"{{ n2 = n2.plus({self.node()}); {self.block(0)} }}"))
             return self.weighted(
                 (8, lambda: f"for (int {k} = {start}; {k} {self.one_of('<', '<', '<', '<=')} {end}; {k} += {step}) {body}"),
                 (3, lambda: f"for (int {k} = {end} - 1; {k} {self.one_of('>', '>=')} {start}; {k} -= {step}) {body}"),

@@ -42,6 +42,7 @@ static const Pass passes[] = {
     {"dead-code", remove_dead_code, AT_FULL},
     {"loop-shapes", shape_loops, AT_FULL},
     {"flatten", flatten_loops, AT_FULL},
+    {"peel", peel_loops, AT_FULL},
     {"threading", thread_jumps, AT_FULL},
     {"escapes", eliminate_allocations, AT_FULL},
     {"boxes", lower_boxes, AT_FULL | REQUIRED},

@@ -26,6 +26,9 @@ void flatten_loops(Compilation *compilation);
 // The same, saying whether there was one.
 bool try_flattening_loops(Compilation *compilation);
 
+// Peels the first trip off a loop that replaces a real object by a new one on each.
+void peel_loops(Compilation *compilation);
+
 // Moves what does not change within a loop to just before it, and keeps the fields that it updates in phis.
 void hoist_invariants(Compilation *compilation);
 

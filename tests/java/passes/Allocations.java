@@ -64,6 +64,14 @@ public class Allocations {
         return pair.left;
     }
 
+    // IR peel: new_instance before 1, after 2
+    // IR escapes: new_instance in loops before 1, after 0
+    static Pair advanced(Pair pair, int count) {
+        for (int index = 0; index < count; index++) pair = new Pair(pair.left + 1, index);
+        return pair;
+    }
+
+    // IR peel: new_instance before 2, after 2
     // IR escapes: new_instance in loops before 1, after 1
     static int chained(int count) {
         Pair head = new Pair(0, 0);
@@ -125,6 +133,7 @@ public class Allocations {
                 equal(value == 4 ? 5 : 7, merged(value));
                 equal(value == 4 ? 7 : 1, mergedWithAlias(value));
                 equal(value == 4 ? 3 : 5, fibonacci(value));
+                equal(value + 10, advanced(new Pair(value, 0), 10).left);
                 equal(value - 2, chained(value));
                 equal(2 * value, locked(value) + escapesWhileLocked(value));
                 equal(value + 5, summed(value));
@@ -133,6 +142,7 @@ public class Allocations {
                 that(isCached(value, value));
             }
         });
+        same(escaped, advanced((Pair) escaped, 0));
         equal(-1, locked(-1));
         equal(0, boxedSum(1));
     }

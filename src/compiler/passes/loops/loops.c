@@ -24,6 +24,12 @@ LoopBodies find_loop_bodies(Graph *graph) {
     return bodies;
 }
 
+void enter_loop_from(const LoopBody *body, Block *block) {
+    block_terminate(body->graph, block, instruction_new(body->graph, IR_JUMP, IR_VOID, 0), 1);
+    block->successors[0] = body->header;
+    body->header->predecessors[0] = block;
+}
+
 bool may_speculate(const LoopBody *body, TrapReason reason) {
     const FrameState *state = body->header->header_state;
     return state && !profile_has_trap(LOAD_ACQUIRE(&state->method->profile), state->bci, reason);

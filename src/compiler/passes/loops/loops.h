@@ -36,6 +36,9 @@ static inline float runs_per_entry(const LoopBody *body, const Block *block) {
     return block->frequency / MAXIMUM(body->preheader->frequency, FLT_MIN);
 }
 
+// Ends `block` with a jump to the header, in place of the preheader's.
+void enter_loop_from(const LoopBody *body, Block *block);
+
 // ---- Speculation. A guard before a loop may fail where the loop would not have. Its reason is then recorded at the
 // header, and the next compilation makes no such bet there. ----
 

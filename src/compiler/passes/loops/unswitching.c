@@ -84,9 +84,7 @@ static void unswitch(Duplication *duplication, const LoopBody *body, Block *bran
         block_link(graph, choice, side, entries[side] = block_new(graph, choice->frequency));
 
     Block **copies = copy_loop(duplication, body, entries[0]);
-    block_terminate(graph, entries[1], instruction_new(graph, IR_JUMP, IR_VOID, 0), 1);
-    entries[1]->successors[0] = body->header;
-    body->header->predecessors[0] = entries[1];
+    enter_loop_from(body, entries[1]);
     specialize(graph, copies[branching->id], 0);
     specialize(graph, branching, 1);
 }
