@@ -17,7 +17,8 @@ from cases import Case
 SOURCES = Path(__file__).resolve().parent / "java" / "passes"
 FLAGS = ["-Xbatch", "-XX:+VerifyIR", "-XX:-UseOnStackReplacement", "-XX:QuickThreshold=10", "-XX:FullThreshold=1000"]
 
-EXPECTATION = re.compile(r"// IR ([\w-]+): (\w+)( in loops)? before (\d+), after (\d+)\n(?=(?:\s*//.*\n)*[^(]* (\w+)\()")
+EXPECTATION = re.compile(r"// IR ([\w-]+): (\w+)( in loops)? before (\d+), after (\d+)\n"
+                         r"(?=(?:\s*//.*\n)*[^(]* (\w+)\()")
 DUMP = re.compile(r"^== \S+ \S+\.(\w+)\(.*\), full, after ([\w-]+)\n((?:.+\n)+)", re.MULTILINE)
 
 
@@ -27,14 +28,15 @@ def cases(java: list[str]) -> Iterator[Case]:
 
 
 def count(graph: str, operation: str, only_in_loops: bool) -> int:
-    blocks = [block for block in re.split(r"^B", graph, flags=re.MULTILINE) if not only_in_loops or ", in loop " in block]
-    return len(re.findall(rf"^ +(?:\w+ = )?{operation}\b", "".join(blocks), re.MULTILINE))
+    blocks = [block for block in graph.split("\nB") if not only_in_loops or ", in loop " in block]
+    return len(re.findall(rf"^ +(?:\w+ = )?{operation}\b", "\n".join(blocks), re.MULTILINE))
 
 
 def main() -> int:
     source, java = Path(sys.argv[1]), sys.argv[2:]
     name = f"passes.{source.stem}"
-    printed = subprocess.run([*java, *FLAGS, f"-XX:PrintIR={name}.", name], stdout=subprocess.PIPE, text=True, check=True)
+    command = [*java, *FLAGS, f"-XX:PrintIR={name}.", name]
+    printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True)
 
     # The graphs before and after each pass, of each method's first compilation.
     graphs: dict[tuple[str, str], tuple[str, str]] = {}

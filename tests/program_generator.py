@@ -13,7 +13,8 @@ METHODS, LEAF_METHODS, ROUNDS = 12, 4, 300
 SUPPORT = """
     interface Shape { int area(int scale); }
     static class Node implements Shape {
-        int x, y; long wide; double real; byte tiny; char letter; volatile int shared; Node next; int[] data; Object any;
+        int x, y; long wide; double real; byte tiny; char letter;
+        volatile int shared; Node next; int[] data; Object any;
         Node(int x, int y) { this.x = x; this.y = y; }
         public int area(int scale) { return x * scale + y; }
         Node plus(Node other) { return new Node(x + other.x, y ^ other.y); }
@@ -36,8 +37,8 @@ SUPPORT = """
     static long digest(Node node, int depth) {
         if (node == null || depth == 0) return 1;
         return node.x * 31L + node.y * 17L + node.wide + Double.doubleToLongBits(node.real) + node.tiny + node.letter
-                + node.shared + java.util.Arrays.hashCode(node.data) + (node.any instanceof Number n ? n.longValue() : 0)
-                + 3 * digest(node.next, depth - 1);
+                + node.shared + java.util.Arrays.hashCode(node.data)
+                + (node.any instanceof Number n ? n.longValue() : 0) + 3 * digest(node.next, depth - 1);
     }
     static int sum(int... values) { int sum = 0; for (int value : values) sum = sum * 3 + value; return sum; }
     static int check(int value) { if (value % 61 == 60) throw new IllegalStateException(); return value; }
@@ -64,8 +65,11 @@ LOCALS = """int i0 = p, i1 = q, i2 = 3; long l0 = p * 5L; double d0 = q;
         Node n1 = new Node(p, q), n2 = new Node(q, 1);
         int[] a1 = new int[32], s0 = {p, 2, q}; byte[] bytes = new byte[32]; int[][] grid = {a0, a1};
         Integer boxed = q; Long wide = 0L;"""
-RESULTS = ["i0", "i1", "i2", "l0", "Double.doubleToLongBits(d0)", "n1.x", "n2.y", "n1.wide", "n2.tiny", "s0[1]", "boxed",
-           "wide", "java.util.Arrays.hashCode(a1)", "java.util.Arrays.hashCode(bytes)", "digest(n2, 3)"]
+RESULTS = ["i0", "i1", "i2", "l0", "Double.doubleToLongBits(d0)", "n1.x", "n2.y", "n1.wide", "n2.tiny",
+           "s0[1]", "boxed", "wide", "java.util.Arrays.hashCode(a1)", "java.util.Arrays.hashCode(bytes)",
+           "digest(n2, 3)"]
+OPERATORS = ["+", "+", "-", "*", "&", "|", "^", "<<", ">>", ">>>"]
+DIVISORS = ["3", "8", "-1", "(q + 1)", "(275 - round)"]
 EDGES = ["0", "1", "-1", "2", "3", "7", "31", "127", "128", "-129", "1000", "Integer.MAX_VALUE", "Integer.MIN_VALUE"]
 
 
@@ -133,12 +137,13 @@ class Generator:
 
         return self.weighted(
             (8, operand),
-            (8, lambda: f"({operand()} {self.one_of('+', '+', '-', '*', '&', '|', '^', '<<', '>>', '>>>')} {operand()})"),
-            (1, lambda: f"({operand()} {self.one_of('/', '%')} {self.one_of('3', '8', '-1', '(q + 1)', '(275 - round)')})"),
+            (8, lambda: f"({operand()} {self.one_of(*OPERATORS)} {operand()})"),
+            (1, lambda: f"({operand()} {self.one_of('/', '%')} {self.one_of(*DIVISORS)})"),
             (1, lambda: f"({self.condition()} ? {operand()} : {operand()})"),
             (1, lambda: f"Math.{self.one_of('min', 'max')}({operand()}, {operand()})"),
             (1, lambda: f"{self.node()}.{self.one_of('tiny', 'letter', 'bump()', 'area(q)')}"),
-            (1, lambda: self.one_of("(int) l0", "(int) d0", "(int) boxed", "wide.intValue()", f"bytes[{self.index()}]")),
+            (1, lambda: self.one_of("(int) l0", "(int) d0", "(int) boxed", "wide.intValue()")),
+            (0.5, lambda: f"bytes[{self.index()}]"),
             (0.5, lambda: f"sum({operand()}, {operand()})"),
             (0.3, lambda: f"check({operand()})"),
             (0.5, lambda: f"((Shape) {self.one_of('s -> s + p', 's -> s * q', self.node())}).area({operand()})"))
@@ -165,7 +170,8 @@ class Generator:
             (1, lambda: f"bytes[{self.index()}] += {self.integer(1)};"),
             (5, lambda: f"{self.one_of(*self.nodes[1:])} = {self.new_node()};"),
             (2, lambda: f"{self.node()}.next = {self.new_node()};"),
-            (1, lambda: f"{self.node()}.{self.one_of('data = s0', 'data = new int[] {i0, 4}', 'any = boxed', 'any = wide')};"),
+            (1, lambda: f"{self.node()}.{self.one_of('data = s0', 'data = new int[] {i0, 4}')};"),
+            (0.5, lambda: f"{self.node()}.any = {self.one_of('boxed', 'wide')};"),
             (2, lambda: self.one_of(f"boxed = (int) {self.integer(1)};", "boxed++;", f"wide += {self.integer(1)};")),
             (0.5, lambda: self.one_of("{ Node swap = n1; n1 = n2; n2 = swap; }", "s0 = new int[] {s0[1], s0[2], i0};",
                                       "a1 = a0;", "grid[0] = a1;")),
@@ -175,20 +181,23 @@ class Generator:
 
     def escape(self) -> str:
         calls = [f"l0 += m{self.random.randrange(LEAF_METHODS)}(i0, q, a0, {self.node()});"]
+        may_call = self.method_number >= LEAF_METHODS and not self.counters
         return self.one_of(f"kept = {self.node()};", f"spare.next = {self.node()};", f"l0 += digest({self.node()}, 3);",
-                           "anything = boxed;", *(calls if self.method_number >= LEAF_METHODS and not self.counters else []))
+                           "anything = boxed;", *(calls if may_call else []))
 
     def loop(self, depth: int) -> str:
         start = self.one_of("0", "0", "0", "1", "q", "q - 3", *self.counters)
-        end = self.one_of("a0.length", "a0.length", "a0.length - 2", "q", "20", "3", "4", "(i2 & 15)", "round / 12", "32")
+        end = self.one_of("a0.length", "a0.length", "a0.length - 2", "q", "20", "3", "4",
+                          "(i2 & 15)", "round / 12", "32")
         step = self.one_of("1", "1", "1", "1", "2", "3")
+        short_of, above = self.one_of("<", "<", "<", "<="), self.one_of(">", ">=")
         with self.declared(self.counters, "k") as k:
             search = f"{{ if (a0[{self.index()}] > {self.integer(0)}) {{ i1 = {k}; break; }} {self.assignment()} }}"
-            body = self.weighted((5, lambda: self.block(depth)), (2, lambda: f"{{ {self.assignment()} }}"),
-                                 (1, lambda: search), (1, lambda: f"{{ n2 = n2.plus({self.node()}); {self.block(0)} }}"))
+            body = self.weighted((5, lambda: self.block(depth)), (2, self.assignment), (1, lambda: search),
+                                 (1, lambda: f"{{ n2 = n2.plus({self.node()}); {self.block(0)} }}"))
             return self.weighted(
-                (8, lambda: f"for (int {k} = {start}; {k} {self.one_of('<', '<', '<', '<=')} {end}; {k} += {step}) {body}"),
-                (3, lambda: f"for (int {k} = {end} - 1; {k} {self.one_of('>', '>=')} {start}; {k} -= {step}) {body}"),
+                (8, lambda: f"for (int {k} = {start}; {k} {short_of} {end}; {k} += {step}) {body}"),
+                (3, lambda: f"for (int {k} = {end} - 1; {k} {above} {start}; {k} -= {step}) {body}"),
                 (1, lambda: f"for (int {k} = {start}; {k} + 2 < {end}; {k} += {step}, i2++) {body}"),
                 (1, lambda: f"{{ int {k} = {start}; do {body} while (++{k} < {end}); }}"),
                 (1, lambda: f"{{ int {k} = -1; while (++{k} < {end}) {body} }}"),
@@ -230,7 +239,8 @@ class Generator:
     def method(self, number: int) -> str:
         self.method_number = number
         body = "\n".join(self.statement(self.random.randint(1, 3)) for _ in range(self.random.randint(2, 6)))
-        result = " + ".join(f"{value} * {2 * position + 1}L" for position, value in enumerate(self.random.sample(RESULTS, 7)))
+        observed = self.random.sample(RESULTS, 7)
+        result = " + ".join(f"{value} * {2 * position + 1}L" for position, value in enumerate(observed))
         return f"static long m{number}(int p, int q, int[] a0, Node n0) {{\n{LOCALS}\n{body}\nreturn {result};\n}}\n"
 
 

@@ -10,11 +10,11 @@ import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import differential_tests
 import ir_tests
 import java_tests
 import launcher_tests
 import native_tests
-import random_programs
 import start_script_tests
 from cases import Case, Outcome, run
 
@@ -72,7 +72,7 @@ def main() -> int:
         in_c = selected([Case(f"unit/{path.stem}", [f"{built}/unit/{path.stem}"])
                          for path in sorted(TESTS.glob("unit/*_test.c"))])
         in_java = selected([*launcher_tests.cases(java), *start_script_tests.cases(java), *native_tests.cases(java),
-                            *java_tests.cases(java), *ir_tests.cases(java), *random_programs.cases(java)])
+                            *java_tests.cases(java), *ir_tests.cases(java), *differential_tests.cases(java)])
 
     outcomes: list[Outcome] = []
 

@@ -23,8 +23,9 @@ MODES = {
 
 
 def cases(java: list[str]) -> Iterator[Case]:
+    jdk = Path(java[0]).parents[1]
     for first in (0, 8):
-        yield Case(f"random/{first}", [__file__, "--jdk", str(Path(java[0]).parents[1]), "--first", str(first), "--count", "8"])
+        yield Case(f"random/{first}", [__file__, "--jdk", str(jdk), "--first", str(first), "--count", "8"])
 
 
 def output_of(command: list[str]) -> str:
@@ -38,7 +39,8 @@ def output_of(command: list[str]) -> str:
 def agrees(seed: int, directory: Path, arguments: argparse.Namespace) -> bool:
     launch = ["-cp", str(directory), class_name(seed)]
     java = f"{arguments.jdk}/bin/java"
-    expected = output_of([f"{arguments.reference}/bin/java", *launch] if arguments.reference else [java, "-Xint", *launch])
+    reference = [f"{arguments.reference}/bin/java"] if arguments.reference else [java, "-Xint"]
+    expected = output_of([*reference, *launch])
     for mode in arguments.modes:
         command = [java, *MODES[mode], *launch]
         printed = output_of(command)
