@@ -8,7 +8,7 @@
 #include "compiler/passes/optimizations.h"
 #include "runtime/exceptions.h"
 
-enum { MAX_ROUNDS = 16 };
+enum { MAX_ROUNDS = 16, MAX_SCRATCH_SIZE = 4 * MB };
 
 // The functions of this kind return whether they have dealt with the instruction.
 static bool eliminate(Analysis *analysis, Instruction *instruction) {
@@ -222,6 +222,10 @@ static void finish_rewriting(Round *round) {
     graph_apply_replacements(analysis->graph);
 }
 
+static void give_up(Analysis *analysis) {
+    VECTOR_FOR_EACH(&analysis->candidates, each) pin(analysis, *each, "the method is too intricate");
+}
+
 static void run_round(Analysis *analysis) {
     ARENA_SCOPE(scratch);
     Graph *graph = analysis->graph;
@@ -241,7 +245,12 @@ static void run_round(Analysis *analysis) {
     }
 
     Round round = {analysis, ARENA_ARRAY(&scratch, bool, graph->block_count), {.arena = &scratch}};
-    FOR_EACH_BLOCK(graph, block) visit_block(&round, block);
+    FOR_EACH_BLOCK(graph, block) {
+        visit_block(&round, block);
+        if (analysis->rewrites || scratch.size <= MAX_SCRATCH_SIZE) continue;
+        give_up(analysis);
+        break;
+    }
     forget_descriptions(analysis);
     if (analysis->rewrites)
         finish_rewriting(&round);
@@ -263,7 +272,7 @@ static bool converge(Analysis *analysis) {
         run_round(analysis);
         if (!analysis->has_guessed_wrong) return true;
     }
-    VECTOR_FOR_EACH(&analysis->candidates, each) pin(analysis, *each, "the method is too intricate");
+    give_up(analysis);
     return false;
 }
 

@@ -96,9 +96,10 @@ static const Description *describe_chain(Analysis *analysis, const Point *point,
 }
 
 FrameState *describe_state(Analysis *analysis, Point *point, FrameState *state) {
+    if (!state) return NULL;
     // Descriptions are kept by the address of the statuses, which must therefore not change in place.
     share_point(point);
-    return state ? describe_chain(analysis, point, state)->state : NULL;
+    return describe_chain(analysis, point, state)->state;
 }
 
 void forget_descriptions(Analysis *analysis) {
