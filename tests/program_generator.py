@@ -69,7 +69,7 @@ RESULTS = ["i0", "i1", "i2", "l0", "Double.doubleToLongBits(d0)", "n1.x", "n2.y"
            "s0[1]", "boxed", "wide", "java.util.Arrays.hashCode(a1)", "java.util.Arrays.hashCode(bytes)",
            "digest(n2, 3)"]
 OPERATORS = ["+", "+", "-", "*", "&", "|", "^", "<<", ">>", ">>>"]
-DIVISORS = ["3", "8", "-1", "(q + 1)", "(275 - round)"]
+DIVISORS = ["3", "2", "8", "8", "-1", "(q + 1)", "(275 - round)"]
 EDGES = ["0", "1", "-1", "2", "3", "7", "31", "127", "128", "-129", "1000", "Integer.MAX_VALUE", "Integer.MIN_VALUE"]
 
 

@@ -1,5 +1,7 @@
 #include "compiler/passes/premises.h"
 
+#include "compiler/passes/editing.h"
+
 // Bounds on the work for one question.
 enum { MAX_CONSULTED = 24, MAX_RANGE_DEPTH = 2 };
 
@@ -136,6 +138,30 @@ static unsigned outcomes_between(Range left, Range right) {
     return outcomes;
 }
 
+bool premises_show_natural(const Premises *premises, const Instruction *value, const Block *block) {
+    return range_at(premises, value, block, MAX_RANGE_DEPTH + 1).low >= 0;
+}
+
+// A counter that steps only after it has been found short of some limit cannot wrap around, if the step is small enough.
+void premises_add_counter(Premises *premises, const Block *block) {
+    if (!is_loop_header(block) || block->predecessor_count != 2 || block->last->operation != IR_BRANCH ||
+        block->predecessors[0]->id > block->id || block->predecessors[1]->id < block->id)
+        return;
+    bool stays_first = loop_contains(block->loop, block->successors[0]);
+    if (stays_first && loop_contains(block->loop, block->successors[1])) return;
+    Test stays = stays_first ? test_in(block->last) : test_negated(test_in(block->last));
+    Instruction *counter = stays.left;
+    if (counter->operation != IR_PHI || counter->block != block || counter->type != IR_INT) return;
+    const Instruction *next = counter->inputs[1];
+    if (!is_int_plus_constant(next) || next->inputs[0] != counter) return;
+
+    int64_t step = next->inputs[1]->bits;
+    Range passing = narrowed((Range){INT32_MIN, INT32_MAX}, stays.relation, range_of(stays.right));
+    if (passing.low + step < INT32_MIN || passing.high + step > INT32_MAX) return;
+    premises_add(premises, test_of(counter, step > 0 ? IF_GREATER_OR_EQUAL : IF_LESS_OR_EQUAL, resolved(counter->inputs[0])),
+                 block);
+}
+
 // ---- Tests ----
 
 static bool is_predecessor_of(const Instruction *value, const Instruction *number) {
@@ -146,7 +172,7 @@ static bool is_predecessor_of(const Instruction *value, const Instruction *numbe
 static bool is_index_into(const Premises *premises, const Instruction *value, const Instruction *size,
                           const Block *block) {
     if (value->operation == IR_REMAINDER)
-        return value->inputs[1] == size && range_at(premises, value->inputs[0], block, MAX_RANGE_DEPTH).low >= 0;
+        return value->inputs[1] == size && premises_show_natural(premises, value->inputs[0], block);
     if (value->operation == IR_AND)
         return is_predecessor_of(value->inputs[0], size) || is_predecessor_of(value->inputs[1], size);
     return is_predecessor_of(value, size);

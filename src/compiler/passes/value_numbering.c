@@ -20,8 +20,34 @@ typedef struct {
     bool has_cut_edges;
 } Numbering;
 
+static bool is_by_power_of_two(const Instruction *division) {
+    const Instruction *divisor = division->inputs[1];
+    return is_constant(divisor) && divisor->bits > 0 && __builtin_popcountll((uint64_t)divisor->bits) == 1;
+}
+
+// Whether x % 8 is 0 does not depend on the sign of x.
+static Test without_remainder(Graph *graph, Test test) {
+    const Instruction *remainder = test.left;
+    if (remainder->operation != IR_REMAINDER || test.relation > IF_NOT_EQUAL || !is_constant_of(test.right, 0) ||
+        !is_by_power_of_two(remainder))
+        return test;
+    return test_of(remainder->inputs[0], test.relation == IF_EQUAL ? IF_NO_BITS : IF_ANY_BITS,
+                   graph_constant(graph, remainder->type, remainder->inputs[1]->bits - 1));
+}
+
+static void reduce_division(Numbering *numbering, Instruction *division) {
+    if (!is_by_power_of_two(division) ||
+        !premises_show_natural(&numbering->premises, division->inputs[0], division->block))
+        return;
+    int64_t divisor = division->inputs[1]->bits;
+    bool is_quotient = division->operation == IR_DIVIDE;
+    division->operation = is_quotient ? IR_SHIFT_RIGHT_UNSIGNED : IR_AND;
+    division->inputs[1] = is_quotient ? graph_constant(numbering->graph, IR_INT, __builtin_ctzll((uint64_t)divisor))
+                                      : graph_constant(numbering->graph, division->type, divisor - 1);
+}
+
 static Verdict decide_comparison(Numbering *numbering, Instruction *comparison) {
-    Test test = test_simplified(test_in(comparison));
+    Test test = test_simplified(without_remainder(numbering->graph, test_in(comparison)));
     set_test(comparison, test);
     return premises_decide(&numbering->premises, test, comparison->block);
 }
@@ -69,7 +95,7 @@ static Instruction *equal_value(Numbering *numbering, Instruction *instruction) 
     case IR_PHI: return equal_of_phi(instruction);
     case IR_LOAD: return equal_of_load(numbering, instruction);
     case IR_DIVIDE:
-    case IR_REMAINDER: return shared_value(numbering, instruction);
+    case IR_REMAINDER: reduce_division(numbering, instruction); return shared_value(numbering, instruction);
     case IR_SELECT: {
         Verdict verdict = decide_comparison(numbering, instruction);
         if (verdict != SOMETIMES) return instruction->inputs[verdict == ALWAYS ? 2 : 3];
@@ -152,6 +178,7 @@ void number_values(Compilation *compilation) {
             continue;
         }
         premises_add_edge_into(&numbering.premises, block);
+        premises_add_counter(&numbering.premises, block);
         known_memory_enter_block(&numbering.memory, block);
         number_instructions(&numbering, block);
         known_memory_leave_block(&numbering.memory, block);

@@ -45,7 +45,7 @@ public class CountedLoops {
         return sum;
     }
 
-    // IR predicates: guard before 2, after 1
+    // IR values: guard before 2, after 1
     // IR unroll: load in loops before 1, after 9
     // IR unroll: poll before 1, after 1
     // IR prepare: add in loops before 18, after 11
@@ -81,6 +81,20 @@ public class CountedLoops {
         for (int index = 0; index < array.length; index++)
             if (array[index] == wanted) return index;
         return -1;
+    }
+
+    // IR values: divide before 1, after 0
+    static int halves(int count) {
+        int sum = 0;
+        for (int index = 0; index < count; index++) sum += index / 2;
+        return sum;
+    }
+
+    // IR values: divide before 1, after 1
+    static int halvesThatMayWrap(int count) {
+        int sum = 0;
+        for (int index = 0; index < count; index += 1 << 29) sum += index / 2;
+        return sum;
     }
 
     static int trips(int from, int to) {
@@ -131,6 +145,7 @@ public class CountedLoops {
             shift(target, 0, 99);
             equal(-1, find(ones, 1) + find(ones, 2) + find(ones, 3) + 1);
             equal(100, trips(0, 300));
+            equal(20 + (1 << 28), halves(10) + halvesThatMayWrap(1 << 30));
             equal(cube(5), power(5, 3));
             equal(60, sharedHeader(2));
         });

@@ -23,7 +23,9 @@ static bool is_worth_promoting(const LoopBody *body, const Instruction *load) {
         FOR_EACH_INSTRUCTION((*block), instruction) {
             if (accesses(instruction, IR_STORE, load)) stores += (*block)->frequency;
             if (!may_change_unseen(instruction, load)) continue;
-            if (!instruction->next) return false;
+            // No load can follow a call that ends its block. And the call that initializes a class is skipped, and the
+            // load with it, once another thread has done that and set the field.
+            if (!instruction->next || instruction->operation == IR_CALL_RUNTIME) return false;
             reloads += (*block)->frequency;
         }
     }

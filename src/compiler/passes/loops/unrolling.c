@@ -121,6 +121,14 @@ static void unroll_by(TripCopier *copier, const Bound *bound, uint32_t trips) {
     if (llabs(bound->stride) == 1 && !bound->is_inclusive && !bound->is_inequality) remove_poll(body->header);
 }
 
+// Copies of a switch would only crowd the branch predictor.
+static bool has_switch(const LoopBody *body) {
+    VECTOR_FOR_EACH(&body->blocks, block) {
+        if ((*block)->last->operation == IR_SWITCH) return true;
+    }
+    return false;
+}
+
 static uint32_t unroll(TripCopier *copier) {
     const LoopBody *body = copier->body;
     Bound bound;
@@ -132,7 +140,7 @@ static uint32_t unroll(TripCopier *copier) {
     uint32_t trips = MAX_STRIP_TRIPS;
     float expected = MINIMUM(runs_per_entry(body, body->header), most >= 0 ? (float)most : INFINITY);
     while (trips > 1 && (trips * copier->size > MAX_STRIP_SIZE || expected < MIN_STRIPS * (float)trips)) trips /= 2;
-    if (trips == 1 || body->header->frequency < 1) return 0;
+    if (trips == 1 || body->header->frequency < 1 || has_switch(body)) return 0;
     unroll_by(copier, &bound, trips);
     return trips * copier->size;
 }
