@@ -15,7 +15,10 @@ check() {
 
 # clang-tidy counts the warnings that it hides in system headers, even when told to be quiet.
 tidy() {
-    find src -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" clang-tidy -p "$build" --quiet 2>&1 |
+    mkdir -p "$build/tidy"
+    # These options are gcc's alone.
+    sed -E 's/ -fno-(gcse|crossjumping)//g' "$build/compile_commands.json" >"$build/tidy/compile_commands.json"
+    find src -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" clang-tidy -p "$build/tidy" --quiet 2>&1 |
         sed '/^[0-9]* warnings* generated\.$/d'
 }
 

@@ -8,7 +8,8 @@
 #include "compiler/method_record.h"
 
 // Makes new calls, or loops at the image's osr_bci, go to the image's code. The root slots that the image names need
-// last only until this returns. Returns NULL if a dependency no longer holds or there is no room. May reach a safepoint.
+// last only until this returns. Returns NULL if a dependency no longer holds or there is no room. May reach a
+// safepoint.
 Code *install_code(Thread *thread, const CodeImage *image);
 
 // The rest are called with compiler_lock held.

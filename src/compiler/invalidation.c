@@ -16,14 +16,17 @@ typedef struct {
 
 typedef VECTOR(Dependent) Dependents;
 
-// From what can change to its Dependents. That is a Class or, since objects move, a call site's identity hash. A hash is
-// made odd, unlike any Class.
+// From what can change to its Dependents. That is a Class or, since objects move, a call site's identity hash. A hash
+// is made odd, unlike any Class.
 static PointerMap dependents;
 
-static const void *call_site_key(Object *call_site) { return (const void *)((uintptr_t)identity_hash(call_site) << 1 | 1); }
+static const void *call_site_key(Object *call_site) {
+    return (const void *)((uintptr_t)identity_hash(call_site) << 1 | 1);
+}
 
 void add_dependency(Code *code, Dependency dependency) {
-    const void *key = dependency.kind == DEPENDS_ON_CALL_SITE_TARGET ? call_site_key(*dependency.call_site) : dependency.context;
+    const void *key =
+        dependency.kind == DEPENDS_ON_CALL_SITE_TARGET ? call_site_key(*dependency.call_site) : dependency.context;
     Dependents *list = pointer_map_get(&dependents, key);
     if (!list) pointer_map_put(&dependents, key, list = checked_calloc(1, sizeof *list));
     VECTOR_PUSH(list, (Dependent){code, dependency});

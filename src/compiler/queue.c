@@ -28,7 +28,8 @@ typedef struct {
     bool has_thread;
 } Queue;
 
-static Queue queues[] = {[CODE_LEVEL_QUICK] = {"Quick compiler"}, [CODE_LEVEL_FULL] = {"Full compiler"}};
+static Queue queues[] = {
+    [CODE_LEVEL_QUICK] = {.thread_name = "Quick compiler"}, [CODE_LEVEL_FULL] = {.thread_name = "Full compiler"}};
 
 // Choosing what to compile, in order to find a miscompiled method.
 

@@ -42,7 +42,8 @@ bool card_table_initialize(const char *heap_start, const char *heap_end) {
 void card_mark_range(const void *start, size_t size) {
     if (!size) return;
     uintptr_t end = (uintptr_t)start + size;
-    for (uintptr_t card = align_down((uintptr_t)start, CARD_SIZE); card < end; card += CARD_SIZE) card_mark((void *)card);
+    for (uintptr_t card = align_down((uintptr_t)start, CARD_SIZE); card < end; card += CARD_SIZE)
+        card_mark((void *)card);
 }
 
 bool card_is_dirty(const void *address) {

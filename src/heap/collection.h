@@ -3,10 +3,11 @@
 
 #include "thread/thread.h"
 
-// Keeps other threads from starting a collection, and may first wait for theirs. Returns false, without the lock, if the
-// thread is itself in a critical region, so that nothing may move.
+// Keeps other threads from starting a collection, and may first wait for theirs. Returns false, without the lock, if
+// the thread is itself in a critical region, so that nothing may move.
 bool collection_lock(Thread *thread);
 void collection_unlock(void);
 
-// With that lock: runs `collect` once no thread is in a critical region, with the world stopped and the buffers retired.
+// With that lock: runs `collect` once no thread is in a critical region, with the world stopped and the buffers
+// retired.
 void collection_run(Thread *thread, void (*collect)(void *context), void *context);

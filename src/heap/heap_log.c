@@ -10,7 +10,8 @@
 static const char *const cause_names[] = {COLLECTION_CAUSES(AS_NAME)};
 
 #define CHANGE "%zuK(%zuK)->%zuK(%zuK)"
-#define CHANGE_OF(part) before->part.used / KB, before->part.capacity / KB, after.part.used / KB, after.part.capacity / KB
+#define CHANGE_OF(part) \
+    before->part.used / KB, before->part.capacity / KB, after.part.used / KB, after.part.capacity / KB
 
 static double milliseconds(int64_t nanoseconds) { return (double)nanoseconds / NANOSECONDS_PER_MILLISECOND; }
 
@@ -43,7 +44,8 @@ void heap_log_pause(const Pause *pause, int64_t nanoseconds) {
         after.metaspace_used / KB, metaspace_committed() / KB);
     LOG(LOG_GC, "GC(%u) Pause %s (%s) %zuM->%zuM(%zuM) %.3fms", pause->number,
         pause->kind == PAUSE_FULL ? "Full" : "Young", cause_names[pause->cause],
-        (before->young.used + before->old.used) / MB, heap_used() / MB, heap_capacity() / MB, milliseconds(nanoseconds));
+        (before->young.used + before->old.used) / MB, heap_used() / MB, heap_capacity() / MB,
+        milliseconds(nanoseconds));
 }
 
 static void log_generation(const char *name, Usage usage) {

@@ -40,7 +40,9 @@ bool references_discover(Object *reference) {
     return true;
 }
 
-static Object *referent_of(const Object *reference) { return load_reference(reference, OFFSET_OF(reference, referent)); }
+static Object *referent_of(const Object *reference) {
+    return load_reference(reference, OFFSET_OF(reference, referent));
+}
 
 // The card is marked because the Reference may have been promoted and the value not.
 static void set_field(Object *reference, uint32_t offset, Object *value) {

@@ -52,6 +52,6 @@ void space_set_working_size(Space *space, size_t size);
 // The first object at or after `address`, which is the start of the space or the end of an object; or NULL.
 Object *space_next_object(const Space *space, char *address);
 
-#define SPACE_FOR_EACH_OBJECT(space, object)                                  \
+#define SPACE_FOR_EACH_OBJECT(space, object)                                \
     for (Object *object = space_next_object(space, (space)->start); object; \
          object = space_next_object(space, (char *)object + object_size(object)))

@@ -52,8 +52,9 @@ static void verify_slots(bool narrow, char *start, char *end, void *context) {
         else if (is_young(target) && !is_young(slot) && !card_is_dirty(slot))
             problem = "which is young, on a clean card";
         if (problem)
-            FATAL("%s, offset %td of the %s at %p holds %p, %s", verification->when, slot - (char *)verification->holder,
-                  class_of(verification->holder)->name, (void *)verification->holder, (void *)target, problem);
+            FATAL("%s, offset %td of the %s at %p holds %p, %s", verification->when,
+                  slot - (char *)verification->holder, class_of(verification->holder)->name,
+                  (void *)verification->holder, (void *)target, problem);
     }
 }
 

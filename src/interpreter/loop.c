@@ -8,22 +8,22 @@
 #include "interpreter/x86_64/registers.h"
 
 // Each handler ends in a jump of its own, from which the processor learns what tends to follow that instruction.
-#define DISPATCH()                                 \
-    do {                                           \
-        PIN_REGISTERS(machine, table);             \
-        goto *table[instruction_at(machine.pc)];   \
+#define DISPATCH()                               \
+    do {                                         \
+        PIN_REGISTERS(machine, table);           \
+        goto *table[instruction_at(machine.pc)]; \
     } while (0)
 
 // After inlining, only the outcomes that the handler has are left.
-#define EXECUTE(name)                       \
-    switch (execute_##name(&machine)) {     \
-    case NEXT: break;                       \
-    case SLOW_PATH: goto slow_path;         \
-    case SLOW_CALL: goto slow_call;         \
-    case SLOW_LOOP: goto slow_loop;         \
-    case THROWN: goto thrown;               \
-    case TO_COMPILED: goto to_compiled;     \
-    case TO_C: goto to_c;                   \
+#define EXECUTE(name)                   \
+    switch (execute_##name(&machine)) { \
+    case NEXT: break;                   \
+    case SLOW_PATH: goto slow_path;     \
+    case SLOW_CALL: goto slow_call;     \
+    case SLOW_LOOP: goto slow_loop;     \
+    case THROWN: goto thrown;           \
+    case TO_COMPILED: goto to_compiled; \
+    case TO_C: goto to_c;               \
     }
 
 // clang-format off

@@ -59,7 +59,8 @@ static bool fail_array_access(const Execution *execution) {
     Object *array = operand(execution, depth).ref;
     int32_t index = operand(execution, depth - 1).i;
     if (!array) return throw_null_pointer(execution->thread);
-    if (index < 0 || index >= array_length(array)) return throw_array_index(execution->thread, index, array_length(array));
+    if (index < 0 || index >= array_length(array))
+        return throw_array_index(execution->thread, index, array_length(array));
     return throw_array_store(execution->thread, class_of(operand(execution, 0).ref));
 }
 
@@ -97,7 +98,8 @@ static bool execute_newarray(const Execution *execution) {
 
 static bool execute_anewarray(const Execution *execution) {
     Class *component_type = class_operand(execution);
-    Object *array = component_type ? new_object_array(execution->thread, component_type, operand(execution, 0).i) : NULL;
+    Object *array =
+        component_type ? new_object_array(execution->thread, component_type, operand(execution, 0).i) : NULL;
     if (array) quicken_with_class(execution->frame, DO_ANEWARRAY, class_of(array));
     return finish_allocation(execution, 1, array);
 }
@@ -180,8 +182,10 @@ static bool link_call(const Execution *execution, LinkedCall *call, Class **inte
         return resolve_dynamic_call(thread, execution->method, (uint32_t)execution->bci, index, call);
     if (!resolve_call(thread, current, index, execution->opcode, call)) return false;
     if (execution->opcode == OP_INVOKEINTERFACE)
-        return (*interface = resolve_class(thread, current, (uint16_t)constant_member_class_index(current->file, index)));
-    return execution->opcode != OP_INVOKESTATIC || call->method->linker || initialize_class(thread, call->method->holder);
+        return (*interface =
+                    resolve_class(thread, current, (uint16_t)constant_member_class_index(current->file, index)));
+    return execution->opcode != OP_INVOKESTATIC || call->method->linker ||
+           initialize_class(thread, call->method->holder);
 }
 
 // Returns the method to run, with all its arguments pushed.
@@ -197,7 +201,8 @@ static Method *prepare_call(const Execution *execution) {
     if (opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC) {
         Object *receiver = operand(execution, method->argument_slots - 1 - (call.appendix != NULL)).ref;
         if (!receiver) return throw_null_pointer(thread);
-        if (interface && !is_instance(receiver, interface)) return throw_not_implementing(thread, class_of(receiver), interface);
+        if (interface && !is_instance(receiver, interface))
+            return throw_not_implementing(thread, class_of(receiver), interface);
         if (opcode != OP_INVOKESPECIAL && !method_is_static(method) && !method->linker)
             return select_method(thread, class_of(receiver), method);
     }
@@ -212,7 +217,8 @@ static Step execute_invocation(const Execution *execution, const Cell *next) {
 
     // JLS 12.6.1: an object becomes finalizable when Object's constructor has completed.
     Object *object = operand(execution, 0).ref;
-    if (class_of(object)->has_finalizer && !register_finalizer(execution->thread, object)) return unwind(execution->thread);
+    if (class_of(object)->has_finalizer && !register_finalizer(execution->thread, object))
+        return unwind(execution->thread);
     finish(execution, 1, TYPE_VOID, (Value){0});
     return resume_at(next);
 }

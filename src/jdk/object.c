@@ -54,7 +54,8 @@ EXPORT jint JVM_IHashCode(JNIEnv *env, jobject object) {
 EXPORT void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass system, jobject source, jint source_index, jobject destination,
                           jint destination_index, jint count) {
     ENTER_VM(env);
-    leave_pending(array_copy(thread, object_of(source), source_index, object_of(destination), destination_index, count));
+    leave_pending(
+        array_copy(thread, object_of(source), source_index, object_of(destination), destination_index, count));
 }
 
 EXPORT jboolean JVM_HoldsLock(JNIEnv *env, UNUSED jclass thread_class, jobject object) {

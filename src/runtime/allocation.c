@@ -59,5 +59,6 @@ Object *new_multiarray(Thread *thread, Class *array_class, const int32_t *counts
 bool register_finalizer(Thread *thread, Object *object) {
     // The class is initialized at boot, so nothing here moves the object before the call.
     Class *finalizer = find_loaded_class(boot_loader, "java/lang/ref/Finalizer");
-    return call_static(thread, finalizer, "register", "(Ljava/lang/Object;)V", ARGUMENTS(reference_value(object)), NULL);
+    return call_static(thread, finalizer, "register", "(Ljava/lang/Object;)V", ARGUMENTS(reference_value(object)),
+                       NULL);
 }

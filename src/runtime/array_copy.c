@@ -84,7 +84,8 @@ Object *clone_object(Thread *thread, Object *original) {
 
     HANDLE_SCOPE(thread);
     Handle held = handle_new(thread, original);
-    Object *clone = class_is_array(class) ? new_array(thread, class, array_length(original)) : new_object(thread, class);
+    Object *clone =
+        class_is_array(class) ? new_array(thread, class, array_length(original)) : new_object(thread, class);
     if (!clone) return NULL;
     object_copy_contents(handle_get(held), clone);
     if (LIKELY(!class->has_finalizer)) return clone;

@@ -81,7 +81,8 @@ Object *construct(Thread *thread, Class *class, const char *descriptor, const Va
 
     Method *constructor = class_declared_method(class, "<init>", descriptor);
     if (!constructor)
-        return throw_new(thread, NO_SUCH_METHOD_ERROR, "'%s'", signature_external_name(class, "<init>", descriptor).text);
+        return throw_new(thread, NO_SUCH_METHOD_ERROR, "'%s'",
+                         signature_external_name(class, "<init>", descriptor).text);
     Object *object = prepare_instantiation(thread, class) ? new_object(thread, class) : NULL;
     if (!object) return NULL;
     handle_set(held.handles[0], object);

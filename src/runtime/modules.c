@@ -36,7 +36,9 @@ static LowAddress *record_field(Object *module) {
     return &PRIMITIVE_FIELD(LowAddress, module, OFFSET_OF(module, vm_module));
 }
 
-static Loader *loader_of_module(Object *module) { return loader_for(load_reference(module, OFFSET_OF(module, loader))); }
+static Loader *loader_of_module(Object *module) {
+    return loader_for(load_reference(module, OFFSET_OF(module, loader)));
+}
 
 Module *module_for(Object *module) {
     Module *record = low_pointer(LOAD_ACQUIRE(record_field(module)));
@@ -85,7 +87,8 @@ static char *internal_package_name(const Object *string) {
 }
 
 MAY_THROW static bool check_package(Thread *thread, Loader *loader, const char *module_name, const Object *string) {
-    if (!string || class_of(string) != library.string) return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Bad package name");
+    if (!string || class_of(string) != library.string)
+        return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Bad package name");
     AUTO_FREE char *name = internal_package_name(string);
     if (!loader->trusted && (!strcmp(name, "java") || !strncmp(name, "java/", 5)))
         return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION,
@@ -135,7 +138,8 @@ bool define_module(Thread *thread, Handle handle, bool is_open, const char *vers
     bool is_java_base = !strcmp(name, java_base->name);
     if (is_java_base && loader != boot_loader)
         return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Class loader must be the boot class loader");
-    if (find_module(loader, name)) return throw_new(thread, ILLEGAL_STATE_EXCEPTION, "Module %s is already defined", name);
+    if (find_module(loader, name))
+        return throw_new(thread, ILLEGAL_STATE_EXCEPTION, "Module %s is already defined", name);
     for (int32_t index = 0; packages && index < array_length(packages); index++)
         if (!check_package(thread, loader, name, array_load_reference(packages, index))) return false;
 
@@ -201,7 +205,8 @@ bool module_add_exports(Thread *thread, Object *from, Object *package_name, Expo
     AUTO_FREE char *name = internal_package_name(package_name);
     Package *package = find_package(module->loader, name);
     if (!package || package->module != module)
-        return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Package %s not found in from_module %s", name, module->name);
+        return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Package %s not found in from_module %s", name,
+                         module->name);
     switch (target) {
     case EXPORT_TO_ONE: add_link(module->loader, &package->exported_to, module_for(to)); break;
     case EXPORT_TO_ALL: package->exported_to_all = true; break;

@@ -280,7 +280,8 @@ bool monitor_notify(Thread *thread, Object *object, bool all) {
         queue_append(&monitor->notified, waiter);
         // It sleeps on, but what it now waits for is the lock. It cannot become runnable while this thread has that.
         Object *java_thread = waiter->thread->java_thread;
-        if (java_thread) STORE_RELAXED(&PRIMITIVE_FIELD(uint32_t, java_thread, OFFSET_OF(thread, status)), STATUS_BLOCKED);
+        if (java_thread)
+            STORE_RELAXED(&PRIMITIVE_FIELD(uint32_t, java_thread, OFFSET_OF(thread, status)), STATUS_BLOCKED);
         if (!all) break;
     }
     return true;

@@ -16,7 +16,7 @@ typedef struct Table {
 static Table *table;
 static Mutex table_lock;
 
-#define FOR_EACH_MONITOR(from, monitor)                        \
+#define FOR_EACH_MONITOR(from, monitor)                         \
     for (uint32_t index_ = 0; index_ <= (from)->mask; index_++) \
         for (Monitor *monitor = (from)->entries[index_]; monitor; monitor = NULL)
 

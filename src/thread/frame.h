@@ -38,13 +38,13 @@ typedef enum FrameKind { FRAME_INTERPRETED, FRAME_NATIVE, FRAME_ENTRY, FRAME_COM
 struct Frame {
     Value spill;               // Where the cached top of the operand stack goes when that stack is empty.
     const Cell *continuation;  // What the interpreter executes when this frame returns.
-    LowAddress method;  // 0 in an entry frame.
-    LowAddress pc;           // The first cell of the current instruction.
-    uint32_t previous;       // Bytes from this header to the previous one; 0 in the oldest.
-    uint32_t locals;         // Bytes from this header to local 0.
-    uint32_t lock_count;     // Its entries on the thread's lock stack.
-    uint16_t operand_count;  // During a call, without the arguments.
-    bool is_entering;  // The method has not begun: the frame holds its arguments and nothing else.
+    LowAddress method;         // 0 in an entry frame.
+    LowAddress pc;             // The first cell of the current instruction.
+    uint32_t previous;         // Bytes from this header to the previous one; 0 in the oldest.
+    uint32_t locals;           // Bytes from this header to local 0.
+    uint32_t lock_count;       // Its entries on the thread's lock stack.
+    uint16_t operand_count;    // During a call, without the arguments.
+    bool is_entering;          // The method has not begun: the frame holds its arguments and nothing else.
     bool caller_is_compiled;
 };
 

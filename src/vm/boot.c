@@ -54,7 +54,8 @@ MAY_THROW static bool initialize_core_classes(Thread *thread) {
 
 MAY_THROW static bool run_phase(Thread *thread, const char *name, const char *descriptor, Value *result) {
     // Only the second phase has parameters: whether to report on standard error, and with a stack trace.
-    bool succeeded = call_static(thread, library.system, name, descriptor, ARGUMENTS(int_value(false), int_value(false)), result);
+    bool succeeded =
+        call_static(thread, library.system, name, descriptor, ARGUMENTS(int_value(false), int_value(false)), result);
     LOG(LOG_STARTUP, "System.%s", name);
     return succeeded;
 }

@@ -32,9 +32,10 @@ static char *find_java_home(void) {
 
 static void set_library_path(void) {
     // Debian and its derivatives keep JNI libraries in folders of their own.
-    const char *system_path = os_is_directory("/usr/lib/x86_64-linux-gnu")
-                                  ? "/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/usr/lib/jni"
-                                  : "/usr/lib64:/lib64";
+    const char *system_path =
+        os_is_directory("/usr/lib/x86_64-linux-gnu")
+            ? "/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/usr/lib/jni"
+            : "/usr/lib64:/lib64";
     const char *user_path = getenv("LD_LIBRARY_PATH");
     AUTO_FREE char *path = checked_format("%s%s/usr/java/packages/lib:%s:/lib:/usr/lib", user_path ? user_path : "",
                                           user_path ? ":" : "", system_path);
@@ -61,7 +62,8 @@ static const char *library_version(void) {
     for (int index = 0; class && index < class->field_count; index++) {
         const Field *field = &class->fields[index];
         int constant = field_info(field)->constant_value_index;
-        if (constant && !strcmp(field_name(field), "java_runtime_version")) return constant_string(class->file, constant);
+        if (constant && !strcmp(field_name(field), "java_runtime_version"))
+            return constant_string(class->file, constant);
     }
     return "of an unknown version";
 }
@@ -79,7 +81,9 @@ bool set_vm_properties(void) {
     property_set("java.vm.vendor", "The Cezve project");
     // Programs read the JDK's update from this one.
     property_set("java.vm.version", version);
-    property_set("java.vm.info", !options.use_compiler ? "interpreted mode" : options.use_interpreter ? "mixed mode" : "compiled mode");
+    property_set("java.vm.info", !options.use_compiler     ? "interpreted mode"
+                                 : options.use_interpreter ? "mixed mode"
+                                                           : "compiled mode");
     property_set("cezve.version", CEZVE_VERSION);
     property_set("jdk.debug", "release");
     if (options.use_compiler) property_set("sun.management.compiler", "Cezve 64-Bit Tiered Compiler");

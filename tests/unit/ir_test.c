@@ -28,7 +28,8 @@ static void make_graph(const char *edges) {
     block_append(blocks[0], y = instruction_new(graph, IR_PARAMETER, IR_INT, 0));
     for (Block **block = blocks; *edges; block++, edges += strcspn(edges, " "), edges += *edges == ' ') {
         uint32_t count = (uint32_t)strspn(edges, "0123456789");
-        Instruction *last = instruction_new(graph, (Operation[]){IR_RETURN, IR_JUMP, IR_BRANCH}[count], IR_VOID, count & 2);
+        Instruction *last =
+            instruction_new(graph, (Operation[]){IR_RETURN, IR_JUMP, IR_BRANCH}[count], IR_VOID, count & 2);
         if (count == 2) set_test(last, test_of(x, IF_LESS, y));
         block_terminate(graph, *block, last, count);
         for (uint32_t index = 0; index < count; index++) block_link(graph, *block, index, blocks[edges[index] - '0']);

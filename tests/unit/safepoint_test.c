@@ -55,7 +55,8 @@ static void *work(void *unused) {
 
 static void stopped_threads_do_not_run(void **state) {
     pthread_t workers[WORKERS];
-    for (int index = 0; index < WORKERS; index++) assert_int_equal(pthread_create(&workers[index], NULL, work, NULL), 0);
+    for (int index = 0; index < WORKERS; index++)
+        assert_int_equal(pthread_create(&workers[index], NULL, work, NULL), 0);
     for (int index = 0; index < WORKERS; index++) pthread_join(workers[index], NULL);
     assert_int_equal(violations, 0);
     assert_int_equal(operations, WORKERS * LIVES * (ROUNDS / 100 + 1));

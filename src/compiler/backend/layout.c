@@ -95,6 +95,7 @@ void lay_out_blocks(Generator *generator) {
     Layout layout = {.generator = generator, .candidates = bitset_new(generator->arena, graph->block_count)};
     for (Block *block = graph->blocks[0]; block; block = choose_next(&layout, block)) place(&layout, block);
     admit_cold_blocks(&layout);
-    for (Block *block = start_of_trace(&layout, NULL); block; block = choose_next(&layout, block)) place(&layout, block);
+    for (Block *block = start_of_trace(&layout, NULL); block; block = choose_next(&layout, block))
+        place(&layout, block);
     ASSERT(layout.count == graph->block_count);
 }

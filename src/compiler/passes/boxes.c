@@ -29,7 +29,8 @@ static Instruction *allocate_box(Graph *graph, const Instruction *box, Instructi
 static void lower_box(Graph *graph, Instruction *box) {
     Block *block = box->block;
     Instruction *value = box->inputs[1];
-    Instruction *index = insert_binary(graph, box, IR_SUBTRACT, value, graph_constant(graph, value->type, LOWEST_CACHED));
+    Instruction *index =
+        insert_binary(graph, box, IR_SUBTRACT, value, graph_constant(graph, value->type, LOWEST_CACHED));
     Block *merge = split_block_after(graph, box), *arms[2];
 
     Instruction *branch = instruction_new(graph, IR_BRANCH, IR_VOID, 2);

@@ -72,7 +72,8 @@ void emit_alu(Generator *generator, Instruction *instruction) {
     order_inputs(generator, instruction, &left, &right);
     AluOperation operation = alu_operation(instruction->operation);
     if (operation == ALU_ADD && try_emit_lea(generator, instruction, left, right)) return;
-    if (operation == ALU_AND && is_constant(right) && try_emit_zero_extension(generator, instruction, left, right->bits))
+    if (operation == ALU_AND && is_constant(right) &&
+        try_emit_zero_extension(generator, instruction, left, right->bits))
         return;
 
     Width width = width_of(instruction->type);

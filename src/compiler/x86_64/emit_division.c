@@ -19,7 +19,8 @@ static void divide_by_power_of_two(const Division *division) {
     Assembler *code = division->code;
     int shift = ceiling_log2(division->divisor);
     x86_move(code, division->width, division->quotient, division->dividend);
-    if (shift > 1) x86_shift_immediate(code, SHIFT_RIGHT_SIGNED, division->width, division->quotient, division->bits - 1);
+    if (shift > 1)
+        x86_shift_immediate(code, SHIFT_RIGHT_SIGNED, division->width, division->quotient, division->bits - 1);
     x86_shift_immediate(code, SHIFT_RIGHT, division->width, division->quotient, division->bits - shift);
     x86_alu(code, ALU_ADD, division->width, division->quotient, in_register(division->dividend));
     x86_shift_immediate(code, SHIFT_RIGHT_SIGNED, division->width, division->quotient, shift);
@@ -50,7 +51,8 @@ static void turn_into_remainder(const Division *division) {
     Assembler *code = division->code;
     int64_t factor = (int64_t)-division->divisor;
     if (fits_int32(factor)) {
-        x86_multiply_immediate(code, division->width, division->quotient, in_register(division->quotient), (int32_t)factor);
+        x86_multiply_immediate(code, division->width, division->quotient, in_register(division->quotient),
+                               (int32_t)factor);
     } else {
         x86_move_immediate(code, division->scratch, factor);
         x86_op(code, X86_IMUL, WIDTH_64, division->quotient, in_register(division->scratch));

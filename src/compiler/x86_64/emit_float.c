@@ -40,14 +40,16 @@ void emit_float_arithmetic(Generator *generator, Instruction *instruction) {
     case IR_SUBTRACT: encoding = X86_FSUB; break;
     case IR_MULTIPLY: encoding = X86_FMUL; break;
     case IR_FLOAT_DIVIDE: encoding = X86_FDIV; break;
-    case IR_NEGATE: emit_binary(generator, instruction, X86_XORPS, left, pooled_constant(generator, sign, true)); return;
+    case IR_NEGATE:
+        emit_binary(generator, instruction, X86_XORPS, left, pooled_constant(generator, sign, true));
+        return;
     case IR_ABSOLUTE:
         emit_binary(generator, instruction, X86_ANDPS, left, pooled_constant(generator, sign - 1, true));
         return;
     case IR_SQUARE_ROOT: emit_unary(generator, instruction, scalar(X86_SQRT, type)); return;
     case IR_ROUND:
-        _Static_assert(ROUND_TO_EVEN == 0 && ROUND_DOWN == 1 && ROUND_UP == 2, "as the processor numbers them");
         emit_unary(generator, instruction, type == IR_FLOAT ? X86_ROUNDSS : X86_ROUNDSD);
+        _Static_assert(ROUND_TO_EVEN == 0 && ROUND_DOWN == 1 && ROUND_UP == 2, "as the processor numbers them");
         x86_immediate8(&generator->assembler, (int)instruction->index | ROUND_WITHOUT_EXCEPTIONS);
         return;
     default: emit_fused_multiply_add(generator, instruction); return;
@@ -92,8 +94,8 @@ void emit_float_conversion(Generator *generator, Instruction *instruction) {
         Operand operand = use_operand(generator, value);
         int result = define_anywhere(generator, instruction);
         x86_zero(&generator->assembler, result);  // Or the conversion would wait for the register's last value.
-        x86_sse(&generator->assembler, scalar(X86_FROM_INTEGER, instruction->type), width_of(value->type), result, result,
-                operand);
+        x86_sse(&generator->assembler, scalar(X86_FROM_INTEGER, instruction->type), width_of(value->type), result,
+                result, operand);
     }
 }
 

@@ -7,11 +7,13 @@ static bool is_narrow(const Instruction *access) {
 }
 
 static void narrow(Generator *generator, const Instruction *access, int reg) {
-    if (is_narrow(access)) x86_shift_immediate(&generator->assembler, SHIFT_RIGHT, WIDTH_64, reg, NARROW_REFERENCE_SHIFT);
+    if (is_narrow(access))
+        x86_shift_immediate(&generator->assembler, SHIFT_RIGHT, WIDTH_64, reg, NARROW_REFERENCE_SHIFT);
 }
 
 static void widen(Generator *generator, const Instruction *access, int reg) {
-    if (is_narrow(access)) x86_shift_immediate(&generator->assembler, SHIFT_LEFT, WIDTH_64, reg, NARROW_REFERENCE_SHIFT);
+    if (is_narrow(access))
+        x86_shift_immediate(&generator->assembler, SHIFT_LEFT, WIDTH_64, reg, NARROW_REFERENCE_SHIFT);
 }
 
 void emit_load(Generator *generator, Instruction *load) {

@@ -1,4 +1,5 @@
-// emit_profile.c: the updates by which quick code fills its profile. They are built for size, as quick code is plentiful.
+// emit_profile.c: the updates by which quick code fills its profile. They are built for size, as quick code is
+// plentiful.
 #include "compiler/x86_64/emit.h"
 
 // The class profiler's arguments, in the registers that the allocator takes last.
@@ -7,12 +8,13 @@ enum { PROFILE_REGISTER = R14, CLASS_REGISTER = R13 };
 void emit_count_down(Generator *generator, Instruction *instruction) {
     Assembler *code = &generator->assembler;
     SlowPath hot = slow_path_new(generator);
-    x86_alu_immediate(code, ALU_SUB, WIDTH_32, use_address(generator, instruction), (int32_t)instruction->inputs[2]->bits);
+    x86_alu_immediate(code, ALU_SUB, WIDTH_32, use_address(generator, instruction),
+                      (int32_t)instruction->inputs[2]->bits);
     x86_jump(code, WHEN_SIGN, hot.entry);
 
     slow_path_begin(generator, hot);
-    call_keeping_registers(generator, instruction, instruction->flags & IS_BACK_EDGE ? SLOW_HOT_LOOP : SLOW_HOT_METHOD, 0,
-                           NO_REGISTER);
+    call_keeping_registers(generator, instruction, instruction->flags & IS_BACK_EDGE ? SLOW_HOT_LOOP : SLOW_HOT_METHOD,
+                           0, NO_REGISTER);
     slow_path_end(generator, hot);
 }
 

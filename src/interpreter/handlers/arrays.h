@@ -7,9 +7,9 @@
 #include "model/library.h"
 
 // Declares `array` and `index`, which lie beneath `depth` slots, once they are known to name an element.
-#define CHECKED_ELEMENT(depth)                              \
-    Object *array = as_object(peek(machine, (depth) + 1));  \
-    uint32_t index = (uint32_t)peek(machine, depth);        \
+#define CHECKED_ELEMENT(depth)                             \
+    Object *array = as_object(peek(machine, (depth) + 1)); \
+    uint32_t index = (uint32_t)peek(machine, depth);       \
     if (UNLIKELY(!array) || UNLIKELY(index >= (uint32_t)array_length(array))) return SLOW_PATH
 
 #define ARRAY_LOAD(name, slots, expression)     \
@@ -19,12 +19,12 @@
         return advance(machine, 1);             \
     }
 
-#define ARRAY_STORE(name, slots, type, expression)                \
-    HANDLER(name) {                                               \
-        CHECKED_ELEMENT(slots);                                   \
-        ARRAY_ELEMENTS(type, array)[index] = (type)(expression);  \
-        pop(machine, 2 + (slots));                                \
-        return advance(machine, 1);                               \
+#define ARRAY_STORE(name, slots, type, expression)               \
+    HANDLER(name) {                                              \
+        CHECKED_ELEMENT(slots);                                  \
+        ARRAY_ELEMENTS(type, array)[index] = (type)(expression); \
+        pop(machine, 2 + (slots));                               \
+        return advance(machine, 1);                              \
     }
 
 // clang-format off

@@ -31,7 +31,8 @@ HANDLER(TABLESWITCH) {
     const Cell *pc = machine->pc;
     uint32_t index = (uint32_t)machine->top - word_operand(pc, SWITCH_LOW);
     pop(machine, 1);
-    return jump(machine, address_operand(pc, index < word_operand(pc, SWITCH_COUNT) ? SWITCH_CASES + index : SWITCH_DEFAULT));
+    return jump(machine,
+                address_operand(pc, index < word_operand(pc, SWITCH_COUNT) ? SWITCH_CASES + index : SWITCH_DEFAULT));
 }
 
 HANDLER(LOOKUPSWITCH) {

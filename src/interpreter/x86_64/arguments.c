@@ -14,16 +14,16 @@ typedef ResultRegisters (*AnyFunction)(uint64_t, ...);
 
 enum { FEW = 8 };
 
-#define CALL(function, i, f, ...)                                                                                  \
-    ((AnyFunction)(function))(i[0].bits, i[1].bits, i[2].bits, i[3].bits, i[4].bits, i[5].bits, f[0].d, f[1].d, f[2].d, \
-                              f[3].d, f[4].d, f[5].d, f[6].d, f[7].d, ##__VA_ARGS__)
+#define CALL(function, i, f, ...)                                                                               \
+    ((AnyFunction)(function))(i[0].bits, i[1].bits, i[2].bits, i[3].bits, i[4].bits, i[5].bits, f[0].d, f[1].d, \
+                              f[2].d, f[3].d, f[4].d, f[5].d, f[6].d, f[7].d, ##__VA_ARGS__)
 
-#define CALL_WITH_STACK(function, registers, stack, count, capacity)   \
-    ({                                                                 \
-        struct {                                                       \
-            uint64_t slots[capacity];                                  \
-        } copy;                                                        \
-        memcpy(copy.slots, stack, (count) * sizeof(Value));            \
+#define CALL_WITH_STACK(function, registers, stack, count, capacity)      \
+    ({                                                                    \
+        struct {                                                          \
+            uint64_t slots[capacity];                                     \
+        } copy;                                                           \
+        memcpy(copy.slots, stack, (count) * sizeof(Value));               \
         CALL(function, (registers)->integers, (registers)->floats, copy); \
     })
 

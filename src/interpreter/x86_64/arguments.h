@@ -32,8 +32,8 @@ static inline bool has_byte(uint64_t word, uint8_t byte) {
 static ALWAYS_INLINE bool arguments_are_plain(const BasicType *types) {
     uint64_t word;
     memcpy(&word, types, sizeof word);
-    return !(word >> 8 * INTEGER_ARGUMENT_COUNT) & !has_byte(word, TYPE_LONG) & !has_byte(word, TYPE_FLOAT) &
-           !has_byte(word, TYPE_DOUBLE);
+    return !(word >> 8 * INTEGER_ARGUMENT_COUNT | has_byte(word, TYPE_LONG) | has_byte(word, TYPE_FLOAT) |
+             has_byte(word, TYPE_DOUBLE));
 }
 
 static ALWAYS_INLINE void arguments_to_compiled(const BasicType *types, const Value *locals,

@@ -20,24 +20,24 @@ typedef struct Exit {
 } Exit;
 
 // The stubs take the stack pointer in rsi and the target in rdx. The 128 bytes are the red zone.
-#define TRANSFER(stub, thread, stack_pointer, target, method, value)                                                 \
-    ({                                                                                                               \
-        register Thread *thread_ __asm__("r15") = (thread);                                                          \
-        uint64_t rax_ = (value).bits, rbx_ = (uintptr_t)(method), rcx_, rdx_ = (uintptr_t)(target);                  \
-        Value *rsi_ = (stack_pointer);                                                                               \
-        __asm__ volatile("lea -128(%%rsp), %%rsp\n\t"                                                                \
-                         "push %%rbp\n\t"                                                                            \
-                         "lea 1f(%%rip), %%rcx\n\t"                                                                  \
-                         "jmp " #stub "\n"                                                                           \
-                         "1:\n\t"                                                                                    \
-                         "pop %%rbp\n\t"                                                                             \
-                         "lea 128(%%rsp), %%rsp"                                                                     \
-                         : "+a"(rax_), "+b"(rbx_), "=c"(rcx_), "+d"(rdx_), "+S"(rsi_)                                \
-                         : "r"(thread_)                                                                              \
-                         : "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "xmm0", "xmm1", "xmm2", "xmm3",     \
-                           "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13",       \
-                           "xmm14", "xmm15", "cc", "memory");                                                        \
-        (Exit){(uint32_t)rcx_, low_pointer((LowAddress)rbx_), {.bits = rax_}, {.bits = rdx_}};                       \
+#define TRANSFER(stub, thread, stack_pointer, target, method, value)                                             \
+    ({                                                                                                           \
+        register Thread *thread_ __asm__("r15") = (thread);                                                      \
+        uint64_t rax_ = (value).bits, rbx_ = (uintptr_t)(method), rcx_, rdx_ = (uintptr_t)(target);              \
+        Value *rsi_ = (stack_pointer);                                                                           \
+        __asm__ volatile("lea -128(%%rsp), %%rsp\n\t"                                                            \
+                         "push %%rbp\n\t"                                                                        \
+                         "lea 1f(%%rip), %%rcx\n\t"                                                              \
+                         "jmp " #stub "\n"                                                                       \
+                         "1:\n\t"                                                                                \
+                         "pop %%rbp\n\t"                                                                         \
+                         "lea 128(%%rsp), %%rsp"                                                                 \
+                         : "+a"(rax_), "+b"(rbx_), "=c"(rcx_), "+d"(rdx_), "+S"(rsi_)                            \
+                         : "r"(thread_)                                                                          \
+                         : "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "xmm0", "xmm1", "xmm2", "xmm3", \
+                           "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13",   \
+                           "xmm14", "xmm15", "cc", "memory");                                                    \
+        (Exit){(uint32_t)rcx_, low_pointer((LowAddress)rbx_), {.bits = rax_}, {.bits = rdx_}};                   \
     })
 
 // Calls `entry` with Thread.argument_registers. Any further arguments lie from `stack_pointer` up.

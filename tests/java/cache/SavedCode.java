@@ -76,7 +76,8 @@ public class SavedCode {
         command.add("cache.support.Subject");
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         if (isShifted)
-            builder.environment().put("LD_PRELOAD", System.getProperty("java.library.path") + "/libSavedCode.so");
+            builder.environment().merge("LD_PRELOAD", System.getProperty("java.library.path") + "/libSavedCode.so",
+                (earlier, ours) -> earlier + ":" + ours);
         Process process = builder.start();
         Run run = new Run(new String(process.getInputStream().readAllBytes()));
         return run.require(process.waitFor() == 0, "is of a process that failed");

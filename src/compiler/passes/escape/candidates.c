@@ -20,8 +20,8 @@ static bool lay_out_instance(Candidate *candidate, Access *fields) {
         for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
             if (field_is_static(field)) continue;
             if (candidate->field_count == MAX_FIELDS) return false;
-            fields[candidate->field_count++] =
-                (Access){(int32_t)field->offset, 0, memory_type_of(field->type), ALIAS_FIELD, (uint8_t)class->name_hash};
+            fields[candidate->field_count++] = (Access){(int32_t)field->offset, 0, memory_type_of(field->type),
+                                                        ALIAS_FIELD, (uint8_t) class->name_hash};
         }
     }
     return true;

@@ -10,8 +10,8 @@ static Point *edge_of(const Analysis *analysis, const Block *block, uint32_t ind
     return &analysis->exits[block->predecessors[index]->id];
 }
 
-#define FOR_EACH_LIVE_EDGE(analysis, block, index, edge)                                             \
-    for (uint32_t index = 0; index < (block)->predecessor_count; index++)                            \
+#define FOR_EACH_LIVE_EDGE(analysis, block, index, edge)                  \
+    for (uint32_t index = 0; index < (block)->predecessor_count; index++) \
         for (Point *edge = edge_of(analysis, block, index); edge && edge->statuses; edge = NULL)
 
 // Not the phis that the analysis has made itself.

@@ -1,7 +1,7 @@
 // peeling.c: makes the first trip of a loop ahead of the others, where that helps escape analysis.
 //
-// In `for (sum = ZERO; ...) sum = sum.plus(next)` the phi cannot be virtual, for its first value is a real object. After
-// one trip, all of its values are new.
+// In `for (sum = ZERO; ...) sum = sum.plus(next)` the phi cannot be virtual, for its first value is a real object.
+// After one trip, all of its values are new.
 #include "base/options.h"
 #include "compiler/passes/loops/trips.h"
 #include "compiler/passes/optimizations.h"

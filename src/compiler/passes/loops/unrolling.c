@@ -103,7 +103,8 @@ static void unroll_by(TripCopier *copier, const Bound *bound, uint32_t trips) {
     Instruction *limit = strip_limit(body, bound, trips);
     float frequency = body->header->frequency / (float)trips;
     begin_copies(copier);
-    Block *header = begin_strip_loop(copier, bound, limit, frequency), *exit = block_new(graph, body->preheader->frequency);
+    Block *header = begin_strip_loop(copier, bound, limit, frequency),
+          *exit = block_new(graph, body->preheader->frequency);
     block_link(graph, header, 0, copier->end = block_new(graph, frequency));
     block_link(graph, header, 1, exit);
 
