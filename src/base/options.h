@@ -89,6 +89,7 @@ typedef const char *OptionString;  // NULL when not set.
     OPTION(bool, do_escape_analysis, "DoEscapeAnalysis", true, "Find the objects that stay within compiled code") \
     OPTION(bool, eliminate_allocations, "EliminateAllocations", true, "Replace those objects by their fields") \
     OPTION(bool, eliminate_locks, "EliminateLocks", true, "Do not lock those objects") \
+    OPTION(bool, stack_allocation, "StackAllocation", true, "Keep in the frame the small arrays that cannot be replaced") \
     OPTION(bool, print_escape_analysis, "PrintEscapeAnalysis", false, "Print for each allocation whether it went, or else where it escapes") \
     OPTION(OptionString, disable_passes, "DisablePasses", NULL, "Skip these comma-separated passes of the compiler") \
     OPTION(bool, verify_ir, "VerifyIR", false, "Check the IR after each pass") \

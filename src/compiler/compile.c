@@ -56,6 +56,7 @@ static const Pass passes[] = {
     {"unroll", unroll_loops, AT_FULL},
     {"dead-stores", remove_dead_stores, AT_FULL},
     {"indices", share_indices, AT_FULL},
+    {"stack", allocate_on_stack, AT_FULL},
     {"barriers", remove_barriers, AT_BOTH},
     {"prepare", prepare_for_back_end, AT_BOTH | REQUIRED},
     {"back-end", run_back_end, AT_BOTH | REQUIRED | ENDS_IR},

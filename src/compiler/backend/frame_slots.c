@@ -99,6 +99,12 @@ Location slot_of(Generator *generator, Instruction *value) {
     return lifetime->slot = slot_location(generator->outgoing_slots + take_slot(generator, wanted));
 }
 
+uint32_t reserve_slots(Generator *generator, uint32_t count) {
+    uint32_t first = frame_slot_count(generator);
+    while (count-- > 0) VECTOR_PUSH(&generator->slots, (FrameSlot){.is_local = true, .is_busy = true});
+    return first;
+}
+
 void release_local_slot(Generator *generator, Location slot) {
     generator->slots.items[location_slot(slot) - generator->outgoing_slots].is_busy = false;
 }

@@ -41,6 +41,7 @@ typedef struct {
     float call_frequency;  // How often it would be stored for a call, if it were not stored before.
     RegisterSet wanted;    // A register that would save a move, if any.
     Location slot;         // 0 until it is first needed.
+    uint16_t array_slot;   // Of a STACK_ARRAY: the first of the slots in which the array itself lies.
     int8_t reg;            // Counts only if Generator.registers agrees.
     bool is_dying : 1;     // The current instruction is the last to need it.
     bool is_folded : 1;    // It is emitted as part of the next instruction.
@@ -139,6 +140,8 @@ static inline bool is_ubiquitous(const Instruction *value) {
     return is_literal(value) || value->operation == IR_THREAD;
 }
 
+static inline bool is_stack_array(const Instruction *value) { return value->operation == IR_STACK_ARRAY; }
+
 static inline bool is_global(const Generator *generator, const Lifetime *lifetime) {
     return lifetime->number != 0 && lifetime->number < generator->global_count;
 }
@@ -155,5 +158,7 @@ void analyze_liveness(Generator *generator);
 void share_phi_slots(Generator *generator);
 // The value's slot, which is chosen at the first call.
 Location slot_of(Generator *generator, Instruction *value);
+// Consecutive slots that serve nothing else. Returns the number of the first.
+uint32_t reserve_slots(Generator *generator, uint32_t count);
 void release_local_slot(Generator *generator, Location slot);
 uint32_t frame_slot_count(const Generator *generator);

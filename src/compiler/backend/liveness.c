@@ -35,6 +35,13 @@ static void note_input(Scan *scan, Instruction *value, Position position) {
     lifetime->uses = use;
 }
 
+// An access keeps an array in the frame alive, but needs no register for its address.
+static void note_inputs(Scan *scan, const Instruction *user, Position position) {
+    bool is_in_frame = has_property(user, IS_ACCESS) && is_stack_array(user->inputs[0]);
+    if (is_in_frame) mention(scan, user->inputs[0], position);
+    for (uint32_t index = is_in_frame; index < user->input_count; index++) note_input(scan, user->inputs[index], position);
+}
+
 static void note_state_value(Scan *scan, Instruction *value, Position position) {
     if (!value || is_ubiquitous(value)) return;
     if (value->operation != IR_VIRTUAL_OBJECT) {
@@ -88,8 +95,7 @@ static Instruction *scan_instruction(Scan *scan, Instruction *instruction, Posit
     if (instruction->operation == IR_PHI) return before;
     if (machine_destroys_registers(generator, instruction)) plan_of(generator, scan->block)->first_call = position;
     if (instruction->operation == IR_JUMP) note_phi_inputs(scan, position);
-    for (const Instruction *part = instruction; part != before; part = part->previous)
-        for (uint32_t index = 0; index < part->input_count; index++) note_input(scan, part->inputs[index], position);
+    for (const Instruction *part = instruction; part != before; part = part->previous) note_inputs(scan, part, position);
     return before;
 }
 

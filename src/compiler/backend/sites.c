@@ -2,6 +2,7 @@
 
 #include "classfile/descriptor.h"
 #include "compiler/backend/allocator.h"
+#include "model/class.h"
 
 // What FrameState.scratch points to: the scope last written for the state, valid until a value moves.
 typedef struct {
@@ -9,9 +10,13 @@ typedef struct {
     uint32_t epoch;
 } WrittenScope;
 
+static const void *identity_of(const Instruction *object) {
+    return is_stack_array(object) ? (const void *)object : object->shape;
+}
+
 static uint32_t virtual_object_index(Generator *generator, Instruction *object) {
     for (uint32_t index = 0; index < generator->virtual_objects.count; index++)
-        if (generator->virtual_objects.items[index]->shape == object->shape) return index;
+        if (identity_of(generator->virtual_objects.items[index]) == identity_of(object)) return index;
     VECTOR_PUSH(&generator->virtual_objects, object);
     return generator->virtual_objects.count - 1;
 }
@@ -25,7 +30,7 @@ static ValueLocation locate(Generator *generator, Instruction *value) {
     } else if (value->operation == IR_OBJECT) {
         location.kind = LOCATION_ROOT;
         location.root = value->object->slot;
-    } else if (value->operation == IR_VIRTUAL_OBJECT) {
+    } else if (value->operation == IR_VIRTUAL_OBJECT || is_stack_array(value)) {
         location.kind = LOCATION_VIRTUAL;
         location.index = virtual_object_index(generator, value);
     } else if (is_stored(generator, value)) {
@@ -105,7 +110,37 @@ static BasicType field_type(MemoryType type) {
     return types[type];
 }
 
+// The slots that hold the elements of an array in the frame. The first may hold its length too.
+typedef struct {
+    uint32_t first, count;
+} ElementSlots;
+
+static ElementSlots element_slots(const Generator *generator, const Instruction *array) {
+    size_t start = (size_t)array->access.offset, end = start + ((size_t)array->inputs[1]->bits << array->access.scale);
+    uint32_t skipped = (uint32_t)(start / sizeof(Value));
+    return (ElementSlots){lifetime_of(generator, array)->array_slot + skipped,
+                          (uint32_t)(align_up(end, sizeof(Value)) / sizeof(Value)) - skipped};
+}
+
+// To deoptimization it is a virtual object with a field for each slot. Primitives go over as whole words.
+static uint32_t write_stack_array(Generator *generator, const Instruction *array) {
+    Class *class = (Class *)array->inputs[0]->symbol.target;
+    ElementSlots slots = element_slots(generator, array);
+    bool holds_references = array->access.type == MEMORY_ROOT;
+    VirtualObject header = {.class = class, .length = (int32_t)array->inputs[1]->bits, .field_count = slots.count};
+    site_writer_begin_virtual_object(&generator->site_writer, &header);
+    for (uint32_t index = 0; index < slots.count; index++) {
+        size_t offset = holds_references ? class->array_base + (index << class->element_shift)
+                                         : (class->array_base / sizeof(Value) + index) * sizeof(Value);
+        ValueLocation slot = {.kind = LOCATION_SLOT, .is_reference = holds_references, .index = slots.first + index};
+        site_writer_add_field(&generator->site_writer,
+                              (VirtualField){(uint32_t)offset, holds_references ? TYPE_REFERENCE : TYPE_LONG, slot});
+    }
+    return site_writer_end_record(&generator->site_writer);
+}
+
 static uint32_t write_virtual_object(Generator *generator, const Instruction *object) {
+    if (is_stack_array(object)) return write_stack_array(generator, object);
     VirtualObject header = {.class = object->shape->class, .length = object->shape->length};
     for (uint32_t index = 0; index < object->input_count; index++) header.field_count += object->inputs[index] != NULL;
     site_writer_begin_virtual_object(&generator->site_writer, &header);
@@ -137,17 +172,32 @@ static Site describe_state(Generator *generator, FrameState *state) {
     return site;
 }
 
+static void map_slot(uint8_t *map, uint32_t slot) { map[slot / 8] |= (uint8_t)(1 << slot % 8); }
+
+static void map_elements(const Generator *generator, uint8_t *map, const Instruction *array) {
+    if (array->access.type != MEMORY_ROOT) return;
+    ElementSlots slots = element_slots(generator, array);
+    for (uint32_t index = 0; index < slots.count; index++) map_slot(map, slots.first + index);
+}
+
+// The address of an array in the frame is no root. Its elements are, for as long as that address is live.
 static void map_references(Generator *generator, Site *site) {
-    FOR_EACH_REGISTER(reg, generator->occupied & GENERAL_REGISTERS) {
-        if (generator->registers[reg]->type == IR_REFERENCE) site->reference_registers |= register_bit(reg);
-    }
     site->slot_map_size = (frame_slot_count(generator) + 7) / 8;
     uint8_t *map = arena_allocate(generator->arena, site->slot_map_size);
+    FOR_EACH_REGISTER(reg, generator->occupied & GENERAL_REGISTERS) {
+        const Instruction *value = generator->registers[reg];
+        if (is_stack_array(value))
+            map_elements(generator, map, value);
+        else if (value->type == IR_REFERENCE)
+            site->reference_registers |= register_bit(reg);
+    }
     Bitset stored = {generator->stored.words, generator->numbered.count};
     BITSET_FOR_EACH(&stored, number) {
         const Instruction *value = generator->numbered.items[number];
-        uint32_t slot = location_slot(lifetime_of(generator, value)->slot);
-        if (value->type == IR_REFERENCE) map[slot / 8] |= (uint8_t)(1 << slot % 8);
+        if (is_stack_array(value))
+            map_elements(generator, map, value);
+        else if (value->type == IR_REFERENCE)
+            map_slot(map, location_slot(lifetime_of(generator, value)->slot));
     }
     site->slot_map = map;
 }

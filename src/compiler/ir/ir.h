@@ -192,6 +192,12 @@ static inline bool is_allocation(const Instruction *value) {
     return value->operation == IR_NEW_INSTANCE || value->operation == IR_NEW_ARRAY;
 }
 
+// The bytes that a STACK_ARRAY takes, with its header. They are cleared sixteen at a time.
+enum { STACK_ARRAY_GRAIN = 16 };
+static inline size_t array_size_in_frame(Access elements, const Instruction *length) {
+    return align_up((size_t)(elements.offset + (length->bits << elements.scale)), STACK_ARRAY_GRAIN);
+}
+
 // Whether the definitions of two references show that they are never the same object.
 static inline bool are_distinct_objects(const Instruction *left, const Instruction *right) {
     if (left == right) return false;

@@ -108,6 +108,9 @@ typedef enum {
     /* A zeroed array of class a, which need not be constant, and of length b, which is known not to be negative. */   \
     /* Its elements start at byte access.offset and take 2^access.scale bytes each. */                                 \
     OPERATION(NEW_ARRAY, "new_array", IS_SAFEPOINT | IS_DROPPABLE)                                                     \
+    /* The same in the frame, for constant a and b, reusing its slots each time. References in it are MEMORY_ROOT. */  \
+    /* The collector never sees the value; passes/stack_allocation.c says what may use it. */                          \
+    OPERATION(STACK_ARRAY, "stack_array", IS_DROPPABLE)                                                                \
     /* What valueOf(b) gives for the box class a, whose value field is `access`: a new box, or element b + 128 of */   \
     /* the constant array c, whose length is d. Only in full code, and expanded before the back end. */                \
     OPERATION(BOX, "box", IS_SAFEPOINT | IS_DROPPABLE)                                                                 \

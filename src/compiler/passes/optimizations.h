@@ -52,3 +52,6 @@ void coarsen_locks(Compilation *compilation);
 
 // Removes stores that are overwritten before they can be read.
 void remove_dead_stores(Compilation *compilation);
+
+// Puts small arrays that do not escape in the frame. No pass that moves or copies instructions may follow.
+void allocate_on_stack(Compilation *compilation);

@@ -47,6 +47,8 @@ Operand location_operand(Location location);
 Operand pooled_constant(Generator *generator, uint64_t bits, bool is_mask);
 void emit_constant_pool(Generator *generator);
 
+// The memory at an offset from a reference or a long.
+Operand use_base(Generator *generator, Instruction *base, int32_t offset);
 // The memory that an access touches.
 Operand use_address(Generator *generator, const Instruction *access);
 // A register or memory that holds the value: its slot, a pooled constant, or what a folded load would read.
@@ -89,6 +91,7 @@ void emit_exchange(Generator *generator, Instruction *instruction);
 // emit_objects.c
 
 void emit_allocation(Generator *generator, Instruction *instruction);
+void emit_stack_array(Generator *generator, Instruction *array);
 void emit_monitor_enter(Generator *generator, Instruction *instruction);
 void emit_monitor_exit(Generator *generator, Instruction *instruction);
 void emit_subtype_test(Generator *generator, const Instruction *test);  // Leaves "equal" if it holds.

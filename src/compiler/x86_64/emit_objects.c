@@ -53,6 +53,24 @@ void emit_allocation(Generator *generator, Instruction *instruction) {
     define(generator, instruction, object);
 }
 
+// The header is for the leaf functions that are given the array.
+void emit_stack_array(Generator *generator, Instruction *array) {
+    Assembler *code = &generator->assembler;
+    const Instruction *class = array->inputs[0], *length = array->inputs[1];
+    int32_t size = (int32_t)array_size_in_frame(array->access, length);
+    lifetime_of(generator, array)->array_slot = (uint16_t)reserve_slots(generator, (uint32_t)size / sizeof(Value));
+    int zero = take_register(generator, FLOAT_REGISTERS, NULL);
+    int address = take_register(generator, GENERAL_REGISTERS, array);
+
+    x86_zero(code, zero);
+    for (int32_t offset = 0; offset < size; offset += STACK_ARRAY_GRAIN)
+        x86_sse(code, X86_MOVUPS_STORE, WIDTH_32, zero, NO_REGISTER, use_base(generator, array, offset));
+    x86_store_address(code, WIDTH_32, use_base(generator, array, offsetof(Object, class_address)), symbol_address(class));
+    x86_store_immediate(code, WIDTH_32, use_base(generator, array, ARRAY_LENGTH_OFFSET), (int32_t)length->bits);
+    x86_op(code, X86_LEA, WIDTH_64, address, use_base(generator, array, 0));
+    define(generator, array, address);
+}
+
 // Changes the lock bits of the mark from `from` to the other of locked and unlocked, unless `entry` of the lock stack
 // is the object too, which makes this a recursive lock.
 static void swap_lock_bits(Generator *generator, int object, Operand entry, int mark, int from, SlowPath slow) {

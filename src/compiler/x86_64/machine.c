@@ -97,6 +97,7 @@ static void emit_operation(Generator *generator, Instruction *instruction) {
 
     case IR_NEW_INSTANCE:
     case IR_NEW_ARRAY: emit_allocation(generator, instruction); break;
+    case IR_STACK_ARRAY: emit_stack_array(generator, instruction); break;
     case IR_MONITOR_ENTER: emit_monitor_enter(generator, instruction); break;
     case IR_MONITOR_EXIT: emit_monitor_exit(generator, instruction); break;
     case IR_IS_SUBTYPE: emit_is_subtype(generator, instruction); break;

@@ -43,10 +43,17 @@ void emit_constant_pool(Generator *generator) {
     switch_section(code);
 }
 
+Operand use_base(Generator *generator, Instruction *base, int32_t offset) {
+    Operand address = is_stack_array(base) ? location_operand(slot_location(lifetime_of(generator, base)->array_slot))
+                      : is_low_symbol(base) ? symbol_address(base)
+                                            : at(use_register(generator, base), 0);
+    address.displacement += offset;
+    return address;
+}
+
 Operand use_address(Generator *generator, const Instruction *access) {
-    Instruction *base = access->inputs[0], *index = access->inputs[1];
-    Operand address = is_low_symbol(base) ? symbol_address(base) : at(use_register(generator, base), 0);
-    address.displacement = access->access.offset;
+    Instruction *index = access->inputs[1];
+    Operand address = use_base(generator, access->inputs[0], access->access.offset);
     address.may_fault = folded_null_check(generator, access);
     if (!index) return address;
 
