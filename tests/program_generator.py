@@ -209,6 +209,15 @@ class Generator:
         with self.declared(self.nodes, "t") as name:
             return f"{{ Node {name} = {value}; {self.block(depth)} i1 += {name}.x; }}"
 
+    def aliases(self) -> str:
+        """Two names for objects that stay here, and that may be the same one."""
+        with self.declared(self.nodes, "t") as first:
+            choice = f"(q & {self.one_of('1', '2')}) == 0 ? {first} : new Node(q, 2)"
+            with self.declared(self.nodes, "t") as second:
+                again = self.one_of("", f"for (int j = 0; j < q; j++) {second} = j == 2 ? {first} : {second}.plus(n0);")
+                return (f"{{ Node {first} = new Node(p, 1), {second} = {choice}; {again} {second}.x += 5; "
+                        f"{self.block(0)} i0 += {self.one_of(first, second)}.x; }}")
+
     def iteration(self, depth: int) -> str:
         members = ", ".join(self.new_node() for _ in range(self.random.randint(1, 3)))
         with self.declared(self.nodes, "t") as name:
@@ -225,6 +234,7 @@ class Generator:
             (1, lambda: f"if ({self.condition()}) {self.escape()}"),
             ((5, 2, 0)[len(self.counters)], lambda: self.loop(self.random.randrange(depth))),
             (bool(self.counters), lambda: f"if ({self.condition()}) {self.one_of('break', 'continue')};"),
+            (1, self.aliases),
             (0.7, lambda: self.iteration(0)),
             (2, lambda: self.temporary(depth - 1)),
             (1, lambda: f"synchronized ({self.node()}) {self.block(depth - 1)}"),
