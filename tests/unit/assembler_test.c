@@ -112,6 +112,24 @@ static void vector_instructions_have_both_forms(void **state) {
     ASSERT_ENCODES_WITH_AVX(x86_vex(code, X86_SARX, WIDTH_32, RAX, R9, in_register(RBX)), "sarx eax, ebx, r9d");
 }
 
+static void packed_instructions_take_evex_only_if_they_must(void **state) {
+    const Encoding packed_38 = PREFIX_66 | ESCAPE_0F38, multiply = packed_38 | 0x40 | EVEX_W | EVEX_ONLY;
+    ASSERT_ENCODES(x86_packed(code, X86_FADD | PREFIX_66 | EVEX_W | VEX_256, XMM0, XMM0 + 1, in_register(XMM0 + 2)),
+                   "vaddpd ymm0, ymm1, ymm2");
+    ASSERT_ENCODES(
+        x86_packed(code, X86_FADD | PREFIX_66 | EVEX_W | EVEX_512, XMM0 + 8, XMM0 + 9, in_register(XMM0 + 15)),
+        "vaddpd zmm8, zmm9, zmm15");
+    ASSERT_ENCODES(x86_packed(code, multiply, XMM0 + 1, XMM0 + 2, in_register(XMM0 + 3)), "vpmullq xmm1, xmm2, xmm3");
+    ASSERT_ENCODES(x86_packed(code, multiply | VEX_256, XMM0 + 1, XMM0 + 12, in_register(XMM0 + 3)),
+                   "vpmullq ymm1, ymm12, ymm3");
+    ASSERT_ENCODES(x86_packed(code, X86_MOVUPS_LOAD | EVEX_512, XMM0 + 7, NO_REGISTER, at_index(R13, R9, 2, 0)),
+                   "vmovups zmm7, zmmword ptr [r13+r9*4]");
+    ASSERT_ENCODES(x86_packed(code, packed_38 | 0x37 | EVEX_W | EVEX_512, MASK_REGISTER, XMM0, in_register(XMM0 + 10)),
+                   "vpcmpgtq k1, zmm0, zmm10");
+    ASSERT_ENCODES(x86_packed(code, packed_38 | 0x64 | EVEX_MASKED | EVEX_512, XMM0, XMM0 + 1, in_register(XMM0 + 2)),
+                   "vpblendmd zmm0 {k1}, zmm1, zmm2");
+}
+
 static void pad(int size) {
     while (size-- > 0) x86_bytes(code, "\x90", 1);
 }
@@ -178,6 +196,7 @@ int main(void) {
         cmocka_unit_test(widths_choose_their_prefixes),
         cmocka_unit_test(immediates_take_their_shortest_form),
         cmocka_unit_test(vector_instructions_have_both_forms),
+        cmocka_unit_test(packed_instructions_take_evex_only_if_they_must),
         cmocka_unit_test(jumps_are_short_exactly_when_they_can_be),
         cmocka_unit_test(an_empty_block_leaves_no_jump),
         cmocka_unit_test(slow_paths_come_last_with_their_relocations),

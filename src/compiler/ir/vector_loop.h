@@ -13,6 +13,13 @@ enum {
     MAX_VECTOR_STREAMS = 9,
 };
 
+typedef struct {
+    bool has_double_length;    // Vectors of twice VECTOR_BYTES.
+    bool has_long_arithmetic;  // The steps that are marked (*) below work on longs too.
+} VectorSupport;
+
+VectorSupport machine_vector_support(void);
+
 // What the steps do, lane by lane. Those from STEP_ADD on read `left` and, if binary, `right`.
 typedef enum {
     STEP_BROADCAST,  // Input number `operand`, into all lanes. Runs once, before the loop.
@@ -20,21 +27,21 @@ typedef enum {
     STEP_STORE,      // `left`, truncated, to that stream.
     STEP_ADD,
     STEP_SUBTRACT,
-    STEP_MULTIPLY,  // Not of longs.
+    STEP_MULTIPLY,  // (*)
     STEP_DIVIDE,    // Only of floats and doubles, as is the next.
     STEP_SQUARE_ROOT,
     STEP_AND,  // These three also work on the bits of floats and doubles.
     STEP_OR,
     STEP_XOR,
-    STEP_MINIMUM,  // These two, only of ints.
+    STEP_MINIMUM,  // These two, of ints (*).
     STEP_MAXIMUM,
-    STEP_EQUAL,  // These two, of ints and longs, give all ones or all zeros.
+    STEP_EQUAL,  // These two, of ints and longs, give a mask for the very next step, a STEP_CHOOSE.
     STEP_GREATER,
-    STEP_CHOOSE,       // `left` where vector number `operand` has ones, else `right`.
+    STEP_CHOOSE,       // `left` where the mask, number `operand`, is set, else `right`.
     STEP_SHIFT_LEFT,   // By `operand` bits.
-    STEP_SHIFT_RIGHT,  // Not of longs.
+    STEP_SHIFT_RIGHT,  // (*)
     STEP_SHIFT_RIGHT_UNSIGNED,
-    STEP_CONVERT,  // From the type `operand`: an int to anything, or between float and double.
+    STEP_CONVERT,  // From the type `operand`: an int (*) to anything, or between float and double.
     STEP_KIND_COUNT,
 } VectorStepKind;
 
@@ -52,7 +59,8 @@ typedef struct {
 } VectorStream;
 
 typedef struct VectorLoop {
-    uint32_t lanes;  // 4 if any step is on longs or doubles, else 8.
+    uint32_t lanes;   // 4 if any step is on longs or doubles, else 8. The number of trips is a multiple.
+    bool is_doubled;  // Twice as many trips are made at once, for as long as that many are left.
     uint8_t vector_count, step_count, stream_count;
     VectorStep *steps;
     VectorStream streams[MAX_VECTOR_STREAMS];

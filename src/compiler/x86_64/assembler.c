@@ -143,11 +143,12 @@ void x86_unary(Assembler *assembler, Encoding encoding, Width width, Operand ope
     encode(assembler, width == WIDTH_8 ? byte_form(encoding) : encoding, width, encoding >> DIGIT_SHIFT & 7, operand);
 }
 
+static unsigned source_field(int source) { return (source == NO_REGISTER ? 15u : ~(unsigned)source & 15) << 3; }
+
 void x86_vex(Assembler *assembler, Encoding encoding, Width width, int reg, int source, Operand operand) {
     begin_instruction(assembler, operand);
     unsigned extensions = extension_bits(reg, operand);
-    unsigned tail = (source == NO_REGISTER ? 15u : ~(unsigned)source & 15) << 3 | (encoding & VEX_256 ? 4 : 0) |
-                    prefix_of(encoding);
+    unsigned tail = source_field(source) | (encoding & VEX_256 ? 4 : 0) | prefix_of(encoding);
     if (width != WIDTH_64 && escape_of(encoding) == 1 && !(extensions & (REX_X | REX_B))) {
         put8(assembler, 0xc5);
         put8(assembler, (extensions & REX_R ? 0 : 0x80) | tail);
@@ -158,6 +159,27 @@ void x86_vex(Assembler *assembler, Encoding encoding, Width width, int reg, int 
     }
     put8(assembler, encoding);
     put_operand(assembler, reg, operand);
+}
+
+// Registers 16 to 31 are not used, so the inverted bits that would select them are always set.
+static void encode_evex(Assembler *assembler, Encoding encoding, int reg, int source, Operand operand) {
+    enum { LOW_REGISTER = 0x10, ALWAYS_SET = 0x04, LOW_SOURCE = 0x08 };
+    ASSERT(operand.kind == OPERAND_REGISTER || (operand.kind == OPERAND_MEMORY && operand.displacement == 0));
+    unsigned length = encoding & EVEX_512 ? 2 : encoding & VEX_256 ? 1 : 0;
+    begin_instruction(assembler, operand);
+    put8(assembler, 0x62);
+    put8(assembler, (~extension_bits(reg, operand) & 7) << 5 | LOW_REGISTER | escape_of(encoding));
+    put8(assembler, (encoding & EVEX_W ? 0x80 : 0) | source_field(source) | ALWAYS_SET | prefix_of(encoding));
+    put8(assembler, length << 5 | LOW_SOURCE | (encoding & EVEX_MASKED ? MASK_REGISTER : 0));
+    put8(assembler, encoding);
+    put_operand(assembler, reg, operand);
+}
+
+void x86_packed(Assembler *assembler, Encoding encoding, int reg, int source, Operand operand) {
+    if (encoding & (EVEX_512 | EVEX_ONLY))
+        encode_evex(assembler, encoding, reg, source, operand);
+    else
+        x86_vex(assembler, encoding, WIDTH_32, reg, source, operand);
 }
 
 void x86_sse(Assembler *assembler, Encoding encoding, Width width, int reg, int source, Operand operand) {

@@ -9,6 +9,9 @@
 // The vector registers follow the general ones.
 enum { XMM0 = REGISTER_COUNT, NO_REGISTER = -1 };
 
+// k1, for the instructions that take a mask register in place of a vector register.
+enum { MASK_REGISTER = 1 };
+
 static inline bool is_vector_register(int reg) { return reg >= XMM0; }
 
 typedef enum { WIDTH_8, WIDTH_16, WIDTH_32, WIDTH_64 } Width;  // The logarithm of the size.
@@ -74,6 +77,10 @@ void x86_unary(Assembler *assembler, Encoding encoding, Width width, Operand ope
 
 // The VEX form, with `source` as the extra register, or NO_REGISTER.
 void x86_vex(Assembler *assembler, Encoding encoding, Width width, int reg, int source, Operand operand);
+
+// An instruction on whole vectors, in the EVEX form if the encoding calls for that and else in the VEX form. An operand
+// in memory has no displacement, which EVEX would scale.
+void x86_packed(Assembler *assembler, Encoding encoding, int reg, int source, Operand operand);
 
 // A vector-register instruction: in the VEX form if there is AVX, and else `source` must be `reg` or NO_REGISTER.
 void x86_sse(Assembler *assembler, Encoding encoding, Width width, int reg, int source, Operand operand);

@@ -1,49 +1,58 @@
-// emit_vectors.c: a VECTOR_LOOP in AVX2.
+// emit_vectors.c: a VECTOR_LOOP in AVX2 or AVX-512.
 //
 // Each stream gets a pointer to its end, and one index counts up to zero. No safepoint lies within the loop, so
 // pointers into arrays do no harm.
+//
+// A doubled loop is followed by one more copy of its body at the plain length, so it leaves no more trips to the scalar
+// loop than a plain one does.
 #include "compiler/ir/vector_loop.h"
 #include "compiler/x86_64/emit.h"
 
 #define PACKED(opcode) (PREFIX_66 | ESCAPE_0F | (opcode))
 #define PACKED_38(opcode) (PREFIX_66 | ESCAPE_0F38 | (opcode))
+#define TRUNCATING(opcode) (PREFIX_F3 | ESCAPE_0F38 | EVEX_ONLY | (opcode))
 #define PACKED_3A(opcode) (PREFIX_66 | ESCAPE_0F3A | (opcode))
 
 enum {
     VPBROADCASTD = PACKED_38(0x58),
-    VPBROADCASTQ = PACKED_38(0x59),
+    VPBROADCASTQ = PACKED_38(0x59) | EVEX_W,
     VPMOVSXBD = PACKED_38(0x21),
     VPMOVSXWD = PACKED_38(0x23),
     VPMOVSXDQ = PACKED_38(0x25),
     VPMOVZXWD = PACKED_38(0x33),
+    VPMOVDB = TRUNCATING(0x31),
+    VPMOVDW = TRUNCATING(0x33),
+    VPMOVQD = TRUNCATING(0x35),
     VPACKUSDW = PACKED_38(0x2b),
     VPACKUSWB = PACKED(0x67),
     VPSHUFD = PACKED(0x70),
     VMOVQ_STORE = PACKED(0xd6),
     VEXTRACTI128 = PACKED_3A(0x39) | VEX_256,
+    VEXTRACTI32X8 = PACKED_3A(0x3b) | EVEX_512,
     VPBLENDVB = PACKED_3A(0x4c),
+    VPBLENDM = PACKED_38(0x64) | EVEX_MASKED,
     VCVTDQ2PS = ESCAPE_0F | 0x5b,
     VCVTDQ2PD = PREFIX_F3 | ESCAPE_0F | 0xe6,
 };
 
-// By step, for lanes of ints, longs, floats and doubles.
+// By step, for lanes of ints, longs, floats and doubles. Those for 64-bit lanes also take EVEX_W.
 // clang-format off
 static const unsigned encodings[STEP_KIND_COUNT][4] = {
-    [STEP_ADD]         = {PACKED(0xfe),    PACKED(0xd4),    X86_FADD,  PREFIX_66 | X86_FADD},
-    [STEP_SUBTRACT]    = {PACKED(0xfa),    PACKED(0xfb),    X86_FSUB,  PREFIX_66 | X86_FSUB},
-    [STEP_MULTIPLY]    = {PACKED_38(0x40), 0,               X86_FMUL,  PREFIX_66 | X86_FMUL},
-    [STEP_DIVIDE]      = {0,               0,               X86_FDIV,  PREFIX_66 | X86_FDIV},
-    [STEP_SQUARE_ROOT] = {0,               0,               X86_SQRT,  PREFIX_66 | X86_SQRT},
-    [STEP_AND]         = {PACKED(0xdb),    PACKED(0xdb),    X86_ANDPS, X86_ANDPS},
-    [STEP_OR]          = {PACKED(0xeb),    PACKED(0xeb),    X86_ORPS,  X86_ORPS},
-    [STEP_XOR]         = {PACKED(0xef),    PACKED(0xef),    X86_XORPS, X86_XORPS},
-    [STEP_MINIMUM]     = {PACKED_38(0x39)},
-    [STEP_MAXIMUM]     = {PACKED_38(0x3d)},
+    [STEP_ADD]         = {PACKED(0xfe),    PACKED(0xd4),                X86_FADD,  PREFIX_66 | X86_FADD},
+    [STEP_SUBTRACT]    = {PACKED(0xfa),    PACKED(0xfb),                X86_FSUB,  PREFIX_66 | X86_FSUB},
+    [STEP_MULTIPLY]    = {PACKED_38(0x40), PACKED_38(0x40) | EVEX_ONLY, X86_FMUL,  PREFIX_66 | X86_FMUL},
+    [STEP_DIVIDE]      = {0,               0,                           X86_FDIV,  PREFIX_66 | X86_FDIV},
+    [STEP_SQUARE_ROOT] = {0,               0,                           X86_SQRT,  PREFIX_66 | X86_SQRT},
+    [STEP_AND]         = {PACKED(0xdb),    PACKED(0xdb),                X86_ANDPS, PREFIX_66 | X86_ANDPS},
+    [STEP_OR]          = {PACKED(0xeb),    PACKED(0xeb),                X86_ORPS,  PREFIX_66 | X86_ORPS},
+    [STEP_XOR]         = {PACKED(0xef),    PACKED(0xef),                X86_XORPS, PREFIX_66 | X86_XORPS},
+    [STEP_MINIMUM]     = {PACKED_38(0x39), PACKED_38(0x39) | EVEX_ONLY},
+    [STEP_MAXIMUM]     = {PACKED_38(0x3d), PACKED_38(0x3d) | EVEX_ONLY},
     [STEP_EQUAL]       = {PACKED(0x76),    PACKED_38(0x29)},
     [STEP_GREATER]     = {PACKED(0x66),    PACKED_38(0x37)},
-    [STEP_CHOOSE]      = {VPBLENDVB,       VPBLENDVB},
+    [STEP_CHOOSE]      = {VPBLENDM,        VPBLENDM},
     [STEP_SHIFT_LEFT]           = {PACKED(0x72) | DIGIT(6), PACKED(0x73) | DIGIT(6)},
-    [STEP_SHIFT_RIGHT]          = {PACKED(0x72) | DIGIT(4)},
+    [STEP_SHIFT_RIGHT]          = {PACKED(0x72) | DIGIT(4), PACKED(0x72) | DIGIT(4) | EVEX_ONLY},
     [STEP_SHIFT_RIGHT_UNSIGNED] = {PACKED(0x72) | DIGIT(2), PACKED(0x73) | DIGIT(2)},
 };
 // clang-format on
@@ -51,19 +60,27 @@ static const unsigned encodings[STEP_KIND_COUNT][4] = {
 typedef struct {
     Assembler *code;
     const VectorLoop *loop;
+    uint32_t lanes;  // Of the instructions that are being written.
     int vectors[MAX_VECTORS], spare;
     int ends[MAX_VECTOR_STREAMS], index;
 } VectorEmitter;
 
-static unsigned encoding_of(VectorStepKind kind, IrType type) { return encodings[kind][type - IR_INT]; }
+VectorSupport machine_vector_support(void) {
+    return (VectorSupport){.has_double_length = cpu_has(CPU_AVX512), .has_long_arithmetic = cpu_has(CPU_AVX512)};
+}
 
-// Four ints or floats fill only half a register.
+static unsigned encoding_of(VectorStepKind kind, IrType type) {
+    return encodings[kind][type - IR_INT] | (width_of(type) == WIDTH_64 ? EVEX_W : 0);
+}
+
+// In a loop that has longs or doubles, ints and floats fill only half as much of a register.
 static unsigned length_of(const VectorEmitter *emitter, IrType type) {
-    return emitter->loop->lanes << width_of(type) == VECTOR_BYTES ? VEX_256 : 0;
+    uint32_t size = emitter->lanes << width_of(type);
+    return size > VECTOR_BYTES ? EVEX_512 : size == VECTOR_BYTES ? VEX_256 : 0;
 }
 
 static void vector_op(const VectorEmitter *emitter, unsigned encoding, int reg, int source, Operand operand) {
-    x86_vex(emitter->code, encoding, WIDTH_32, reg, source, operand);
+    x86_packed(emitter->code, encoding, reg, source, operand);
 }
 
 static void shift(const VectorEmitter *emitter, VectorStepKind kind, IrType type, int result, int value, int distance) {
@@ -72,8 +89,9 @@ static void shift(const VectorEmitter *emitter, VectorStepKind kind, IrType type
     x86_immediate8(emitter->code, distance);
 }
 
-static void extract_upper_half(const VectorEmitter *emitter, int result, int value) {
-    vector_op(emitter, VEXTRACTI128, value, NO_REGISTER, in_register(result));
+static void extract_upper_half(const VectorEmitter *emitter, IrType type, int result, int value) {
+    vector_op(emitter, length_of(emitter, type) == EVEX_512 ? VEXTRACTI32X8 : VEXTRACTI128, value, NO_REGISTER,
+              in_register(result));
     x86_immediate8(emitter->code, 1);
 }
 
@@ -89,14 +107,14 @@ static unsigned load_encoding(MemoryType type) {
 }
 
 // Packing saturates, so the bits that are not stored are cleared first.
-static void store_narrowed(const VectorEmitter *emitter, Operand to, int value, int scale) {
+static void store_by_packing(const VectorEmitter *emitter, Operand to, int value, int scale) {
     int packed = SCRATCH_FLOAT_REGISTER, upper = packed, dropped_bits = 32 - (8 << scale);
     shift(emitter, STEP_SHIFT_LEFT, IR_INT, packed, value, dropped_bits);
     shift(emitter, STEP_SHIFT_RIGHT_UNSIGNED, IR_INT, packed, packed, dropped_bits);
-    if (length_of(emitter, IR_INT)) extract_upper_half(emitter, upper = emitter->spare, packed);
+    if (length_of(emitter, IR_INT)) extract_upper_half(emitter, IR_INT, upper = emitter->spare, packed);
     vector_op(emitter, VPACKUSDW, packed, packed, in_register(upper));
     if (scale == 0) vector_op(emitter, VPACKUSWB, packed, packed, in_register(packed));
-    uint32_t size = emitter->loop->lanes << scale;
+    uint32_t size = emitter->lanes << scale;
     vector_op(emitter,
               size == 4   ? X86_MOVD_FROM_VECTOR
               : size == 8 ? VMOVQ_STORE
@@ -104,13 +122,31 @@ static void store_narrowed(const VectorEmitter *emitter, Operand to, int value, 
               packed, NO_REGISTER, to);
 }
 
-static unsigned conversion(const VectorEmitter *emitter, IrType from, IrType to) {
-    if (from == IR_DOUBLE) return PREFIX_66 | X86_TO_OTHER_PRECISION | VEX_256;
-    unsigned encoding = from == IR_FLOAT ? X86_TO_OTHER_PRECISION
-                        : to == IR_LONG  ? VPMOVSXDQ
-                        : to == IR_FLOAT ? VCVTDQ2PS
-                                         : VCVTDQ2PD;
-    return encoding | length_of(emitter, to);
+static void store_lanes(const VectorEmitter *emitter, VectorStep step) {
+    int scale = emitter->loop->streams[step.operand].access.scale, value = emitter->vectors[step.left];
+    Operand to = elements_of(emitter, step.operand);
+    unsigned encoding = scale == WIDTH_8 ? VPMOVDB : scale == WIDTH_16 ? VPMOVDW : X86_MOVUPS_STORE;
+    if (encoding & EVEX_ONLY && !cpu_has(CPU_AVX512))
+        store_by_packing(emitter, to, value, scale);
+    else
+        vector_op(emitter, encoding | length_of(emitter, step.type), value, NO_REGISTER, to);
+}
+
+// The length of a conversion is that of its wider side.
+static void convert_lanes(const VectorEmitter *emitter, IrType from, IrType to, int result, int value) {
+    static const unsigned conversions[][IR_DOUBLE + 1] = {
+        [IR_INT] = {[IR_LONG] = VPMOVSXDQ, [IR_FLOAT] = VCVTDQ2PS, [IR_DOUBLE] = VCVTDQ2PD},
+        [IR_LONG] = {[IR_INT] = VPMOVQD,
+                     [IR_FLOAT] = VCVTDQ2PS | EVEX_ONLY | EVEX_W,
+                     [IR_DOUBLE] = VCVTDQ2PD | EVEX_ONLY | EVEX_W},
+        [IR_FLOAT] = {[IR_DOUBLE] = X86_TO_OTHER_PRECISION},
+        [IR_DOUBLE] = {[IR_FLOAT] = PREFIX_66 | X86_TO_OTHER_PRECISION | EVEX_W},
+    };
+    unsigned encoding = conversions[from][to] | length_of(emitter, width_of(from) == WIDTH_64 ? from : to);
+    if (to == IR_INT)
+        vector_op(emitter, encoding, value, NO_REGISTER, in_register(result));
+    else
+        vector_op(emitter, encoding, result, NO_REGISTER, in_register(value));
 }
 
 static void emit_step(const VectorEmitter *emitter, VectorStep step) {
@@ -122,30 +158,25 @@ static void emit_step(const VectorEmitter *emitter, VectorStep step) {
         vector_op(emitter, load_encoding(emitter->loop->streams[step.operand].access.type) | length,
                   vectors[step.result], NO_REGISTER, elements_of(emitter, step.operand));
         break;
-    case STEP_STORE: {
-        int scale = emitter->loop->streams[step.operand].access.scale;
-        if (scale < WIDTH_32)
-            store_narrowed(emitter, elements_of(emitter, step.operand), vectors[step.left], scale);
-        else
-            vector_op(emitter, X86_MOVUPS_STORE | length, vectors[step.left], NO_REGISTER,
-                      elements_of(emitter, step.operand));
-        break;
-    }
+    case STEP_STORE: store_lanes(emitter, step); break;
     case STEP_SQUARE_ROOT:
         vector_op(emitter, encoding, vectors[step.result], NO_REGISTER, in_register(vectors[step.left]));
         break;
-    case STEP_CONVERT:
-        vector_op(emitter, conversion(emitter, step.operand, step.type), vectors[step.result], NO_REGISTER,
-                  in_register(vectors[step.left]));
-        break;
+    case STEP_CONVERT: convert_lanes(emitter, step.operand, step.type, vectors[step.result], vectors[step.left]); break;
     case STEP_SHIFT_LEFT:
     case STEP_SHIFT_RIGHT:
     case STEP_SHIFT_RIGHT_UNSIGNED:
         shift(emitter, step.kind, step.type, vectors[step.result], vectors[step.left], step.operand);
         break;
+    case STEP_EQUAL:
+    case STEP_GREATER:
+        vector_op(emitter, encoding, length == EVEX_512 ? MASK_REGISTER : vectors[step.result], vectors[step.left],
+                  in_register(vectors[step.right]));
+        break;
     case STEP_CHOOSE:
-        vector_op(emitter, encoding, vectors[step.result], vectors[step.right], in_register(vectors[step.left]));
-        x86_immediate8(emitter->code, (vectors[step.operand] - XMM0) << 4);
+        vector_op(emitter, length == EVEX_512 ? encoding : VPBLENDVB | length, vectors[step.result],
+                  vectors[step.right], in_register(vectors[step.left]));
+        if (length != EVEX_512) x86_immediate8(emitter->code, (vectors[step.operand] - XMM0) << 4);
         break;
     default: vector_op(emitter, encoding, vectors[step.result], vectors[step.left], in_register(vectors[step.right]));
     }
@@ -160,15 +191,21 @@ static void emit_broadcast(Generator *generator, const VectorEmitter *emitter, i
               NO_REGISTER, in_register(vector));
 }
 
+// Leaves a reduction's state in half as many lanes.
+static void combine_halves(const VectorEmitter *emitter, IrType type) {
+    int total = emitter->vectors[emitter->loop->accumulator];
+    extract_upper_half(emitter, type, emitter->spare, total);
+    unsigned half_length = length_of(emitter, type) == EVEX_512 ? VEX_256 : 0;
+    vector_op(emitter, encoding_of(emitter->loop->combination, type) | half_length, total, total,
+              in_register(emitter->spare));
+}
+
 // Leaves the result in the index's register.
 static void combine_lanes(const VectorEmitter *emitter, IrType type) {
     enum { SWAP_HALVES = 0x4e, SWAP_NEIGHBORS = 0xb1 };
     int total = emitter->vectors[emitter->loop->accumulator], other = emitter->spare;
     unsigned combine = encoding_of(emitter->loop->combination, type);
-    if (length_of(emitter, type)) {
-        extract_upper_half(emitter, other, total);
-        vector_op(emitter, combine, total, total, in_register(other));
-    }
+    if (length_of(emitter, type)) combine_halves(emitter, type);
     for (int round = 0; round < (type == IR_INT ? 2 : 1); round++) {
         vector_op(emitter, VPSHUFD, other, NO_REGISTER, in_register(total));
         x86_immediate8(emitter->code, round == 0 ? SWAP_HALVES : SWAP_NEIGHBORS);
@@ -190,10 +227,38 @@ static void point_to_ends(Generator *generator, const VectorEmitter *emitter, In
     }
 }
 
+// Writes the steps, and moves the index on.
+static void emit_body(const VectorEmitter *emitter) {
+    for (uint32_t position = 0; position < emitter->loop->step_count; position++)
+        emit_step(emitter, emitter->loop->steps[position]);
+    x86_alu_immediate(emitter->code, ALU_ADD, WIDTH_64, in_register(emitter->index), (int32_t)emitter->lanes);
+}
+
+static Label begin_loop(Assembler *code) {
+    x86_align(code, 32, 31);
+    return label_here(code);
+}
+
+static void emit_doubled_loop(VectorEmitter *emitter, IrType type) {
+    Assembler *code = emitter->code;
+    Label done = new_label(code);
+    x86_alu_immediate(code, ALU_CMP, WIDTH_64, in_register(emitter->index), -(int32_t)emitter->lanes);
+    x86_jump(code, WHEN_GREATER, done);
+    Label top = begin_loop(code);
+    emit_body(emitter);
+    x86_alu_immediate(code, ALU_CMP, WIDTH_64, in_register(emitter->index), -(int32_t)emitter->lanes);
+    x86_jump(code, WHEN_LESS_OR_EQUAL, top);
+    if (type != IR_VOID) combine_halves(emitter, type);
+    bind_label(code, done);
+    emitter->lanes /= 2;
+    x86_op(code, X86_TEST, WIDTH_64, emitter->index, in_register(emitter->index));
+}
+
 void emit_vector_loop(Generator *generator, Instruction *instruction) {
     const VectorLoop *loop = instruction->vector_loop;
     Assembler *code = &generator->assembler;
-    VectorEmitter emitter = {.code = code, .loop = loop, .index = take_scratch(generator)};
+    VectorEmitter emitter = {
+        .code = code, .loop = loop, .lanes = loop->lanes << loop->is_doubled, .index = take_scratch(generator)};
     emitter.spare = take_register(generator, FLOAT_REGISTERS, NULL);
     for (uint32_t number = 0; number < loop->vector_count; number++)
         emitter.vectors[number] = take_register(generator, FLOAT_REGISTERS, NULL);
@@ -204,16 +269,19 @@ void emit_vector_loop(Generator *generator, Instruction *instruction) {
         if (step->kind == STEP_BROADCAST)
             emit_broadcast(generator, &emitter, emitter.vectors[step->result], instruction->inputs[step->operand]);
 
-    Label top = new_label(code), done = new_label(code);
+    Label done = new_label(code);
     copy_to(generator, emitter.index, instruction->inputs[0]);
     x86_op(code, X86_MOVSX32, WIDTH_64, emitter.index, in_register(emitter.index));
     x86_unary(code, X86_NEG, WIDTH_64, in_register(emitter.index));
+    if (loop->is_doubled) emit_doubled_loop(&emitter, instruction->type);
     x86_jump(code, WHEN_EQUAL, done);
-    x86_align(code, 32, 31);
-    bind_label(code, top);
-    for (uint32_t position = 0; position < loop->step_count; position++) emit_step(&emitter, loop->steps[position]);
-    x86_alu_immediate(code, ALU_ADD, WIDTH_64, in_register(emitter.index), (int32_t)loop->lanes);
-    x86_jump(code, WHEN_NOT_EQUAL, top);
+    if (loop->is_doubled) {
+        emit_body(&emitter);
+    } else {
+        Label top = begin_loop(code);
+        emit_body(&emitter);
+        x86_jump(code, WHEN_NOT_EQUAL, top);
+    }
     bind_label(code, done);
 
     if (instruction->type != IR_VOID) combine_lanes(&emitter, instruction->type);

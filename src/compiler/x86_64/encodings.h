@@ -17,6 +17,10 @@ enum {
     BYTE_OPERAND = 1 << 16,   // So is the operand.
     HAS_BYTE_FORM = 1 << 17,  // Clearing the opcode's lowest bit makes it work on bytes.
     VEX_256 = 1 << 18,        // On whole 32-byte registers.
+    EVEX_512 = 1 << 19,       // On whole 64-byte registers.
+    EVEX_ONLY = 1 << 20,      // Has no VEX form at any length.
+    EVEX_W = 1 << 21,         // The EVEX form sets W, which mostly stands for 64-bit lanes.
+    EVEX_MASKED = 1 << 22,    // Under the control of MASK_REGISTER.
 };
 
 #define DIGIT(digit) ((digit) << DIGIT_SHIFT)

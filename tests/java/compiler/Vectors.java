@@ -6,10 +6,12 @@ import java.util.Arrays;
 import java.util.Random;
 
 // flags: -Xbatch
+// flags in wide: -Dusual=40
+// flags in deoptimizing: -XX:UseAVX=2
 // skip in gc-stress: it allocates too much
 /** Loops that are vectorized, and similar ones that must not be, against one trip at a time. */
 public class Vectors {
-    static final int LENGTH = 70;
+    static final int LENGTH = 100;
 
     static final class Data {
         final int[] i, j;
@@ -53,6 +55,12 @@ public class Vectors {
         (x, m, n, t) -> { int r = (int) t; for (int k = m; k < n; k++) r = Math.min(x.s[k], r); return r; },
         (x, m, n, t) -> { int r = (int) t; for (int k = m; k < n; k++) { r ^= x.i[k]; x.d[k] *= 2; } return r; },
         (x, m, n, t) -> { for (int k = m; k < n; k++) t |= x.l[k] & x.i[k] & x.j[k] & 0x1010101010L; return t; },
+        (x, m, n, t) -> { for (int k = m; k < n; k++) x.l[k] = x.l[k] * 0x9e3779b97f4a7c15L >> 13; return t; },
+        (x, m, n, t) -> { for (int k = m; k < n; k++) { x.d[k] += x.l[k]; x.f[k] = x.l[k]; x.i[k] = (int) (x.l[k] >> 7); } return t; },
+        (x, m, n, t) -> { for (int k = m; k < n; k++) x.l[k] = Math.abs(x.l[k]) + Math.abs(x.i[k]); return t; },
+        (x, m, n, t) -> { for (int k = m; k < n; k++) x.s[k] = (short) (x.l[k] >>> 3); return t; },
+        (x, m, n, t) -> { for (int k = m; k < n; k++) t = Math.min(t, x.l[k]); return t; },
+        (x, m, n, t) -> { for (int k = m; k < n; k++) t = Math.max(t, x.l[k] * x.i[k]); return t; },
         // The two arrays are sometimes one.
         (x, m, n, t) -> { for (int k = m; k < n; k++) x.i[k + 1] = x.j[k] + 1; return t; },
         // Each trip needs the one before.
@@ -62,10 +70,11 @@ public class Vectors {
         (x, m, n, t) -> { for (int k = m; k < n; k++) t += t + x.l[k]; return t; },
     };
 
-    public static void main(String[] arguments) {
+    /** How long its loops usually are decides how long a method's vectors are. */
+    static void check(int usualLength) {
         for (Loop loop : LOOPS) {
             Data scratch = new Data(1);
-            for (int round = 0; round < 3000; round++) loop.run(scratch, 0, LENGTH - 1, 0);
+            for (int round = 0; round < 3000; round++) loop.run(scratch, 0, usualLength, 0);
             for (int seed = 0; seed < LENGTH; seed++) {
                 Data expected = new Data(seed), actual = new Data(seed);
                 int from = seed % 5, to = LENGTH - 1 - seed;
@@ -76,4 +85,6 @@ public class Vectors {
             }
         }
     }
+
+    public static void main(String[] arguments) { check(Integer.getInteger("usual", LENGTH - 1)); }
 }

@@ -9,6 +9,7 @@
 
 enum { MAX_STEPS = 96, MAX_INPUTS = 40, NO_STEP = UINT8_MAX };
 #define MIN_TRIPS 16.0f
+#define MIN_DOUBLED_TRIPS 64.0f
 
 // Until numbers are given out, a step names each vector by the position of the step that makes it.
 typedef struct {
@@ -48,6 +49,10 @@ static uint8_t add_step(Vectorizer *vectorizer, VectorStepKind kind, IrType type
 
 // ---- Values ----
 
+static bool has_all_arithmetic(IrType type) {
+    return type == IR_INT || (type == IR_LONG && machine_vector_support().has_long_arithmetic);
+}
+
 static uint8_t vector_of(Vectorizer *vectorizer, Instruction *value);
 
 static uint8_t broadcast(Vectorizer *vectorizer, Instruction *value) {
@@ -60,7 +65,8 @@ static uint8_t add_binary(Vectorizer *vectorizer, VectorStepKind kind, Instructi
 }
 
 static uint8_t add_shift(Vectorizer *vectorizer, VectorStepKind kind, const Instruction *shift) {
-    if (!is_constant(shift->inputs[1]) || (kind == STEP_SHIFT_RIGHT && shift->type == IR_LONG)) return fail(vectorizer);
+    if (!is_constant(shift->inputs[1]) || (kind == STEP_SHIFT_RIGHT && !has_all_arithmetic(shift->type)))
+        return fail(vectorizer);
     uint8_t distance = shift->inputs[1]->bits & (shift->type == IR_INT ? 31 : 63);
     return add_step(vectorizer, kind, shift->type, vector_of(vectorizer, shift->inputs[0]), NO_STEP, distance);
 }
@@ -74,7 +80,7 @@ static uint8_t add_extension(Vectorizer *vectorizer, Instruction *value, uint8_t
 static VectorStepKind kind_of_selection(const Instruction *select) {
     Instruction *const *inputs = select->inputs;
     bool is_direct = inputs[0] == inputs[2] && inputs[1] == inputs[3];
-    if (select->type != IR_INT || select->condition < IF_LESS || select->condition > IF_LESS_OR_EQUAL ||
+    if (!has_all_arithmetic(select->type) || select->condition < IF_LESS || select->condition > IF_LESS_OR_EQUAL ||
         !(is_direct || (inputs[0] == inputs[3] && inputs[1] == inputs[2])))
         return STEP_CHOOSE;
     bool tests_less = select->condition == IF_LESS || select->condition == IF_LESS_OR_EQUAL;
@@ -88,10 +94,11 @@ static uint8_t add_selection(Vectorizer *vectorizer, const Instruction *select) 
     if (inputs[0]->type != select->type || is_floating(select->type) || select->condition >= IF_BELOW)
         return fail(vectorizer);
     int is_negated = select->condition & 1, is_swapped = select->condition - is_negated == IF_LESS;
+    uint8_t if_set = vector_of(vectorizer, inputs[2 + is_negated]);
+    uint8_t if_clear = vector_of(vectorizer, inputs[3 - is_negated]);
     uint8_t mask = add_binary(vectorizer, select->condition <= IF_NOT_EQUAL ? STEP_EQUAL : STEP_GREATER,
                               inputs[is_swapped], inputs[!is_swapped]);
-    uint8_t if_set = vector_of(vectorizer, inputs[2 + is_negated]);
-    return add_step(vectorizer, STEP_CHOOSE, select->type, if_set, vector_of(vectorizer, inputs[3 - is_negated]), mask);
+    return add_step(vectorizer, STEP_CHOOSE, select->type, if_set, if_clear, mask);
 }
 
 static uint8_t translate(Vectorizer *vectorizer, Instruction *value) {
@@ -103,7 +110,8 @@ static uint8_t translate(Vectorizer *vectorizer, Instruction *value) {
     case IR_ADD: return add_binary(vectorizer, STEP_ADD, inputs[0], inputs[1]);
     case IR_SUBTRACT: return add_binary(vectorizer, STEP_SUBTRACT, inputs[0], inputs[1]);
     case IR_MULTIPLY:
-        return type == IR_LONG ? fail(vectorizer) : add_binary(vectorizer, STEP_MULTIPLY, inputs[0], inputs[1]);
+        if (!is_floating(type) && !has_all_arithmetic(type)) return fail(vectorizer);
+        return add_binary(vectorizer, STEP_MULTIPLY, inputs[0], inputs[1]);
     case IR_FLOAT_DIVIDE: return add_binary(vectorizer, STEP_DIVIDE, inputs[0], inputs[1]);
     case IR_AND: return add_binary(vectorizer, STEP_AND, inputs[0], inputs[1]);
     case IR_OR: return add_binary(vectorizer, STEP_OR, inputs[0], inputs[1]);
@@ -121,7 +129,8 @@ static uint8_t translate(Vectorizer *vectorizer, Instruction *value) {
     case IR_EXTEND_SHORT: return add_extension(vectorizer, inputs[0], 16);
     case IR_SELECT: return add_selection(vectorizer, value);
     case IR_CONVERT:
-        if (inputs[0]->type != IR_INT && !(is_floating(inputs[0]->type) && is_floating(type))) return fail(vectorizer);
+        if (!has_all_arithmetic(inputs[0]->type) && !(is_floating(inputs[0]->type) && is_floating(type)))
+            return fail(vectorizer);
         return add_step(vectorizer, STEP_CONVERT, type, vector_of(vectorizer, inputs[0]), NO_STEP, inputs[0]->type);
     default: return fail(vectorizer);
     }
@@ -330,6 +339,8 @@ static void vectorize(LoopBody *body) {
         bound.stride != 1)
         return;
     Vectorizer vectorizer = {.body = body, .loop.lanes = VECTOR_BYTES / sizeof(int32_t), .input_count = 1};
+    vectorizer.loop.is_doubled =
+        machine_vector_support().has_double_length && runs_per_entry(body, body->latch) >= MIN_DOUBLED_TRIPS;
     add_accesses(&vectorizer, body->header);
     add_accesses(&vectorizer, body->latch);
     FOR_EACH_PHI(body->header, phi) {
