@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "classfile/bytecode.h"
+#include "classfile/descriptor.h"
 #include "model/loader.h"
 #include "model/method.h"
 
@@ -23,16 +24,34 @@ static size_t data_size(const uint8_t *code, int bci) {
     return opcode_has(opcode, OPCODE_BRANCHES) && !opcode_has(opcode, OPCODE_ENDS) ? sizeof(BranchProfile) : 0;
 }
 
-// Counts the sites and cells, and lists the former if there is room for them. Sites whose cells could not be numbered
-// go without.
+// The first few parameters that are neither primitives, arrays nor strings.
+static ProfiledArguments choose_arguments(const ClassFile *file, const uint8_t *code, int bci) {
+    static const char string[] = "Ljava/lang/String;";
+    ProfiledArguments chosen = {0};
+    if (!opcode_has(code[bci], OPCODE_INVOKES) || code[bci] == OP_INVOKEDYNAMIC) return chosen;
+    DescriptorIterator each = descriptor_iterate(constant_member_descriptor(file, bytecode_constant_index(code, bci)));
+    for (uint8_t position = 0; chosen.count < PROFILED_ARGUMENTS && descriptor_next(&each); position++)
+        if (*each.start == 'L' && strncmp(each.start, string, sizeof string - 1) != 0)
+            chosen.parameters[chosen.count++] = position;
+    return chosen;
+}
+
+// Sites whose cells could not be numbered go without.
+static void add_site(MethodProfile *profile, int bci, size_t size) {
+    size_t cells = size / sizeof(uint32_t);
+    if (!cells || profile->cell_count + cells > UINT16_MAX) return;
+    if (profile->sites) profile->sites[profile->site_count] = (ProfileSite){(uint16_t)bci, profile->cell_count};
+    profile->site_count++;
+    profile->cell_count += cells;
+}
+
+// Counts the sites and cells, and lists the former if there is room for them.
 static void lay_out(const Method *method, MethodProfile *profile) {
-    const uint8_t *code = method_info_code(method->holder->file, method->info);
+    const ClassFile *file = method->holder->file;
+    const uint8_t *code = method_info_code(file, method->info);
     for (int bci = 0; bci < method->info->code_length; bci += bytecode_length(code, bci)) {
-        size_t cells = data_size(code, bci) / sizeof(uint32_t);
-        if (!cells || profile->cell_count + cells > UINT16_MAX) continue;
-        if (profile->sites) profile->sites[profile->site_count] = (ProfileSite){(uint16_t)bci, profile->cell_count};
-        profile->site_count++;
-        profile->cell_count += cells;
+        add_site(profile, bci, data_size(code, bci));
+        add_site(profile, bci + 1, (size_t)choose_arguments(file, code, bci).count * sizeof(ArgumentProfile));
     }
 }
 
@@ -64,6 +83,13 @@ void *profile_data(MethodProfile *profile, uint32_t bci) {
     return NULL;
 }
 
+ProfiledArguments profile_arguments(MethodProfile *profile, uint32_t bci) {
+    const ClassFile *file = profile->method->holder->file;
+    ProfiledArguments arguments = choose_arguments(file, method_info_code(file, profile->method->info), (int)bci);
+    arguments.classes = arguments.count ? profile_data(profile, bci + 1) : NULL;
+    return arguments.classes ? arguments : (ProfiledArguments){0};
+}
+
 void profile_record_trap(Method *method, uint32_t bci, TrapReason reason) {
     MethodProfile *profile = profile_of(method);
     if (reason == TRAP_NONE || profile_has_trap(profile, bci, reason)) return;
@@ -85,15 +111,20 @@ uint32_t profile_trap_count(const MethodProfile *profile, TrapReason reason) {
     return count;
 }
 
+static bool is_dying(LowAddress class) {
+    return class > MIXED_CLASSES && !loader_survives(((const Class *)low_pointer(class))->loader);
+}
+
 static void forget_dying_classes(MethodProfile *profile) {
-    const uint8_t *code = method_info_code(profile->method->holder->file, profile->method->info);
-    for (const ProfileSite *site = profile->sites; site < profile->sites + profile->site_count; site++) {
-        if (!has_type_profile(code[site->bci])) continue;
-        TypeProfile *types = (TypeProfile *)&profile->cells[site->cell];
-        for (int row = 0; row < PROFILED_CLASSES; row++) {
-            const Class *class = low_pointer(types->rows[row].class);
-            if (class && !loader_survives(class->loader)) types->rows[row].class = types->rows[row].count = 0;
-        }
+    const MethodInfo *info = profile->method->info;
+    const uint8_t *code = method_info_code(profile->method->holder->file, info);
+    for (int bci = 0; bci < info->code_length; bci += bytecode_length(code, bci)) {
+        TypeProfile *types = has_type_profile(code[bci]) ? profile_data(profile, (uint32_t)bci) : NULL;
+        for (int row = 0; types && row < PROFILED_CLASSES; row++)
+            if (is_dying(types->rows[row].class)) types->rows[row].class = types->rows[row].count = 0;
+        ProfiledArguments arguments = profile_arguments(profile, (uint32_t)bci);
+        for (int index = 0; index < arguments.count; index++)
+            if (is_dying(arguments.classes[index])) arguments.classes[index] = 0;
     }
 }
 

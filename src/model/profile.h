@@ -20,9 +20,10 @@ struct Method;
     REASON(DIVISION, "division-by-zero")                                                                           \
     REASON(CAST, "failed-cast")        /* Of checkcast or aastore. */                                              \
     REASON(CLASS_GUESS, "class-guess") /* A class that the profile had not seen, or a final field that changed. */ \
-    REASON(NULL_GUESS, "null-guess")   /* A null that the profile had not seen. */                                 \
-    REASON(INTRINSIC, "intrinsic")     /* Arguments that an intrinsic does not handle. */                          \
-    REASON(EXCEPTION, "exception")     /* An exception where a handler was left out. */                            \
+    REASON(ARGUMENT_GUESS, "argument-guess") /* A class that a caller had not been seen to pass. */                \
+    REASON(NULL_GUESS, "null-guess")         /* A null that the profile had not seen. */                           \
+    REASON(INTRINSIC, "intrinsic")           /* Arguments that an intrinsic does not handle. */                    \
+    REASON(EXCEPTION, "exception")           /* An exception where a handler was left out. */                      \
     /* The rest are recorded at a loop's header, for guards that were moved before the loop. */                    \
     REASON(HOISTED, "hoisted")                                                                                     \
     REASON(HOISTED_AGAIN, "hoisted-again")                                                                         \
@@ -34,7 +35,7 @@ typedef enum { TRAP_REASONS(AS_TRAP_REASON) TRAP_REASON_COUNT } TrapReason;
 
 const char *trap_reason_text(TrapReason reason);
 
-enum { PROFILED_CLASSES = 2 };
+enum { PROFILED_CLASSES = 3 };
 
 // The classes seen at a virtual call or a type check. For aastore they are the arrays' classes.
 typedef struct {
@@ -60,13 +61,18 @@ typedef struct {
     uint32_t null_count;
 } CheckProfile;
 
+// The one class that a call has passed for a parameter: 0 before the first object, and MIXED_CLASSES after a second
+// class. It tells apart the callers of a shared method, whose own profile mixes them all.
+typedef LowAddress ArgumentProfile;
+enum { MIXED_CLASSES = 1, PROFILED_ARGUMENTS = 2 };
+
 typedef struct {
     uint32_t taken, not_taken;
 } BranchProfile;
 
 // A profiled instruction. Its data is a BranchProfile for a conditional branch, a TypeProfile for a virtual or
 // interface call, a CheckProfile for checkcast, instanceof and aastore, and for a switch one counter per case followed
-// by one for the default.
+// by one for the default. A call's ArgumentProfiles are listed under the bci of its first operand byte.
 typedef struct {
     uint16_t bci;
     uint16_t cell;  // Where its data starts in `cells`.
@@ -99,6 +105,15 @@ MethodProfile *profile_of(struct Method *method);
 
 // The data of the instruction at `bci`, or NULL if it has none.
 void *profile_data(MethodProfile *profile, uint32_t bci);
+
+typedef struct {
+    int count;
+    uint8_t parameters[PROFILED_ARGUMENTS];  // Their positions in the descriptor.
+    ArgumentProfile *classes;
+} ProfiledArguments;
+
+// Those of the instruction at `bci`: none unless it is a call.
+ProfiledArguments profile_arguments(MethodProfile *profile, uint32_t bci);
 
 // Deoptimization records its reason at the innermost scope, TRAP_EXCEPTION if it happens in order to throw.
 void profile_record_trap(struct Method *method, uint32_t bci, TrapReason reason);

@@ -53,8 +53,7 @@ static Instruction *component_type_of(Builder *builder, Instruction *array) {
         SeenClasses seen = seen_classes(builder, array);
         Class *guess = seen.is_complete && seen.count == 1 ? seen.classes[0] : NULL;
         if (guess)
-            guard(builder, test_of(add_class_of(builder, array), IF_EQUAL, class_symbol(builder, guess)),
-                  TRAP_CLASS_GUESS);
+            guard(builder, test_of(add_class_of(builder, array), IF_EQUAL, class_symbol(builder, guess)), seen.reason);
         else if (type.class && class_is_array(type.class) && has_no_subtypes(builder, type.class))
             return class_symbol(builder, type.class->component_type);
     }

@@ -65,6 +65,7 @@ typedef struct Scope {
     uint32_t stack_count, lock_count;
     uint32_t stack_count_before;  // The current instruction.
     FrameState *state_before;     // NULL until it is needed.
+    Instruction **passed;         // By the latest call, without its receiver.
 
     Join returned, thrown;  // Of an inlined method.
 } Scope;
@@ -284,6 +285,7 @@ void dispatch_exception(Builder *builder, Instruction *exception);
 // In quick code. `offset` is within the data of the instruction at `bci`.
 void add_count(Builder *builder, int bci, size_t offset);
 void add_class_profile(Builder *builder, Instruction *object);
+void add_argument_profiles(Builder *builder, Method *callee);
 void add_count_down(Builder *builder, bool is_back_edge);
 
 // In full code. NULL if there is no data.
@@ -293,10 +295,11 @@ typedef struct {
     int count;  // Of the rows that are filled, the more frequent first.
     Class *classes[PROFILED_CLASSES];
     float shares[PROFILED_CLASSES];
-    bool is_complete;  // No other class has been seen, nor has a guess failed.
+    bool is_complete;   // No other class has been seen, nor has a guess failed.
+    TrapReason reason;  // For a guard that relies on that.
 } SeenClasses;
 
-// Those of the current instruction that `object` can be.
+// Those of the current instruction that `object` can be, or the one that a caller has always passed as `object`.
 SeenClasses seen_classes(Builder *builder, const Instruction *object);
 // Of the conditional branch at `bci`, which ends the current block.
 float taken_probability(const Builder *builder, int bci);

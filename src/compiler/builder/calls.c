@@ -72,46 +72,71 @@ static void call_if_selected(Builder *builder, Call *call, Method *method, Metho
     resume(builder, other);
 }
 
-static void call_seen_classes(Builder *builder, Call *call, const SeenClasses *seen, Method *const *targets) {
+// The seen classes that select one method, and so share one copy of it.
+typedef struct {
+    Method *target;  // NULL if the call would throw.
+    int class_count;
+    float share;
+    KnownType type;
+    Join paths;
+} ReceiverGroup;
+
+typedef struct {
+    SeenClasses seen;
+    ReceiverGroup groups[PROFILED_CLASSES];  // That of the most frequent class is first.
+    ReceiverGroup *group_of[PROFILED_CLASSES];
+} Receivers;
+
+static void group_receivers(Builder *builder, Receivers *receivers, Class *referenced, Method *method) {
+    SeenClasses *seen = &receivers->seen;
+    for (int row = 0; row < seen->count; row++) {
+        Method *target = concrete_selection(builder, seen->classes[row], referenced, method);
+        seen->is_complete &= target != NULL;
+        ReceiverGroup *group = receivers->groups;
+        while (group->class_count && group->target != target) group++;
+        KnownType type = {seen->classes[row], true, true};
+        group->type = group->class_count++ ? common_type(group->type, type) : type;
+        group->target = target;
+        group->share += seen->shares[row];
+        receivers->group_of[row] = group;
+    }
+}
+
+static void call_seen_classes(Builder *builder, Call *call, Receivers *receivers) {
+    const SeenClasses *seen = &receivers->seen;
     Instruction *class = add_class_of(builder, call->arguments[0]);
-    bool share_target = seen->count == 2 && targets[0] == targets[1];
-    Join shared = {0};
     float remaining = 1;
     for (int row = 0; row < seen->count; remaining = MAXIMUM(remaining - seen->shares[row], RARELY), row++) {
+        ReceiverGroup *group = receivers->group_of[row];
         bool is_worth_testing =
-            seen->shares[row] >= MIN_RECEIVER_SHARE && targets[row] && may_inline(builder, targets[row]);
+            seen->shares[row] >= MIN_RECEIVER_SHARE && group->target && may_inline(builder, group->target);
         if (!seen->is_complete && !is_worth_testing) break;
         Test is_it = test_of(class, IF_EQUAL, class_symbol(builder, seen->classes[row]));
-        if (seen->is_complete && row == seen->count - 1) guard(builder, is_it, TRAP_CLASS_GUESS);
+        if (seen->is_complete && row == seen->count - 1) guard(builder, is_it, seen->reason);
         Path other = split(builder, test_negated(is_it), MAXIMUM(1 - seen->shares[row] / remaining, 0.01f));
-        if (share_target)
-            join(builder, &shared, NULL);
-        else
-            call_directly(builder, call, targets[row]);
+        join(builder, &group->paths, NULL);
         resume(builder, other);
     }
-    if (!shared.count) return;
     Path rest = suspend(builder);
-    merge(builder, &shared, IR_VOID);
-    refine(builder, call->arguments[0],
-           common_type((KnownType){seen->classes[0], false, true}, (KnownType){seen->classes[1], false, true}));
-    call_directly(builder, call, targets[0]);
+    for (ReceiverGroup *group = receivers->groups; group < receivers->groups + PROFILED_CLASSES; group++) {
+        if (!group->paths.count) continue;
+        merge(builder, &group->paths, IR_VOID);
+        refine(builder, call->arguments[0], group->type);
+        call_directly(builder, call, group->target);
+    }
     resume(builder, rest);
 }
 
 static void call_by_profile(Builder *builder, Call *call, Class *referenced, Method *method) {
-    SeenClasses seen = seen_classes(builder, call->arguments[0]);
-    Method *targets[PROFILED_CLASSES] = {0};
-    for (int row = 0; row < seen.count; row++) {
-        targets[row] = concrete_selection(builder, seen.classes[row], referenced, method);
-        seen.is_complete &= targets[row] != NULL;
-    }
-    bool shares_method = !seen.is_complete && targets[0] && targets[0] == targets[1] &&
+    Receivers receivers = {.seen = seen_classes(builder, call->arguments[0])};
+    group_receivers(builder, &receivers, referenced, method);
+    const ReceiverGroup *first = receivers.groups;
+    bool shares_method = !receivers.seen.is_complete && first->target && first->class_count > 1 &&
                          !class_is_interface(referenced) && method->vtable_index >= 0;
-    if (shares_method && may_inline(builder, targets[0]))
-        call_if_selected(builder, call, method, targets[0], MAXIMUM(seen.shares[0] + seen.shares[1], 0.5f) * 0.99f);
-    else if (seen.count)
-        call_seen_classes(builder, call, &seen, targets);
+    if (shares_method && may_inline(builder, first->target))
+        call_if_selected(builder, call, method, first->target, MAXIMUM(first->share, 0.5f) * 0.99f);
+    else if (receivers.seen.count)
+        call_seen_classes(builder, call, &receivers);
 }
 
 // The verifier does not check that a receiver implements an interface. The search of an interface table does, but
@@ -266,6 +291,7 @@ static void call_unresolved(Builder *builder, Call *call, Opcode opcode) {
 static void call_resolved(Builder *builder, Call *call, Opcode opcode, const Answer *linked) {
     const Scope *scope = builder->scope;
     Method *method = linked->member;
+    if (!method->linker && !linked->object) add_argument_profiles(builder, method);
     if (method->linker) {
         call_linker(builder, call, method->linker);
     } else if (method_is_static(method) || opcode == OP_INVOKESPECIAL) {
@@ -281,8 +307,9 @@ static void call_resolved(Builder *builder, Call *call, Opcode opcode, const Ans
 }
 
 void build_invoke(Builder *builder, Opcode opcode) {
-    const Scope *scope = builder->scope;
+    Scope *scope = builder->scope;
     Call call = pop_arguments(builder, opcode);
+    scope->passed = call.arguments + has_receiver(opcode);
     const Answer *linked = opcode == OP_INVOKEDYNAMIC
                                ? ask_dynamic_call(builder->compilation, scope->method, (uint32_t)scope->bci)
                                : ask_call(builder->compilation, scope->method->holder, current_index(builder), opcode);

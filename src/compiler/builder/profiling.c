@@ -31,6 +31,30 @@ void add_class_profile(Builder *builder, Instruction *object) {
     append(builder, make_access(builder, IR_PROFILE_CLASS, IR_VOID, profile_address(builder, data), class));
 }
 
+// Shared code takes Objects and interfaces. Profiling other parameters too would cost quick code more than it tells.
+static bool is_general_parameter(Builder *builder, Method *method, int position) {
+    static const char object[] = "Ljava/lang/Object;";
+    DescriptorIterator each = descriptor_iterate(method_descriptor(method));
+    for (int index = 0; index <= position; index++) descriptor_next(&each);
+    if (strncmp(each.start, object, sizeof object - 1) == 0) return true;
+    Class *class = ask_declared_class(builder->compilation, method->holder, method->info->descriptor_index, each.start);
+    return class && class_is_interface(class);
+}
+
+void add_argument_profiles(Builder *builder, Method *callee) {
+    const Scope *scope = builder->scope;
+    if (!builder->is_profiling || scope->caller || method_is_native(callee)) return;
+    ProfiledArguments arguments = profile_arguments(scope->profile, (uint32_t)scope->bci);
+    for (int index = 0; index < arguments.count; index++) {
+        Instruction *value = scope->passed[arguments.parameters[index]];
+        if (is_literal(value) || known_type(builder, value).is_exact ||
+            !is_general_parameter(builder, callee, arguments.parameters[index]))
+            continue;
+        Address cell = profile_address(builder, &arguments.classes[index]);
+        append(builder, make_access(builder, IR_PROFILE_CLASS, IR_VOID, cell, INPUTS(value)));
+    }
+}
+
 void add_count_down(Builder *builder, bool is_back_edge) {
     if (!builder->is_profiling) return;
     if (!is_back_edge) {
@@ -49,12 +73,30 @@ const void *profile_at(const Builder *builder, int bci) {
     return builder->is_full && profile && profile->is_filled ? profile_data(profile, (uint32_t)bci) : NULL;
 }
 
-SeenClasses seen_classes(Builder *builder, const Instruction *object) {
-    SeenClasses seen = {0};
+// Of the calls being inlined that have passed the object on, the outermost knows most about this use of it.
+static Class *class_passed_by_caller(const Builder *builder, const Instruction *object) {
+    ArgumentProfile passed = 0;
+    for (const Scope *scope = builder->scope->caller; scope; scope = scope->caller) {
+        if (!scope->profile) continue;
+        ProfiledArguments arguments = profile_arguments(scope->profile, (uint32_t)scope->bci);
+        for (int index = 0; index < arguments.count; index++) {
+            ArgumentProfile class = LOAD_RELAXED(&arguments.classes[index]);
+            if (class && scope->passed[arguments.parameters[index]] == object) passed = class;
+        }
+    }
+    return passed == MIXED_CLASSES ? NULL : low_pointer(passed);
+}
+
+// A lost bet is recorded in the shared method, but counts only against compiled methods that have lost one themselves.
+static bool may_bet_on_argument(const Builder *builder) {
+    return !has_trapped(builder, TRAP_ARGUMENT_GUESS) || !builder->compilation->method->profile->deoptimization_count;
+}
+
+static SeenClasses classes_seen_here(Builder *builder, const Class *bound) {
+    SeenClasses seen = {.reason = TRAP_CLASS_GUESS};
     const TypeProfile *live = profile_at(builder, builder->scope->bci);
     if (!live) return seen;
     TypeProfile profile = *live;
-    const Class *bound = known_type(builder, object).class;
     float total = (float)profile.other_count;
     for (int row = 0; row < PROFILED_CLASSES; row++) {
         Class *class = low_pointer(profile.rows[row].class);
@@ -72,6 +114,17 @@ SeenClasses seen_classes(Builder *builder, const Instruction *object) {
     for (int row = 0; row < seen.count; row++) seen.shares[row] /= total;
     seen.is_complete = seen.count && !profile.other_count && !has_trapped(builder, TRAP_CLASS_GUESS);
     return seen;
+}
+
+SeenClasses seen_classes(Builder *builder, const Instruction *object) {
+    const Class *bound = known_type(builder, object).class;
+    Class *passed = builder->is_full ? class_passed_by_caller(builder, object) : NULL;
+    if (!passed || (bound && !is_subtype(passed, bound))) return classes_seen_here(builder, bound);
+    return (SeenClasses){.count = 1,
+                         .classes = {adopt_profiled_class(builder->compilation, passed)},
+                         .shares = {1},
+                         .is_complete = may_bet_on_argument(builder),
+                         .reason = TRAP_ARGUMENT_GUESS};
 }
 
 float taken_probability(const Builder *builder, int bci) {

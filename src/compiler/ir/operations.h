@@ -134,7 +134,7 @@ typedef enum {
     /* Subtracts the constant c from the 32-bit counter at the address; if that makes it negative, tells tiering. */   \
     /* `state` is at the method's start, or at a loop header if IS_BACK_EDGE is set. */                                \
     OPERATION(COUNT_DOWN, "count_down", IS_ACCESS | IS_SAFEPOINT)                                                      \
-    /* Does type_profile_record(address, c) for the class c. */                                                        \
+    /* Does type_profile_record(address, c) for a class c; for a reference c, updates an ArgumentProfile. */                                                        \
     OPERATION(PROFILE_CLASS, "profile_class", IS_ACCESS)                                                               \
                                                                                                                        \
     /* Calls Method a, which need not be constant, with the other inputs as arguments. Its state is the only kind */   \

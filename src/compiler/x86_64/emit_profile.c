@@ -47,10 +47,36 @@ static Label emit_class_profiler(Generator *generator) {
     return start;
 }
 
+// Updates an ArgumentProfile. CLASS_REGISTER arrives holding the object, or null.
+static Label emit_argument_profiler(Generator *generator) {
+    Assembler *code = &generator->assembler;
+    Operand cell = at(PROFILE_REGISTER, 0);
+    Label store = new_label(code), done = new_label(code);
+    switch_section(code);
+    Label start = label_here(code);
+    x86_alu_immediate(code, ALU_CMP, WIDTH_64, in_register(CLASS_REGISTER), 0);
+    x86_jump(code, WHEN_EQUAL, done);
+    x86_alu_immediate(code, ALU_CMP, WIDTH_32, cell, MIXED_CLASSES);
+    x86_jump(code, WHEN_EQUAL, done);
+    x86_op(code, X86_LOAD, WIDTH_32, CLASS_REGISTER, at(CLASS_REGISTER, offsetof(Object, class_address)));
+    x86_jump(code, WHEN_BELOW, store);  // The cell is still 0.
+    x86_alu(code, ALU_CMP, WIDTH_32, CLASS_REGISTER, cell);
+    x86_jump(code, WHEN_EQUAL, done);
+    x86_move_immediate(code, CLASS_REGISTER, MIXED_CLASSES);
+    bind_label(code, store);
+    x86_op(code, X86_STORE, WIDTH_32, CLASS_REGISTER, cell);
+    bind_label(code, done);
+    x86_return(code);
+    switch_section(code);
+    return start;
+}
+
 void emit_class_profile(Generator *generator, Instruction *instruction) {
-    if (!generator->machine.class_profiler) generator->machine.class_profiler = emit_class_profiler(generator);
+    bool is_argument = instruction->inputs[2]->type == IR_REFERENCE;
+    Label *profiler = is_argument ? &generator->machine.argument_profiler : &generator->machine.class_profiler;
+    if (!*profiler) *profiler = is_argument ? emit_argument_profiler(generator) : emit_class_profiler(generator);
     reserve_registers(generator, register_bit(PROFILE_REGISTER) | register_bit(CLASS_REGISTER));
     copy_to(generator, CLASS_REGISTER, instruction->inputs[2]);
     x86_move_address(&generator->assembler, PROFILE_REGISTER, use_address(generator, instruction));
-    x86_call_label(&generator->assembler, generator->machine.class_profiler);
+    x86_call_label(&generator->assembler, *profiler);
 }

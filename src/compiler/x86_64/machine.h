@@ -67,8 +67,8 @@ typedef struct {
     uint32_t features;  // CpuFeatures.
     ArgumentCursor parameters;
     VECTOR(PooledConstant) constants;
-    Label class_profiler;  // The subroutine behind PROFILE_CLASS, once it is needed.
-    Label last_exit;       // Successive guards often leave in the same state.
+    Label class_profiler, argument_profiler;  // The subroutines behind PROFILE_CLASS, once they are needed.
+    Label last_exit;                          // Successive guards often leave in the same state.
     Site last_exit_site;
 } MachineState;
 
