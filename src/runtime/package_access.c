@@ -3,7 +3,9 @@
 #include "heap/access.h"
 #include "model/library.h"
 #include "runtime/calls.h"
+#include "runtime/exceptions.h"
 #include "runtime/mirror.h"
+#include "runtime/resolve.h"
 
 // A check that this thread is making.
 typedef struct Check {
@@ -26,6 +28,26 @@ static bool is_being_checked(const Class *class, const Object *domain) {
     return false;
 }
 
+static bool has_named(const Class *user, const Class *class) {
+    if (user->super == class) return true;
+    for (int index = 0; index < user->interface_count; index++)
+        if (user->interfaces[index] == class) return true;
+    for (int index = 1; index < user->file->constant_count; index++) {
+        Class *resolved =
+            constant_tag(user->file, index) == CONSTANT_CLASS ? resolved_entry(user, (uint16_t)index) : NULL;
+        if (resolved && class_element(resolved) == class) return true;
+    }
+    return false;
+}
+
+// Programs load what they need before they install a security manager, and count on keeping it. Refusals are rare, so
+// searching after one is cheaper than recording each use.
+static bool has_domain_named(const Loader *loader, const Object *domain, const Class *class) {
+    for (const Class *user = LOAD_ACQUIRE(&loader->classes); user; user = user->next_in_loader)
+        if (user->file && class_protection_domain(user) == domain && has_named(user, class)) return true;
+    return false;
+}
+
 bool package_access_is_checked(const Class *user) {
     return user->loader->named != boot_loader && has_security_manager() && class_protection_domain(user);
 }
@@ -45,7 +67,12 @@ bool check_domain_access(Thread *thread, Loader *loader, Object *domain, Class *
                                          reference_value(domain)),
                                NULL);
     innermost = check.outer;
-    return allowed;
+    if (allowed) return true;
+    if (!exception_is(thread->pending_exception, SECURITY_EXCEPTION) ||
+        !has_domain_named(loader->named, handle_get(check.domain), class))
+        return false;
+    take_pending_exception(thread);
+    return true;
 }
 
 bool check_package_access(Thread *thread, const Class *user, Class *class) {

@@ -42,6 +42,10 @@ public class PackageAccess {
         addLoading(classes, "Harmless", Type.getType("Ljava/util/BitSet;"));
         classes.addClass("Heir", "java/util/zip/CRC32");
 
+        addLoading(classes, "Early", Type.getType("Ljava/util/zip/Inflater;"));
+        addLoading(classes, "Late", Type.getType("Ljava/util/zip/Inflater;"));
+        Object usedBefore = classes.run("Early");
+
         System.setSecurityManager(new Guard());
         isClosed = true;
         for (String name : new String[] {"Plain", "Array", "Signature"})
@@ -52,6 +56,9 @@ public class PackageAccess {
         thrown(SecurityException.class,
                 () -> MethodType.fromMethodDescriptorString("()Ljavax/net/SocketFactory;", application));
         same(java.util.BitSet.class, classes.run("Harmless"));
+
+        // What a domain has used, all its classes may go on using.
+        same(usedBefore, classes.run("Late"));
 
         // A refusal is no LinkageError, so it does not last.
         isClosed = false;
