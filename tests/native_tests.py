@@ -44,7 +44,7 @@ WARNED = {
 }
 
 # The ways of java/support/Crash.java, options for each, and what the report must hold.
-CRASHES = [
+CRASHES: list[tuple[str, list[str], list[str]]] = [
     ("native", [], ["Segmentation fault", "address 0x10", "libCrash.so(Java_support_Crash_store",
                     "at support.Crash.store(Native Method)", "at support.Crash.main(Crash.java:"]),
     ("overflow", [], ["The native stack has overflowed", "Java_support_Crash_recurse", "at support.Crash.main("]),

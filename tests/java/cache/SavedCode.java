@@ -168,7 +168,10 @@ public class SavedCode {
 
     static void eachConfigurationHasItsOwnCode() throws Exception {
         Path directory = directoryWith(originalArchive());
-        for (String option : List.of("-XX:-UseCompressedOops", "-XX:UseAVX=0", "-XX:-Inline", "-XX:+UseSerialGC"))
+        // Under AddressSanitizer, references are wide in any case.
+        if (sun.misc.Unsafe.ARRAY_OBJECT_INDEX_SCALE == 4)
+            run(directory, true, "-XX:-UseCompressedOops").computes(Map.of()).restoresNothing();
+        for (String option : List.of("-XX:UseAVX=0", "-XX:-Inline", "-XX:+UseSerialGC"))
             run(directory, true, option).computes(Map.of()).restoresNothing();
         run(directory, false, "-XX:-UseCompressedOops").computes(Map.of()).restoresAll();
         run(directory, true, "-Xmx100m").computes(Map.of()).restoresAll();
