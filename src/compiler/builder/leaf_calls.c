@@ -70,9 +70,23 @@ static void add_attempt(Builder *builder, Call *call, Intrinsic intrinsic) {
     merge(builder, &declined, IR_VOID);
 }
 
+// Whether the function declines only calls that throw, and gets an array that calling the method would make escape.
+static bool prunes_declined_call(const Builder *builder, const Call *call, Intrinsic intrinsic) {
+    bool is_fill = intrinsic >= INTRINSIC_FILL_BOOLEANS && intrinsic <= INTRINSIC_FILL_RANGE_OF_DOUBLES;
+    if (!builder->is_full || !(is_fill || intrinsic == INTRINSIC_ARRAYCOPY)) return false;
+    for (uint32_t index = 0; index < call->count; index++) {
+        const Instruction *array = call->arguments[index];
+        if (array->operation == IR_NEW_ARRAY && is_constant(array->inputs[1]) &&
+            class_is_primitive(array->class->component_type))
+            return true;
+    }
+    return false;
+}
+
 bool try_leaf_call(Builder *builder, Call *call, Method *method) {
     if (!is_available(&leaves[method->intrinsic])) return false;
     add_attempt(builder, call, method->intrinsic);
+    if (prunes_declined_call(builder, call, method->intrinsic)) add_deoptimization(builder, TRAP_INTRINSIC);
     call_without_inlining(builder, call, method);
     return true;
 }
