@@ -2,6 +2,7 @@
 
 #include "classfile/bytecode.h"
 #include "compiler/leaves/leaves.h"
+#include "compiler/throwers.h"
 #include "heap/access.h"
 #include "runtime/allocation.h"
 #include "runtime/array_copy.h"
@@ -87,15 +88,26 @@ double helper_double_remainder(double dividend, double divisor) { return fmod(di
 int32_t helper_identity_hash(Object *object) { return identity_hash(object); }
 
 #define AS_FUNCTION(intrinsic, function, ...) function,
-const void *const helper_functions[] = {helper_resolve_field,   helper_resolve_call,
-                                        helper_call_appendix,   helper_resolve_class,
-                                        helper_load_constant,   helper_new,
-                                        helper_new_multiarray,  helper_throw_negative_size,
-                                        helper_float_remainder, helper_double_remainder,
-                                        helper_identity_hash,   initialize_class_slowly,
-                                        throw_object,           throw_null_pointer,
-                                        throw_division_by_zero, throw_array_index,
-                                        throw_array_store,      throw_class_cast,
-                                        throw_not_implementing, object_copy_contents,
-                                        array_copy_references,  LEAF_INTRINSICS(AS_FUNCTION)};
+const void *const helper_functions[] = {helper_resolve_field,
+                                        helper_resolve_call,
+                                        helper_call_appendix,
+                                        helper_resolve_class,
+                                        helper_load_constant,
+                                        helper_new,
+                                        helper_new_multiarray,
+                                        helper_throw_negative_size,
+                                        helper_float_remainder,
+                                        helper_double_remainder,
+                                        helper_identity_hash,
+                                        initialize_class_slowly,
+                                        throw_object,
+                                        throw_hot_null_pointer,
+                                        throw_hot_division_by_zero,
+                                        throw_hot_array_index,
+                                        throw_hot_array_store,
+                                        throw_hot_class_cast,
+                                        throw_not_implementing,
+                                        object_copy_contents,
+                                        array_copy_references,
+                                        LEAF_INTRINSICS(AS_FUNCTION)};
 const size_t helper_function_count = COUNT_OF(helper_functions);

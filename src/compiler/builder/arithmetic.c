@@ -2,14 +2,14 @@
 #include "compiler/builder/builder.h"
 
 #include "compiler/helpers.h"
-#include "runtime/exceptions.h"
+#include "compiler/throwers.h"
 
 #include <math.h>
 
 static Instruction *add_integer_division(Builder *builder, Operation operation, Instruction *dividend,
                                          Instruction *divisor) {
     Instruction *zero = graph_constant(builder->graph, divisor->type, 0);
-    check(builder, test_of(divisor, IF_NOT_EQUAL, zero), TRAP_DIVISION, throw_division_by_zero, NO_INPUTS);
+    check(builder, test_of(divisor, IF_NOT_EQUAL, zero), TRAP_DIVISION, throw_hot_division_by_zero, NO_INPUTS);
     return add_binary(builder, operation, dividend, divisor);
 }
 

@@ -2,12 +2,12 @@
 #include "compiler/builder/builder.h"
 
 #include "compiler/helpers.h"
-#include "runtime/exceptions.h"
+#include "compiler/throwers.h"
 
 static void check_element(Builder *builder, Instruction *array, Instruction *index) {
     check_not_null(builder, array);
     Instruction *length = add_array_length(builder, array);
-    check(builder, test_of(index, IF_BELOW, length), TRAP_RANGE_CHECK, throw_array_index, INPUTS(index, length));
+    check(builder, test_of(index, IF_BELOW, length), TRAP_RANGE_CHECK, throw_hot_array_index, INPUTS(index, length));
 }
 
 static Instruction *fold_stable_element(Builder *builder, const Address *address, BasicType type) {
@@ -70,7 +70,7 @@ static void check_storable(Builder *builder, Instruction *array, Instruction *va
     if (symbol_class(component) && is_known_instance(builder, value, symbol_class(component)) == ALWAYS) return;
     Join storable = {0};
     join_if(builder, test_of(value, IF_EQUAL, null_constant(builder)), 0.1f, &storable, NULL);
-    check(builder, instance_test(builder, value, component), TRAP_CAST, throw_array_store,
+    check(builder, instance_test(builder, value, component), TRAP_CAST, throw_hot_array_store,
           INPUTS(add_class_of(builder, value)));
     join(builder, &storable, NULL);
     merge(builder, &storable, IR_VOID);

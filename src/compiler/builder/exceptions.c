@@ -4,6 +4,7 @@
 // the interpreter, and an exception that arrives from a callee deoptimizes the frame if it has a handler.
 #include "compiler/builder/builder.h"
 
+#include "compiler/throwers.h"
 #include "runtime/exceptions.h"
 
 // A method that has caught exceptions at this many calls gets landing pads at all of them.
@@ -79,7 +80,7 @@ void check(Builder *builder, Test test, TrapReason reason, const void *thrower, 
 
 void check_not_null(Builder *builder, Instruction *value) {
     if (value->flags & IS_NON_NULL) return;
-    check(builder, test_of(value, IF_NOT_EQUAL, null_constant(builder)), TRAP_NULL_CHECK, throw_null_pointer,
+    check(builder, test_of(value, IF_NOT_EQUAL, null_constant(builder)), TRAP_NULL_CHECK, throw_hot_null_pointer,
           NO_INPUTS);
 }
 

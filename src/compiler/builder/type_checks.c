@@ -2,7 +2,7 @@
 #include "compiler/builder/builder.h"
 
 #include "compiler/helpers.h"
-#include "runtime/exceptions.h"
+#include "compiler/throwers.h"
 
 #define MIN_SHARE_FOR_SHORTCUT 0.3f
 
@@ -81,7 +81,7 @@ void build_checkcast(Builder *builder) {
     separate_null(builder, object, &passed, NULL);
     Instruction *wanted = class_to_test(builder, class);
     try_seen_classes(builder, object, class, true, &passed);
-    check(builder, instance_test(builder, object, wanted), TRAP_CAST, throw_class_cast,
+    check(builder, instance_test(builder, object, wanted), TRAP_CAST, throw_hot_class_cast,
           INPUTS(add_class_of(builder, object), wanted));
     bool is_exact = class && is_reachable(builder) && has_no_subtypes(builder, class);
     join(builder, &passed, NULL);
