@@ -9,6 +9,7 @@
 #include "compiler/ir/verify.h"
 #include "compiler/passes/optimizations.h"
 #include "compiler/passes/passes.h"
+#include "compiler/working_memory.h"
 #include "model/method.h"
 #include "os/clock.h"
 #include "thread/safepoint.h"
@@ -16,7 +17,10 @@
 #include <stdio.h>
 
 static void run_back_end(Compilation *compilation) {
-    if (!generate_code(compilation) && !compilation->bailout) compilation->bailout = BAILOUT_BACK_END;
+    if (!has_room_for_back_end(&compilation->graph))
+        compilation->bailout = BAILOUT_TOO_LARGE;
+    else if (!generate_code(compilation) && !compilation->bailout)
+        compilation->bailout = BAILOUT_BACK_END;
 }
 
 enum {
@@ -63,6 +67,7 @@ static const Pass passes[] = {
 };
 
 static struct { int64_t runs, nanoseconds; } pass_times[CODE_LEVEL_FULL + 1][COUNT_OF(passes)];
+static size_t most_memory;
 
 static bool list_contains(const char *list, const char *word) {
     size_t length = strlen(word);
@@ -100,8 +105,9 @@ static void check_graph(Compilation *compilation, const Pass *pass) {
 }
 
 static bool is_enabled(const Compilation *compilation, const Pass *pass) {
-    return (pass->flags >> compilation->level & 1) &&
-           ((pass->flags & REQUIRED) || !list_contains(options.disable_passes, pass->name));
+    if (!(pass->flags >> compilation->level & 1)) return false;
+    bool has_room = compilation->level == CODE_LEVEL_QUICK || compilation->arena->size <= MAX_OPTIMIZED_SIZE;
+    return (pass->flags & REQUIRED) || (has_room && !list_contains(options.disable_passes, pass->name));
 }
 
 static void run_pass(Compilation *compilation, const Pass *pass) {
@@ -111,13 +117,15 @@ static void run_pass(Compilation *compilation, const Pass *pass) {
         __auto_type time = &pass_times[compilation->level][pass - passes];
         __atomic_add_fetch(&time->runs, 1, __ATOMIC_RELAXED);
         __atomic_add_fetch(&time->nanoseconds, os_thread_cpu_nanoseconds() - start, __ATOMIC_RELAXED);
+        size_t most = LOAD_RELAXED(&most_memory), size = compilation->arena->size;
+        while (size > most && !COMPARE_AND_SET(&most_memory, &most, size)) continue;
     }
     if (compilation->bailout || (pass->flags & ENDS_IR)) return;
     if (is_dumped(compilation, pass)) dump_graph(compilation, pass, stdout);
     if (options.verify_ir) check_graph(compilation, pass);
 }
 
-bool compile(Compilation *compilation) {
+static void run_passes(Compilation *compilation) {
     Thread *thread = compilation->thread;
     graph_initialize(&compilation->graph, compilation->arena);
     for (const Pass *pass = passes; pass < passes + COUNT_OF(passes) && !compilation->bailout; pass++) {
@@ -127,6 +135,23 @@ bool compile(Compilation *compilation) {
         run_pass(compilation, pass);
     }
     if (thread_state(thread) != THREAD_RUNNING) thread_enter_running(thread);
+}
+
+static void start_again_frugally(Compilation *compilation) {
+    compilation_finish(compilation);
+    arena_release(compilation->arena);
+    *compilation = (Compilation){.thread = compilation->thread,
+                                 .method = compilation->method,
+                                 .level = compilation->level,
+                                 .osr_bci = compilation->osr_bci,
+                                 .arena = compilation->arena,
+                                 .is_frugal = true};
+    run_passes(compilation);
+}
+
+bool compile(Compilation *compilation) {
+    run_passes(compilation);
+    if (compilation->bailout == BAILOUT_TOO_LARGE) start_again_frugally(compilation);
     if (!compilation->bailout) collect_dependencies(compilation);
     return !compilation->bailout;
 }
@@ -146,5 +171,6 @@ void print_compiler_times(void) {
                        passes[index].name, runs, time / 1e6, time / 1e3 / runs);
         }
     }
+    printf("most working memory: %zu KB\n", most_memory / KB);
     fflush(stdout);
 }

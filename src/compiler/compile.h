@@ -28,6 +28,7 @@ typedef struct Compilation {
     KnownObject *objects;         // Their slots are roots until compilation_finish().
     struct Fact *questions[128];  // A hash table of all that has been asked.
     uint32_t inlined_bytes;
+    bool is_frugal;   // A first attempt was too large, so this one neither inlines nor profiles.
     CodeImage image;  // The back end fills it, all but the dependencies.
     Bailout bailout;
 } Compilation;

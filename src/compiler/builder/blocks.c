@@ -4,8 +4,7 @@
 // irreducible method any block with several predecessors is such a header, with a phi for every value.
 #include "compiler/builder/builder.h"
 
-// The graph and its states must stay within the compiler's working memory.
-enum { MAX_ARENA_SIZE = 24 * MB };
+#include "compiler/working_memory.h"
 
 static void add_back_edge(Builder *builder, const Target *target, const FrameState *state) {
     Block *header = target->header;
@@ -99,7 +98,7 @@ static void parse_block(Builder *builder, int block) {
     if (may_get_later_edges(scope, block)) begin_header(builder, &scope->targets[block]);
     for (;;) {
         build_instruction(builder);
-        if (builder->arena->size > MAX_ARENA_SIZE) bail_out(builder, BAILOUT_TOO_LARGE);
+        if (builder->arena->size > MAX_BUILT_SIZE) bail_out(builder, BAILOUT_TOO_LARGE);
         if (!is_reachable(builder) || scope->next_bci == flow->end_bci) break;
         begin_instruction(builder, scope->next_bci);
     }

@@ -95,7 +95,7 @@ void build_graph(Compilation *compilation) {
         .graph = &compilation->graph,
         .arena = compilation->arena,
         .is_full = is_full,
-        .is_profiling = !is_full && options.tiered_stop_at_level >= 4,
+        .is_profiling = !is_full && !compilation->is_frugal && options.tiered_stop_at_level >= 4,
         .prunes = is_full && profile_of(method)->deoptimization_count < MAX_PRUNED_COMPILATIONS,
         .path.block = block_new(&compilation->graph, 1),
     };

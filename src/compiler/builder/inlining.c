@@ -97,6 +97,7 @@ static const char *objection(Builder *builder, const Call *call, Method *method)
     if (method_is_native(method) || method_is_abstract(method)) return "it has no bytecode";
     if (frame_slots(method) > MAX_FRAME_SLOTS / MAX_FORCED_DEPTH) return "its frame is large";
     if (!options.inline_methods || (method->info->flags & ANNOTATED_DONT_INLINE)) return "forbidden";
+    if (builder->compilation->is_frugal) return "the caller is too large";
     bool is_tiny = is_trivial(method);
     if (!is_tiny && !builder->is_full) return "not trivial";
     int depth = 0, recursion = 0;
