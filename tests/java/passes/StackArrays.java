@@ -60,6 +60,7 @@ public class StackArrays {
         return 10 * original[index] + copy[index];
     }
 
+    // IR stack: new_array before 1, after 0
     static int filledAndCopied(int[] source, int count) {
         int[] buffer = new int[24];
         Arrays.fill(buffer, 7);
