@@ -39,7 +39,8 @@ static void note_input(Scan *scan, Instruction *value, Position position) {
 static void note_inputs(Scan *scan, const Instruction *user, Position position) {
     bool is_in_frame = has_property(user, IS_ACCESS) && is_stack_array(user->inputs[0]);
     if (is_in_frame) mention(scan, user->inputs[0], position);
-    for (uint32_t index = is_in_frame; index < user->input_count; index++) note_input(scan, user->inputs[index], position);
+    for (uint32_t index = is_in_frame; index < user->input_count; index++)
+        note_input(scan, user->inputs[index], position);
 }
 
 static void note_state_value(Scan *scan, Instruction *value, Position position) {
@@ -95,7 +96,8 @@ static Instruction *scan_instruction(Scan *scan, Instruction *instruction, Posit
     if (instruction->operation == IR_PHI) return before;
     if (machine_destroys_registers(generator, instruction)) plan_of(generator, scan->block)->first_call = position;
     if (instruction->operation == IR_JUMP) note_phi_inputs(scan, position);
-    for (const Instruction *part = instruction; part != before; part = part->previous) note_inputs(scan, part, position);
+    for (const Instruction *part = instruction; part != before; part = part->previous)
+        note_inputs(scan, part, position);
     return before;
 }
 

@@ -142,7 +142,8 @@ bool premises_show_natural(const Premises *premises, const Instruction *value, c
     return range_at(premises, value, block, MAX_RANGE_DEPTH + 1).low >= 0;
 }
 
-// A counter that steps only after it has been found short of some limit cannot wrap around, if the step is small enough.
+// A counter that steps only after it has been found short of some limit cannot wrap around, if the step is small
+// enough.
 void premises_add_counter(Premises *premises, const Block *block) {
     if (!is_loop_header(block) || block->predecessor_count != 2 || block->last->operation != IR_BRANCH ||
         block->predecessors[0]->id > block->id || block->predecessors[1]->id < block->id)
@@ -158,7 +159,8 @@ void premises_add_counter(Premises *premises, const Block *block) {
     int64_t step = next->inputs[1]->bits;
     Range passing = narrowed((Range){INT32_MIN, INT32_MAX}, stays.relation, range_of(stays.right));
     if (passing.low + step < INT32_MIN || passing.high + step > INT32_MAX) return;
-    premises_add(premises, test_of(counter, step > 0 ? IF_GREATER_OR_EQUAL : IF_LESS_OR_EQUAL, resolved(counter->inputs[0])),
+    premises_add(premises,
+                 test_of(counter, step > 0 ? IF_GREATER_OR_EQUAL : IF_LESS_OR_EQUAL, resolved(counter->inputs[0])),
                  block);
 }
 

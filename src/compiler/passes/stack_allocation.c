@@ -36,7 +36,8 @@ static Access elements_in_frame(const Instruction *array) {
 static bool is_small_array(const Instruction *value) {
     if (value->operation != IR_NEW_ARRAY || !class_named_by(value->inputs[0])) return false;
     const Instruction *length = value->inputs[1];
-    return is_constant(length) && (uint64_t)length->bits <= (uint64_t)MAX_ELEMENT_BYTES >> elements_in_frame(value).scale;
+    return is_constant(length) &&
+           (uint64_t)length->bits <= (uint64_t)MAX_ELEMENT_BYTES >> elements_in_frame(value).scale;
 }
 
 // ---- Uses ----

@@ -32,7 +32,8 @@ void emit_allocation(Generator *generator, Instruction *instruction) {
         x86_op(code, X86_LEA, WIDTH_64, end, at(object, (int32_t)align_up(size, OBJECT_ALIGNMENT)));
     } else {
         int32_t padded_header = instruction->access.offset + OBJECT_ALIGNMENT - 1;
-        x86_op(code, X86_LEA, WIDTH_64, end, at_index(object, length_register, instruction->access.scale, padded_header));
+        x86_op(code, X86_LEA, WIDTH_64, end,
+               at_index(object, length_register, instruction->access.scale, padded_header));
         x86_alu_immediate(code, ALU_AND, WIDTH_64, in_register(end), -OBJECT_ALIGNMENT);
     }
     SlowPath refill = slow_path_new(generator);
@@ -45,7 +46,8 @@ void emit_allocation(Generator *generator, Instruction *instruction) {
         x86_store_address(code, WIDTH_32, class_word, symbol_address(class));
     else
         x86_op(code, X86_STORE, WIDTH_32, class_register, class_word);
-    if (is_array) store_value(generator, at(object, ARRAY_LENGTH_OFFSET), is_fixed ? LITERAL : length_register, length, 0);
+    if (is_array)
+        store_value(generator, at(object, ARRAY_LENGTH_OFFSET), is_fixed ? LITERAL : length_register, length, 0);
 
     slow_path_begin(generator, refill);
     call_keeping_registers(generator, instruction, is_array ? SLOW_NEW_ARRAY : SLOW_NEW_INSTANCE, 1 + is_array, object);
@@ -65,7 +67,8 @@ void emit_stack_array(Generator *generator, Instruction *array) {
     x86_zero(code, zero);
     for (int32_t offset = 0; offset < size; offset += STACK_ARRAY_GRAIN)
         x86_sse(code, X86_MOVUPS_STORE, WIDTH_32, zero, NO_REGISTER, use_base(generator, array, offset));
-    x86_store_address(code, WIDTH_32, use_base(generator, array, offsetof(Object, class_address)), symbol_address(class));
+    x86_store_address(code, WIDTH_32, use_base(generator, array, offsetof(Object, class_address)),
+                      symbol_address(class));
     x86_store_immediate(code, WIDTH_32, use_base(generator, array, ARRAY_LENGTH_OFFSET), (int32_t)length->bits);
     x86_op(code, X86_LEA, WIDTH_64, address, use_base(generator, array, 0));
     define(generator, array, address);

@@ -44,7 +44,7 @@ void emit_constant_pool(Generator *generator) {
 }
 
 Operand use_base(Generator *generator, Instruction *base, int32_t offset) {
-    Operand address = is_stack_array(base) ? location_operand(slot_location(lifetime_of(generator, base)->array_slot))
+    Operand address = is_stack_array(base)  ? location_operand(slot_location(lifetime_of(generator, base)->array_slot))
                       : is_low_symbol(base) ? symbol_address(base)
                                             : at(use_register(generator, base), 0);
     address.displacement += offset;
