@@ -10,7 +10,6 @@
 #include "runtime/exceptions.h"
 #include "runtime/monitor.h"
 #include "thread/handle.h"
-#include "thread/lock_stack.h"
 
 enum { MAX_RESULT_SLOTS = 2 };
 
@@ -157,19 +156,6 @@ MAY_THROW static bool allocate_virtual_objects(Deoptimization *deoptimization) {
     return true;
 }
 
-// Takes a lock as if it had been taken before the `younger` ones on top of the lock stack.
-static void take_lock_beneath(Thread *thread, Object *object, uint32_t younger) {
-    monitor_enter(thread, object);
-    if (younger == 0) return;
-    lock_stack_sink(&thread->locks, younger);
-
-    // Only an inflated object's entries may lie apart.
-    Object **entry = thread->locks.top - 1 - younger;
-    if (entry[-1] != entry[1]) return;
-    monitor_enter_jni(thread, entry[1]);
-    CHECK(monitor_exit_jni(thread, entry[1]));
-}
-
 static void take_elided_locks(Deoptimization *deoptimization) {
     uint32_t younger = deoptimization->site.lock_count;
     for (uint32_t index = deoptimization->scopes.count; index-- > 0;) {
@@ -183,7 +169,7 @@ static void take_elided_locks(Deoptimization *deoptimization) {
             Object *object = current_value(elided[1]).ref;
             elided += 2;
             if (object)
-                take_lock_beneath(deoptimization->thread, object, younger);
+                monitor_enter_beneath(deoptimization->thread, object, younger);
             else
                 recovered->scope.lock_count--;
         }

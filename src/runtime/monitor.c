@@ -140,11 +140,21 @@ static bool spin_for_mark(Thread *thread, Object *object) {
 
 void monitor_enter_slow(Thread *thread, Object *object) {
     if (lock_stack_is_full(&thread->locks)) lock_stack_grow(&thread->locks);
-    if (lock_stack_top(&thread->locks) != object) {
+    if (!is_locked_just_below(thread->locks.top, object)) {
         if (spin_for_mark(thread, object)) return;
         object = enter_inflated(thread, object)->object;
     }
     lock_stack_push(&thread->locks, object);
+}
+
+void monitor_enter_beneath(Thread *thread, Object *object, uint32_t younger) {
+    monitor_enter(thread, object);
+    lock_stack_sink(&thread->locks, younger);
+
+    // The new entry may have moved two of another object's out of each other's reach.
+    Object **added = thread->locks.top - 1 - younger;
+    for (uint32_t above = 1; above <= MINIMUM(younger, LOCK_REACH); above++)
+        if (is_locked_just_below(added, added[above])) monitor_inflate(added[above]);
 }
 
 void monitor_exit_entry(Thread *thread, Object **entry) {

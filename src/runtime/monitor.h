@@ -4,8 +4,8 @@
 // Compiled code inlines monitor_try_enter and monitor_try_exit, and calls the slow paths when they fail.
 //
 // Invariants:
-//  - While an object is MARK_LOCKED, its entries on the owner's lock stack are adjacent. Contention, waiting, JNI and
-//    entering again beneath another lock inflate it.
+//  - While an object is MARK_LOCKED, each of its entries on the owner's lock stack is within LOCK_REACH of the one
+//    before. Contention, waiting, JNI and entering again from further away inflate it.
 //  - Entering and waiting may reach a safepoint. Nothing else here does, but to throw.
 #pragma once
 
@@ -15,7 +15,7 @@
 static ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object) {
     Object **top = thread->locks.top;
     if (UNLIKELY(top == thread->locks.end)) return false;
-    if (top[-1] != object) {
+    if (!is_locked_just_below(top, object)) {
         uint32_t unlocked = LOAD_RELAXED(&object->mark) & ~(uint32_t)MARK_LOCK_MASK;
         if (UNLIKELY(!COMPARE_AND_SET(&object->mark, &unlocked, unlocked | MARK_LOCKED))) return false;
     }
@@ -27,7 +27,7 @@ static ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object) {
 // The object must be on top of the lock stack.
 static ALWAYS_INLINE bool monitor_try_exit(Thread *thread, Object *object) {
     Object **top = thread->locks.top;
-    if (top[-2] != object) {
+    if (!is_locked_just_below(top - 1, object)) {
         uint32_t unlocked = LOAD_RELAXED(&object->mark) & ~(uint32_t)MARK_LOCK_MASK;
         uint32_t locked = unlocked | MARK_LOCKED;
         if (UNLIKELY(!COMPARE_AND_SET(&object->mark, &locked, unlocked))) return false;
@@ -44,6 +44,9 @@ void monitor_exit_entry(Thread *thread, Object **entry);
 static ALWAYS_INLINE void monitor_enter(Thread *thread, Object *object) {
     if (UNLIKELY(!monitor_try_enter(thread, object))) monitor_enter_slow(thread, object);
 }
+
+// Takes a lock as if it had been taken before the `younger` ones on top of the lock stack.
+void monitor_enter_beneath(Thread *thread, Object *object, uint32_t younger);
 
 // Releases the lock on top of the lock stack.
 static ALWAYS_INLINE void monitor_exit_top(Thread *thread) {

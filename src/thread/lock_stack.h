@@ -6,6 +6,17 @@
 
 #include "thread/thread.h"
 
+// How many entries the fast paths of locking look back for an object that the thread already owns. Two serve code that
+// locks a pair of objects and then calls their synchronized methods.
+enum { LOCK_REACH = 2 };
+
+// Whether one of the entries just below `entry` is the object.
+static ALWAYS_INLINE bool is_locked_just_below(Object *const *entry, const Object *object) {
+    for (int distance = 1; distance <= LOCK_REACH; distance++)
+        if (entry[-distance] == object) return true;
+    return false;
+}
+
 static inline size_t lock_stack_depth(const LockStack *locks) { return (size_t)(locks->top - locks->base); }
 static inline bool lock_stack_is_full(const LockStack *locks) { return locks->top == locks->end; }
 

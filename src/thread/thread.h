@@ -34,7 +34,7 @@ enum {
 typedef struct LockStack {
     Object **top;  // The first free entry.
     Object **end;
-    Object **base;  // base[-1] is NULL, so that the top entry can always be read.
+    Object **base;  // LOCK_REACH entries below it are NULL, so that fast paths need not test for the bottom.
 } LockStack;
 
 // Where a thread's next handle comes from: see thread/handle.h.

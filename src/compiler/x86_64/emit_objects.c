@@ -3,6 +3,7 @@
 // Each follows the C function that defines it: in heap/heap.h, runtime/monitor.h and model/class.h.
 #include "compiler/x86_64/emit.h"
 #include "model/method.h"
+#include "thread/lock_stack.h"
 
 // A register that holds a class or a method, or NO_REGISTER if it can be an immediate.
 static int use_metadata(Generator *generator, Instruction *value) {
@@ -74,14 +75,19 @@ void emit_stack_array(Generator *generator, Instruction *array) {
     define(generator, array, address);
 }
 
-// Changes the lock bits of the mark from `from` to the other of locked and unlocked, unless `entry` of the lock stack
-// is the object too, which makes this a recursive lock.
-static void swap_lock_bits(Generator *generator, int object, Operand entry, int mark, int from, SlowPath slow) {
+enum { LOCK_ENTRY_SIZE = sizeof(Object *) };
+
+// Changes the lock bits of the mark from `from` to the other of locked and unlocked, unless the object is on the lock
+// stack just below the entry that is being pushed or popped, which makes this a recursive lock.
+static void swap_lock_bits(Generator *generator, int object, int top, int mark, int from, SlowPath slow) {
     Assembler *code = &generator->assembler;
     Label done = new_label(code);
     int unlocked = from == MARK_UNLOCKED ? RAX : mark, locked = from == MARK_UNLOCKED ? mark : RAX;
-    x86_alu(code, ALU_CMP, WIDTH_64, object, entry);
-    x86_jump(code, WHEN_EQUAL, done);
+    int entry = from == MARK_UNLOCKED ? 0 : -1;
+    for (int distance = 1; distance <= LOCK_REACH; distance++) {
+        x86_alu(code, ALU_CMP, WIDTH_64, object, at(top, (entry - distance) * LOCK_ENTRY_SIZE));
+        x86_jump(code, WHEN_EQUAL, done);
+    }
     x86_op(code, X86_LOAD, WIDTH_32, unlocked, at(object, offsetof(Object, mark)));
     x86_alu_immediate(code, ALU_AND, WIDTH_32, in_register(unlocked), ~MARK_LOCK_MASK);
     x86_op(code, X86_LEA, WIDTH_32, locked, at(unlocked, MARK_LOCKED));
@@ -90,8 +96,6 @@ static void swap_lock_bits(Generator *generator, int object, Operand entry, int 
     x86_jump(code, WHEN_NOT_EQUAL, slow.entry);
     bind_label(code, done);
 }
-
-enum { LOCK_ENTRY_SIZE = sizeof(Object *) };
 
 void emit_monitor_enter(Generator *generator, Instruction *instruction) {
     Assembler *code = &generator->assembler;
@@ -102,7 +106,7 @@ void emit_monitor_enter(Generator *generator, Instruction *instruction) {
     x86_op(code, X86_LOAD, WIDTH_64, top, THREAD_FIELD(locks.top));
     x86_alu(code, ALU_CMP, WIDTH_64, top, THREAD_FIELD(locks.end));
     x86_jump(code, WHEN_EQUAL, slow.entry);
-    swap_lock_bits(generator, object, at(top, -LOCK_ENTRY_SIZE), mark, MARK_UNLOCKED, slow);
+    swap_lock_bits(generator, object, top, mark, MARK_UNLOCKED, slow);
     x86_op(code, X86_STORE, WIDTH_64, object, at(top, 0));
     x86_alu_immediate(code, ALU_ADD, WIDTH_64, in_register(top), LOCK_ENTRY_SIZE);
     x86_op(code, X86_STORE, WIDTH_64, top, THREAD_FIELD(locks.top));
@@ -119,7 +123,7 @@ void emit_monitor_exit(Generator *generator, Instruction *instruction) {
     int top = take_scratch(generator), mark = take_scratch(generator);
     SlowPath slow = slow_path_new(generator);
     x86_op(code, X86_LOAD, WIDTH_64, top, THREAD_FIELD(locks.top));
-    swap_lock_bits(generator, object, at(top, -2 * LOCK_ENTRY_SIZE), mark, MARK_LOCKED, slow);
+    swap_lock_bits(generator, object, top, mark, MARK_LOCKED, slow);
     x86_alu_immediate(code, ALU_SUB, WIDTH_64, in_register(top), LOCK_ENTRY_SIZE);
     x86_op(code, X86_STORE, WIDTH_64, top, THREAD_FIELD(locks.top));
 
