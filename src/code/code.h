@@ -7,7 +7,7 @@
 // Slot n of a frame is the 8 bytes at sp + 8 * n.
 
 // Invariants:
-//  - Only `state` and `is_on_stack` change after installation. Instructions are never patched.
+//  - Only `state`, `is_on_stack` and `is_idle` change after installation. Instructions are never patched.
 //  - A Code is freed only at a safepoint, when it is no longer in use and no frame of it is left.
 #pragma once
 
@@ -39,9 +39,10 @@ typedef struct Code {
     uint32_t site_data;  // Offset of the encoded sites, scopes and virtual objects.
     uint32_t holdings;   // Offset of root_count root slots and then loader_count loaders, as LowAddresses.
     uint16_t root_count, loader_count;
-    uint8_t level;                        // A CodeLevel.
-    uint8_t state;                        // A CodeState.
-    bool is_on_stack;                     // Meaningful only while dead code is being reclaimed.
+    uint8_t level;     // A CodeLevel.
+    uint8_t state;     // A CodeState.
+    bool is_on_stack;  // Meaningful only while dead code is being reclaimed.
+    bool is_idle;      // In use, but not entered since the cache began to fill up (compiler/installation.c).
     _Alignas(32) uint8_t instructions[];  // The entry point comes first.
 } Code;
 

@@ -14,10 +14,14 @@
 // Stopping the world pays once this much can be freed, and this share of all code.
 enum { MIN_RECLAIMED_SIZE = 128 * 1024, RECLAIMED_SHARE = 16 };
 
+// Code is watched while only this share of the cache is left, and an eviction frees at least this share of all code.
+enum { WATCHED_SHARE = 4, EVICTED_SHARE = 4 };
+
 static struct {
-    VECTOR(Code *) all;
+    VECTOR(Code *) all;   // The oldest first.
     size_t retired_size;  // Since dead code was last reclaimed.
     uint32_t last_id;
+    bool is_watching;  // Code has been made idle since the last eviction.
 } installed;
 
 // Retiring and freeing.
@@ -29,15 +33,23 @@ Code *find_loop_code(const MethodRecord *record, int32_t bci) {
     return NULL;
 }
 
+static void set_method_code(Method *method, Code *code) {
+    // A native method keeps no `code`, since the interpreter is better off calling it itself.
+    if (!method_is_native(method)) method->code = low_address(code);
+    STORE_RELEASE(&method->entry, code ? code_entry(code) : interpreter_entry);
+}
+
 static void unlink_code(Code *code) {
     Method *method = code->method;
     if (code->osr_bci != NOT_OSR) {
         MethodRecord *record = method_record(method);
         for (uint32_t index = 0; index < record->loop_code.count; index++)
             if (record->loop_code.items[index] == code) VECTOR_REMOVE(&record->loop_code, index);
+    } else if (code->is_idle) {
+        method_record(method)->idle_code = NULL;
+        method->hotness = method_initial_hotness;
     } else if (method->entry == code_entry(code)) {
-        method->code = 0;
-        STORE_RELEASE(&method->entry, (const void *)interpreter_entry);
+        set_method_code(method, NULL);
     }
 }
 
@@ -76,28 +88,87 @@ void free_code_of_dead_loaders(void) { free_code_where(refers_to_dying_loader); 
 
 static bool is_unreachable(const Code *code) { return code->state != CODE_IN_USE && !code->is_on_stack; }
 
-static void reclaim_dead_code(UNUSED void *context) {
-    MUTEX_SCOPE(&compiler_lock);
+static void mark_code_on_stacks(void) {
     VECTOR_FOR_EACH(&installed.all, code) {
         if ((*code)->is_on_stack) (*code)->is_on_stack = false;
     }
     FOR_EACH_THREAD(thread) {
         for (PhysicalFrame frame = physical_frame_top(thread); frame.header; physical_frame_next(&frame))
-            if (frame.code && frame.code->state != CODE_IN_USE) frame.code->is_on_stack = true;
+            if (frame.code) frame.code->is_on_stack = true;
     }
+}
+
+static void free_unreachable_code(void) {
     free_code_where(is_unreachable);
     installed.retired_size = 0;
 }
 
-// What is still hot comes back within moments, which is the cheapest way to learn what that is. Stubs stay,
-// since no frame shows that a call will return to one.
-static void evict_all_code(void *context) {
-    mutex_lock(&compiler_lock);
-    VECTOR_FOR_EACH(&installed.all, code) {
-        if (!method_is_native((*code)->method)) retire_code(*code, CODE_REPLACED);
+static void reclaim_dead_code(UNUSED void *context) {
+    MUTEX_SCOPE(&compiler_lock);
+    mark_code_on_stacks();
+    free_unreachable_code();
+}
+
+// Evicting. Compiled code does not count its calls. So when the cache is nearly full, all code is made idle: the next
+// call of each method goes to the interpreter, which reports it at once and so wakes the code. What is still idle when
+// the cache is full is cold.
+
+// Stubs stay, since no frame shows that a call will return to one.
+static bool is_evictable(const Code *code) { return code->state == CODE_IN_USE && !method_is_native(code->method); }
+
+static void watch_all_code(void) {
+    MUTEX_SCOPE(&compiler_lock);
+    if (installed.is_watching) return;
+    installed.is_watching = true;
+    VECTOR_FOR_EACH(&installed.all, each) {
+        Code *code = *each;
+        if (!is_evictable(code)) continue;
+        code->is_idle = true;
+        if (code->osr_bci != NOT_OSR) continue;
+        method_record(code->method)->idle_code = code;
+        code->method->hotness = 0;
+        set_method_code(code->method, NULL);
     }
-    mutex_unlock(&compiler_lock);
-    reclaim_dead_code(context);
+}
+
+static void wake_idle_code(MethodRecord *record) {
+    if (!record->idle_code) return;
+    record->idle_code->is_idle = false;
+    set_method_code(record->method, record->idle_code);
+    record->idle_code = NULL;
+}
+
+bool wake_code(Method *method) {
+    MUTEX_SCOPE(&compiler_lock);
+    wake_idle_code(method_record(method));
+    return method->code;
+}
+
+// In the order in which code is given up. Quick code is cheaper to make again than full code.
+typedef enum { WORTH_NOTHING, WORTH_LITTLE, WORTH_MUCH } Worth;
+
+static Worth worth_of(const Code *code) {
+    return code->is_idle ? WORTH_NOTHING : code->level == CODE_LEVEL_QUICK ? WORTH_LITTLE : WORTH_MUCH;
+}
+
+// All idle code goes, and if that is too little, the oldest of the rest. Code that has a frame could not be freed.
+static void evict_cold_code(UNUSED void *context) {
+    MUTEX_SCOPE(&compiler_lock);
+    mark_code_on_stacks();
+    size_t wanted = code_cache_usage().used / EVICTED_SHARE, freed = 0;
+    VECTOR_FOR_EACH(&installed.all, code) freed += is_unreachable(*code) ? (*code)->size : 0;
+    for (Worth worth = WORTH_NOTHING; worth <= WORTH_MUCH; worth++) {
+        VECTOR_FOR_EACH(&installed.all, each) {
+            Code *code = *each;
+            if (worth != WORTH_NOTHING && freed >= wanted) break;
+            if (!is_evictable(code) || code->is_on_stack || worth_of(code) != worth) continue;
+            log_retired_code(code, "the code cache is full");
+            retire_code(code, CODE_REPLACED);
+            freed += code->size;
+        }
+    }
+    free_unreachable_code();
+    installed.is_watching = false;
 }
 
 // Installing.
@@ -180,14 +251,12 @@ static void publish(Code *code, const CodeImage *image, const Holdings *holdings
 
     Method *method = code->method;
     MethodRecord *record = method_record(method);
+    wake_idle_code(record);
     Code *replaced = code->osr_bci == NOT_OSR ? method_code(method) : find_loop_code(record, code->osr_bci);
-    if (code->osr_bci == NOT_OSR) {
-        // A native method keeps no `code`, since the interpreter is better off calling it itself.
-        if (!method_is_native(method)) method->code = low_address(code);
-        STORE_RELEASE(&method->entry, code_entry(code));
-    } else {
+    if (code->osr_bci == NOT_OSR)
+        set_method_code(method, code);
+    else
         VECTOR_PUSH(&record->loop_code, code);
-    }
     if (replaced) retire_code(replaced, CODE_REPLACED);
 }
 
@@ -218,15 +287,27 @@ static bool is_worth_reclaiming(void) {
     return retired >= MIN_RECLAIMED_SIZE && retired >= code_cache_usage().used / RECLAIMED_SHARE;
 }
 
-Code *install_code(Thread *thread, const CodeImage *image) {
-    if (is_worth_reclaiming()) stop_the_world(thread, reclaim_dead_code, NULL);
+static bool is_nearly_full(void) {
+    CodeCacheUsage usage = code_cache_usage();
+    return usage.capacity - usage.used < usage.capacity / WATCHED_SHARE;
+}
 
+// Returns false if there is no room. Else `code` is the result, or NULL if a dependency no longer holds.
+static bool try_to_install(Thread *thread, const CodeImage *image, Code **code) {
     bool has_dependencies = image->dependency_count > 0;
     if (has_dependencies) hierarchy_lock(thread);
     bool is_valid = dependencies_hold(image);
-    Code *code = is_valid ? place_code(image) : NULL;
+    *code = is_valid ? place_code(image) : NULL;
     if (has_dependencies) hierarchy_unlock();
+    return *code || !is_valid;
+}
 
-    if (is_valid && !code) stop_the_world(thread, evict_all_code, NULL);
+Code *install_code(Thread *thread, const CodeImage *image) {
+    if (is_worth_reclaiming()) stop_the_world(thread, reclaim_dead_code, NULL);
+    if (is_nearly_full()) watch_all_code();
+    Code *code;
+    if (try_to_install(thread, image, &code)) return code;
+    stop_the_world(thread, evict_cold_code, NULL);
+    try_to_install(thread, image, &code);
     return code;
 }

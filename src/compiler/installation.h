@@ -8,9 +8,13 @@
 #include "compiler/method_record.h"
 
 // Makes new calls, or loops at the image's osr_bci, go to the image's code. The root slots that the image names need
-// last only until this returns. Returns NULL if a dependency no longer holds or there is no room. May reach a
+// last only until this returns. Returns NULL if a dependency no longer holds or no room can be made. May reach a
 // safepoint.
 Code *install_code(Thread *thread, const CodeImage *image);
+
+// While the cache is nearly full, a method that seems to have no code may only have been cut off from it, to see
+// whether it is still called. This joins the two again. Returns whether the method has code.
+bool wake_code(Method *method);
 
 // The rest are called with compiler_lock held.
 

@@ -13,6 +13,7 @@ extern Mutex compiler_lock;
 typedef struct {
     Method *method;
     VECTOR(Code *) loop_code;  // In use, and entered at a loop header: at most one for each.
+    Code *idle_code;           // The method's code, while that is idle and Method.code does not lead to it.
     uint32_t heat;             // How often it has asked for code that is not there yet.
     uint32_t entry_count;      // The profile's, when a loop last reported.
     uint16_t loop_reports;     // By what seems to be one activation.

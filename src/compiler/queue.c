@@ -54,6 +54,7 @@ static int64_t total_nanoseconds;
 int64_t compilation_nanoseconds(void) { return LOAD_RELAXED(&total_nanoseconds); }
 
 static bool is_superseded(Task task) {
+    wake_code(task.record->method);
     MUTEX_SCOPE(&compiler_lock);
     const Code *code =
         task.osr_bci == NOT_OSR ? method_code(task.record->method) : find_loop_code(task.record, task.osr_bci);

@@ -108,14 +108,16 @@ void tiering_hot_method(Thread *thread, Method *method) {
     if (!is_program_warm()) return;
     if (method_is_native(method))
         make_native_stub(thread, method);
-    else if (!method->code)
+    else if (!wake_code(method))
         compile_first_level(thread, method, NOT_OSR);
 }
 
 static const void *loop_entry(Method *method, uint32_t bci, CodeLevel above) {
     MUTEX_SCOPE(&compiler_lock);
-    const Code *code = find_loop_code(method_record(method), (int32_t)bci);
-    return code && code->level > above ? code_entry(code) : NULL;
+    Code *code = find_loop_code(method_record(method), (int32_t)bci);
+    if (!code || code->level <= above) return NULL;
+    if (code->is_idle) code->is_idle = false;  // A store beside instructions that are running would stall them.
+    return code_entry(code);
 }
 
 static bool has_looped_long(Method *method, uint32_t needed_reports) {
@@ -129,10 +131,11 @@ static bool has_looped_long(Method *method, uint32_t needed_reports) {
 const void *tiering_hot_loop(Thread *thread, Method *method, uint32_t bci) {
     method->hotness = options.quick_threshold;
     if (!is_program_warm()) return NULL;
+    bool has_code = wake_code(method);
     const void *entry = loop_entry(method, bci, CODE_LEVEL_NONE);
     if (entry) return entry;
 
-    if (!method->code && !runs_once(method)) compile_first_level(thread, method, NOT_OSR);
+    if (!has_code && !runs_once(method)) compile_first_level(thread, method, NOT_OSR);
     if (!options.use_on_stack_replacement || !has_looped_long(method, INTERPRETED_LOOP_REPORTS)) return NULL;
     compile_first_level(thread, method, (int32_t)bci);
     return loop_entry(method, bci, CODE_LEVEL_NONE);

@@ -5,7 +5,7 @@ import static support.Check.*;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-// A code cache that is far too small is emptied again and again, under running frames and under a native call.
+// A code cache that is far too small evicts again and again, under running frames and under a native call.
 // flags: -XX:ReservedCodeCacheSize=1m -XX:QuickThreshold=2 -XX:FullThreshold=20 -Xbatch
 // skip in gc-stress: too slow
 public class FullCodeCache {
