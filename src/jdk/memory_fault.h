@@ -9,6 +9,8 @@
 
 #include <signal.h>
 
+MAY_THROW bool throw_memory_fault(Thread *thread);
+
 // Calls a native method that takes no locks and reaches no safepoint, and so may be abandoned anywhere.
 MAY_THROW bool call_guarding_faults(VmNative access, Thread *thread, Value *locals, Value *result);
 

@@ -6,6 +6,7 @@
 //
 // Invariants:
 //  - A leaf checks the ranges of arrays itself, whatever its Java caller has done. Only Unsafe's offsets are trusted.
+//  - Memory outside the heap may be a truncated mapping, so a leaf declines it or reads it under os/fault_guard.h.
 //  - Its time is linear in the size of its arguments, like that of System.arraycopy, or bounded by a constant.
 //  - If it both writes and may return any int, the result is widened without sign, which sets LEAF_DECLINED apart. For
 //    one that only reads, a result that happens to be LEAF_DECLINED is merely computed again.

@@ -5,6 +5,10 @@ import static support.Check.*;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 
 public class TruncatedMapping {
     static final int SIZE = 1 << 16;
@@ -34,6 +38,9 @@ public class TruncatedMapping {
             faults(file, () -> buffer.putInt(5000, (int) sum));
             faults(file, () -> buffer.get(5000, bytes));
             faults(file, () -> buffer.put(5000, bytes));
+            faults(file, () -> sum += buffer.slice(5000, 256).mismatch(ByteBuffer.wrap(bytes)));
+            for (Checksum checksum : new Checksum[] {new CRC32(), new CRC32C(), new Adler32()})
+                faults(file, () -> checksum.update(buffer.slice(5000, 256)));
         }
     }
 }

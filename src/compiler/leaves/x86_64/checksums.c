@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "compiler/leaves/x86_64/vectors.h"
+#include "os/fault_guard.h"
 
 enum { BLOCK_SIZE = sizeof(__m128i), LANES = 4, STRIDE = LANES * BLOCK_SIZE };
 
@@ -84,23 +85,12 @@ WITH_CLMUL static ALWAYS_INLINE uint32_t add_message(const Polynomial *polynomia
 
 WITH_CLMUL int32_t leaf_crc32_byte(uint32_t crc, uint32_t byte) { return (int32_t)~add_bytes(&crc32, ~crc, byte, 1); }
 
-WITH_CLMUL int32_t leaf_crc32_memory(uint32_t crc, const uint8_t *memory, int32_t start, int32_t count) {
-    return count < 0 ? LEAF_DECLINED : (int32_t)~add_message(&crc32, ~crc, memory + start, (size_t)count);
+WITH_CLMUL static uint32_t update_crc32(uint32_t crc, const uint8_t *bytes, int32_t count) {
+    return ~add_message(&crc32, ~crc, bytes, (size_t)count);
 }
 
-int32_t leaf_crc32_bytes(uint32_t crc, Object *bytes, int32_t start, int32_t count) {
-    if (!is_valid_range(bytes, start, count)) return LEAF_DECLINED;
-    return leaf_crc32_memory(crc, bytes_at(bytes, 0), start, count);
-}
-
-WITH_CLMUL int32_t leaf_crc32c_memory(uint32_t remainder, const uint8_t *memory, int32_t start, int32_t end) {
-    if (start < 0 || end < start) return LEAF_DECLINED;
-    return (int32_t)add_message(&crc32c, remainder, memory + start, (size_t)(end - start));
-}
-
-int32_t leaf_crc32c_bytes(uint32_t remainder, Object *bytes, int32_t start, int32_t end) {
-    if (!is_valid_span(bytes, start, end)) return LEAF_DECLINED;
-    return leaf_crc32c_memory(remainder, bytes_at(bytes, 0), start, end);
+WITH_CLMUL static uint32_t update_crc32c(uint32_t remainder, const uint8_t *bytes, int32_t count) {
+    return add_message(&crc32c, remainder, bytes, (size_t)count);
 }
 
 // ---- Adler-32 (RFC 1950) ----
@@ -123,19 +113,62 @@ WITH_AVX2 static ALWAYS_INLINE void add_batches(uint32_t *first, uint32_t *secon
     *first += sum_of_words(sums);
 }
 
-WITH_AVX2 int32_t leaf_adler32_memory(uint32_t sums, const uint8_t *memory, int32_t start, int32_t count) {
+WITH_AVX2 static uint32_t update_adler32(uint32_t sums, const uint8_t *bytes, int32_t count) {
     uint32_t first = sums & UINT16_MAX, second = sums >> 16;
-    for (const uint8_t *run = memory + start; count > 0; run += ADLER_RUN, count -= ADLER_RUN) {
+    for (const uint8_t *run = bytes; count > 0; run += ADLER_RUN, count -= ADLER_RUN) {
         size_t size = (size_t)MINIMUM(count, ADLER_RUN), batched = align_down(size, ADLER_BATCH);
         if (batched) add_batches(&first, &second, run, batched);
         for (size_t index = batched; index < size; index++) second += first += run[index];
         first %= ADLER_MODULUS;
         second %= ADLER_MODULUS;
     }
-    return (int32_t)(second << 16 | first);
+    return second << 16 | first;
+}
+
+// ---- In arrays ----
+
+int32_t leaf_crc32_bytes(uint32_t crc, Object *bytes, int32_t start, int32_t count) {
+    if (!is_valid_range(bytes, start, count)) return LEAF_DECLINED;
+    return (int32_t)update_crc32(crc, bytes_at(bytes, start), count);
+}
+
+int32_t leaf_crc32c_bytes(uint32_t remainder, Object *bytes, int32_t start, int32_t end) {
+    if (!is_valid_span(bytes, start, end)) return LEAF_DECLINED;
+    return (int32_t)update_crc32c(remainder, bytes_at(bytes, start), end - start);
 }
 
 int32_t leaf_adler32_bytes(uint32_t sums, Object *bytes, int32_t start, int32_t count) {
     if (!is_valid_range(bytes, start, count)) return LEAF_DECLINED;
-    return leaf_adler32_memory(sums, bytes_at(bytes, 0), start, count);
+    return (int32_t)update_adler32(sums, bytes_at(bytes, start), count);
+}
+
+// ---- Outside the heap. After a fault in a truncated mapping, the method itself meets the same one, and throws. ----
+
+typedef struct {
+    uint32_t (*update)(uint32_t sum, const uint8_t *bytes, int32_t count);
+    uint32_t sum;
+    const uint8_t *bytes;
+    int32_t count;
+} Update;
+
+static void run_update(void *context) {
+    Update *update = context;
+    update->sum = update->update(update->sum, update->bytes, update->count);
+}
+
+static int32_t update_guarded(Update update) {
+    return update.count >= 0 && run_guarding_faults(run_update, &update) ? (int32_t)update.sum : LEAF_DECLINED;
+}
+
+int32_t leaf_crc32_memory(uint32_t crc, const uint8_t *memory, int32_t start, int32_t count) {
+    return update_guarded((Update){update_crc32, crc, memory + start, count});
+}
+
+int32_t leaf_crc32c_memory(uint32_t remainder, const uint8_t *memory, int32_t start, int32_t end) {
+    if (start < 0 || end < start) return LEAF_DECLINED;
+    return update_guarded((Update){update_crc32c, remainder, memory + start, end - start});
+}
+
+int32_t leaf_adler32_memory(uint32_t sums, const uint8_t *memory, int32_t start, int32_t count) {
+    return update_guarded((Update){update_adler32, sums, memory + start, count});
 }
