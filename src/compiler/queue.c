@@ -7,11 +7,11 @@
 #include "compiler/installation.h"
 #include "model/loader.h"
 #include "os/clock.h"
+#include "os/thread.h"
 #include "thread/handle.h"
 #include "thread/safepoint.h"
 
 #include <fnmatch.h>
-#include <pthread.h>
 
 enum { COMPILER_STACK_SIZE = 4 * 1024 * 1024, BORROWED_STACK_SIZE = 256 * 1024 };
 
@@ -131,7 +131,7 @@ typedef struct {
 static void *run_launched(void *argument) {
     Launch launch = *(Launch *)argument;
     free(argument);
-    pthread_setname_np(pthread_self(), launch.name);
+    os_set_thread_name(launch.name);
     Thread *thread = thread_create(0);
     CHECK(thread);
     thread->name = launch.name;
@@ -144,13 +144,7 @@ static void *run_launched(void *argument) {
 bool start_compiler_thread(const char *name, void (*body)(Thread *thread, void *context), void *context) {
     Launch *launch = checked_malloc(sizeof *launch);
     *launch = (Launch){name, body, context};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, COMPILER_STACK_SIZE);
-    pthread_t identifier;
-    bool has_started = pthread_create(&identifier, &attributes, run_launched, launch) == 0;
-    pthread_attr_destroy(&attributes);
+    bool has_started = os_start_thread(run_launched, launch, COMPILER_STACK_SIZE);
     if (!has_started) free(launch);
     return has_started;
 }
