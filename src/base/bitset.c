@@ -11,11 +11,6 @@ void bitset_fill(Bitset *set) {
     if (set->size % 64) set->words[set->size / 64] >>= 64 - set->size % 64;
 }
 
-void bitset_copy(Bitset *to, const Bitset *from) {
-    ASSERT(to->size == from->size);
-    memmove(to->words, from->words, byte_count(to));
-}
-
 Bitset bitset_clone(Arena *arena, const Bitset *set) {
     return (Bitset){arena_copy(arena, set->words, byte_count(set)), set->size};
 }

@@ -50,7 +50,6 @@ static inline uint32_t bitset_next(const Bitset *set, uint32_t from) {
 
 void bitset_clear(Bitset *set);
 void bitset_fill(Bitset *set);
-void bitset_copy(Bitset *to, const Bitset *from);
 Bitset bitset_clone(Arena *arena, const Bitset *set);
 
 // These three return whether `to` changed.

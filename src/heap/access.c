@@ -19,15 +19,6 @@ Object *compare_and_exchange_reference(Object *holder, size_t offset, Object *ex
     return found;
 }
 
-Object *exchange_reference(Object *holder, size_t offset, Object *value) {
-    Object *expected, *found = load_reference(holder, offset);
-    do {
-        expected = found;
-        found = compare_and_exchange_reference(holder, offset, expected, value);
-    } while (found != expected);
-    return found;
-}
-
 // The C library moves aligned words whole, so neither copy below tears a reference.
 
 void array_copy_references(const Object *source, int32_t source_index, Object *destination, int32_t destination_index,

@@ -93,7 +93,6 @@ static inline void store_reference_volatile(Object *holder, size_t offset, Objec
 
 // Returns what the slot held, which is `expected` exactly when `value` was stored.
 Object *compare_and_exchange_reference(Object *holder, size_t offset, Object *expected, Object *value);
-Object *exchange_reference(Object *holder, size_t offset, Object *value);
 
 // Weak loads: what is read from Reference.referent or from a weak root becomes strongly reachable by passing here.
 

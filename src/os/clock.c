@@ -11,4 +11,3 @@ static int64_t read_clock(clockid_t clock) {
 int64_t os_monotonic_nanoseconds(void) { return read_clock(CLOCK_MONOTONIC); }
 int64_t os_wall_clock_nanoseconds(void) { return read_clock(CLOCK_REALTIME); }
 int64_t os_thread_cpu_nanoseconds(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
-int64_t os_process_cpu_nanoseconds(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }

@@ -9,4 +9,3 @@
 int64_t os_monotonic_nanoseconds(void);
 int64_t os_wall_clock_nanoseconds(void);  // Since 1970.
 int64_t os_thread_cpu_nanoseconds(void);  // Of the calling thread.
-int64_t os_process_cpu_nanoseconds(void);

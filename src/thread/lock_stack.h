@@ -32,7 +32,5 @@ static inline void lock_stack_push(LockStack *locks, Object *object) {
     *locks->top++ = object;
 }
 
-static inline Object *lock_stack_pop(LockStack *locks) { return *--locks->top; }
-
 // Moves the top entry down past `distance` others.
 void lock_stack_sink(LockStack *locks, size_t distance);

@@ -10,8 +10,6 @@ SafepointStatistics safepoint_statistics;
 
 static bool all_are_stopped;  // Changes under the thread list's lock.
 
-bool world_is_stopped(void) { return LOAD_RELAXED(&all_are_stopped); }
-
 void safepoint_wake_stopper(Thread *thread) { os_futex_wake_one(&thread->state); }
 
 static void wait_for_release(Thread *thread, uint32_t request) {

@@ -63,8 +63,6 @@ bool stop_thread(Thread *self, Thread *target, void (*operation)(Thread *target,
 // Stops all other threads for good, as the VM exits.
 void stop_the_world_forever(Thread *self);
 
-bool world_is_stopped(void);
-
 typedef struct SafepointStatistics {
     uint64_t count, stopping_nanoseconds, total_nanoseconds;
 } SafepointStatistics;

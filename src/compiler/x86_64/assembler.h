@@ -59,14 +59,6 @@ static inline Operand at_label(Label label) {
     return operand;
 }
 
-static inline bool operand_is_register(Operand operand, int reg) {
-    return operand.kind == OPERAND_REGISTER && operand.base == reg;
-}
-
-static inline bool operand_reads(Operand operand, int reg) {
-    return operand.base == reg || (operand.kind != OPERAND_REGISTER && operand.index == reg);
-}
-
 void x86_call_label(Assembler *assembler, Label target);
 
 void x86_bytes(Assembler *assembler, const void *bytes, size_t size);
