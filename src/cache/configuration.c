@@ -45,7 +45,7 @@ static bool shapes_code(const Option *option) {
     };
     for (size_t index = 0; index < COUNT_OF(harmless); index++)
         if (option->value == harmless[index]) return false;
-    return option >= option_of_field(&options.use_compiler) && option < option_of_field(&options.error_file);
+    return option >= option_of_field(&options.use_compiler) && option < option_of_field(&options.check_jni_calls);
 }
 
 static uint64_t hash_value(const Option *option) {
