@@ -47,6 +47,8 @@ Method *helper_resolve_call(Thread *thread, Method *user, int32_t bci, Object *r
         if (!interface) return NULL;
         if (!is_subtype(receiver_class, interface)) return throw_not_implementing(thread, receiver_class, interface);
     }
+    if (checks_special_receiver(user->holder, opcode, call.method) && !is_subtype(receiver_class, user->holder))
+        return throw_foreign_receiver(thread, receiver_class, user->holder);
     if (opcode == OP_INVOKESPECIAL || method_is_static(call.method) || method_is_statically_bound(call.method))
         return call.method;
     return select_method(thread, receiver_class, call.method);
@@ -107,6 +109,7 @@ const void *const helper_functions[] = {helper_resolve_field,
                                         throw_hot_array_store,
                                         throw_hot_class_cast,
                                         throw_not_implementing,
+                                        throw_foreign_receiver,
                                         object_copy_contents,
                                         array_copy_references,
                                         LEAF_INTRINSICS(AS_FUNCTION)};

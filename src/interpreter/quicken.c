@@ -3,6 +3,7 @@
 #include "classfile/bytecode.h"
 #include "interpreter/body.h"
 #include "model/library.h"
+#include "runtime/lookup.h"
 
 typedef struct Quick {
     Instruction instruction;  // SLOW for none.
@@ -138,6 +139,7 @@ static Quick quick_call(const Class *current, Opcode opcode, uint16_t index, con
         bool is_implied = interface == method->holder && method->vtable_index == DISPATCH_INTERFACE;
         return (Quick){DO_INVOKE_INTERFACE, slots, 2, {low_address(method), is_implied ? 0 : low_address(interface)}};
     }
+    if (checks_special_receiver(current, opcode, method)) return with_address(DO_INVOKE_FROM_INTERFACE, slots, method);
     if (method->linker) return with_address(DO_INVOKE_LINKER, slots, method);
     if (opcode == OP_INVOKEVIRTUAL && method_is_static(method))
         return with_address(DO_INVOKE_HANDLE, slots, (char *)resolved_entry(current, index) - LINKED_CALL_TAG);

@@ -203,6 +203,9 @@ static Method *prepare_call(const Execution *execution) {
         if (!receiver) return throw_null_pointer(thread);
         if (interface && !is_instance(receiver, interface))
             return throw_not_implementing(thread, class_of(receiver), interface);
+        const Class *current = execution->method->holder;
+        if (checks_special_receiver(current, opcode, method) && !is_instance(receiver, current))
+            return throw_foreign_receiver(thread, class_of(receiver), current);
         if (opcode != OP_INVOKESPECIAL && !method_is_static(method) && !method->linker)
             return select_method(thread, class_of(receiver), method);
     }

@@ -1,6 +1,7 @@
 // lookup.h: finding members by name (JVMS 5.4.3.2 to 5.4.3.4), and selecting methods (5.4.6).
 #pragma once
 
+#include "classfile/opcodes.h"
 #include "model/field.h"
 #include "model/method.h"
 
@@ -29,6 +30,13 @@ Method *peek_selected_method(Class *receiver_class, Method *resolved);
 // What an invokespecial in `current` runs, for `resolved` found in `class`.
 MAY_THROW Method *select_special(Thread *thread, Class *current, Class *class, Method *resolved);
 Method *peek_special(Class *current, Class *class, Method *resolved);
+
+// The verifier lets any object pass for an interface, so an invokespecial in one must check its receiver. That goes for
+// no other instruction.
+static inline bool checks_special_receiver(const Class *current, uint8_t opcode, const Method *method) {
+    return opcode == OP_INVOKESPECIAL && class_is_interface(current) && !method_is_constructor(method);
+}
+void *throw_foreign_receiver(Thread *thread, const Class *receiver_class, const Class *current);
 
 void *throw_abstract_method(Thread *thread, const Class *receiver_class, const Method *method);
 // For an invokeinterface whose receiver does not implement the interface.

@@ -101,6 +101,12 @@ void *throw_not_implementing(Thread *thread, const Class *receiver_class, const 
                      external_name(receiver_class).text, external_name(interface).text);
 }
 
+void *throw_foreign_receiver(Thread *thread, const Class *receiver_class, const Class *current) {
+    return throw_new(thread, ILLEGAL_ACCESS_ERROR,
+                     "Receiver class %s must be the current class or a subtype of interface %s",
+                     external_name(receiver_class).text, external_name(current).text);
+}
+
 // In these two, `type` is the place in the descriptor of the class that the loaders disagree about.
 
 static void *throw_override_constraint(Thread *thread, const Class *class, const Method *method,

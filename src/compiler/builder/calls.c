@@ -139,14 +139,18 @@ static void call_by_profile(Builder *builder, Call *call, Class *referenced, Met
         call_seen_classes(builder, call, &receivers);
 }
 
+static void check_receiver(Builder *builder, Instruction *receiver, Class *interface, const void *thrower) {
+    Instruction *symbol = class_symbol(builder, interface);
+    check(builder, instance_test(builder, receiver, symbol), TRAP_CAST, thrower,
+          INPUTS(add_class_of(builder, receiver), symbol));
+}
+
 // The verifier does not check that a receiver implements an interface. The search of an interface table does, but
 // only for the one that declares the method.
 static void check_implements(Builder *builder, Instruction *receiver, Class *referenced, const Method *method) {
     if (!class_is_interface(referenced) || (method->vtable_index == DISPATCH_INTERFACE && method->holder == referenced))
         return;
-    Instruction *interface = class_symbol(builder, referenced);
-    check(builder, instance_test(builder, receiver, interface), TRAP_CAST, throw_not_implementing,
-          INPUTS(add_class_of(builder, receiver), interface));
+    check_receiver(builder, receiver, referenced, throw_not_implementing);
 }
 
 // `is_profiled` is false when the call comes from a linker, whose profile is not about this receiver.
@@ -296,6 +300,8 @@ static void call_resolved(Builder *builder, Call *call, Opcode opcode, const Ans
         call_linker(builder, call, method->linker);
     } else if (method_is_static(method) || opcode == OP_INVOKESPECIAL) {
         if (has_receiver(opcode)) check_not_null(builder, call->arguments[0]);
+        if (checks_special_receiver(scope->method->holder, opcode, method))
+            check_receiver(builder, call->arguments[0], scope->method->holder, throw_foreign_receiver);
         if (opcode == OP_INVOKESTATIC) ensure_initialized(builder, method->holder);
         if (linked->object) call->arguments[call->count++] = graph_object(builder->graph, linked->object);
         call_directly(builder, call, method);

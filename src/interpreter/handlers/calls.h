@@ -41,6 +41,14 @@ HANDLER(INVOKE_DIRECT) {
     return invoke(machine, 3, address_operand(machine->pc, 0), arguments);
 }
 
+// An invokespecial in an interface.
+HANDLER(INVOKE_FROM_INTERFACE) {
+    Value *arguments = arguments_of_call(machine);
+    if (UNLIKELY(!arguments->ref || !is_instance(arguments->ref, frame_method(running_frame(machine))->holder)))
+        return SLOW_PATH;
+    return invoke(machine, 3, address_operand(machine->pc, 0), arguments);
+}
+
 HANDLER(INVOKE_VIRTUAL) {
     Value *arguments = arguments_of_call(machine);
     if (UNLIKELY(!arguments->ref)) return SLOW_PATH;

@@ -37,6 +37,21 @@ public class Selection {
         thrown(IncompatibleClassChangeError.class, () -> call(classes, "Half"));
     }
 
+    // The verifier takes any object for an interface, so the call itself must turn a stranger away.
+    static void specialCallInInterface() throws Throwable {
+        Classes classes = new Classes();
+        classes.addInterface("Owner").returning(ACC_PRIVATE, "value", 1).run("(Ljava/lang/Object;)I", code -> {
+            code.visitVarInsn(ALOAD, 0);
+            code.visitMethodInsn(INVOKESPECIAL, "Owner", "value", "()I", true);
+            code.visitInsn(IRETURN);
+        });
+        classes.addClass("Member", OBJECT, "Owner");
+        Object member = classes.loadClass("Member").getConstructor().newInstance();
+        thrown(IllegalAccessError.class, () -> classes.run("Owner", "a stranger"));
+        hot(() -> equal(1, classes.run("Owner", member)));
+        thrown(IllegalAccessError.class, () -> classes.run("Owner", "a stranger"));
+    }
+
     static void overridingPastPackagePrivate(int version, int expected) throws Throwable {
         Classes classes = new Classes();
         classes.addClass("near/Top", OBJECT).returning(ACC_PUBLIC, "value", 1);
@@ -65,6 +80,7 @@ public class Selection {
 
     public static void main(String[] arguments) throws Throwable {
         referencedInterface();
+        specialCallInInterface();
         overridingPastPackagePrivate(V1_6, 2);
         overridingPastPackagePrivate(V1_7, 3);
         failures();
