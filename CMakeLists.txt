@@ -73,6 +73,15 @@ add_custom_command(OUTPUT "${JDK_HOME}/lib/jvm.cfg"
     COMMENT "Laying out ${JDK_HOME}" VERBATIM)
 add_custom_target(jdk_home ALL DEPENDS "${JDK_HOME}/lib/jvm.cfg")
 
+# Through an archive, a program takes from the VM only what it uses. A thin one is quick to make.
+set(CMAKE_C_ARCHIVE_CREATE "<CMAKE_AR> qcT <TARGET> <OBJECTS>")
+set(CMAKE_C_ARCHIVE_FINISH "")
+add_library(vm_archive STATIC)
+target_link_libraries(vm_archive PUBLIC vm_objects)
+
+add_subdirectory(tools)
+add_subdirectory(training)
+
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
 if(CEZVE_FUZZ)

@@ -18,7 +18,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all configure run test bench fuzz lint format clean
 
 all: configure
-	@cmake --build $(BUILD) --parallel $(JOBS)
+	@cmake --build $(BUILD) --parallel $(JOBS) --target all $(if $(SANITIZE),,boot_image)
 
 configure:
 	@JDK="$(JDK)" scripts/install-packages.sh build
@@ -50,7 +50,7 @@ lint: configure
 
 format:
 	@scripts/install-packages.sh lint
-	@find src tests -name '*.[ch]' -exec clang-format -i {} +
+	@find src tests tools -name '*.[ch]' -exec clang-format -i {} +
 
 clean:
 	rm -rf $(BUILD)

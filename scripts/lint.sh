@@ -18,13 +18,13 @@ tidy() {
     mkdir -p "$build/tidy"
     # These options are gcc's alone.
     sed -E 's/ -fno-(gcse|crossjumping)//g' "$build/compile_commands.json" >"$build/tidy/compile_commands.json"
-    find src -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" clang-tidy -p "$build/tidy" --quiet 2>&1 |
+    find src tools -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" clang-tidy -p "$build/tidy" --quiet 2>&1 |
         sed '/^[0-9]* warnings* generated\.$/d'
 }
 
 check "include order" python3 scripts/check_includes.py
-check clang-format find src tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
-check shellcheck shellcheck .ci/run scripts/*.sh
+check clang-format find src tests tools -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
+check shellcheck shellcheck .ci/run scripts/*.sh training/*.sh
 check flake8 flake8 --max-line-length 120 scripts tests bench
 check mypy mypy --strict --cache-dir "$build/mypy" --no-error-summary scripts tests bench
 check clang-tidy tidy

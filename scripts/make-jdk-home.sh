@@ -21,7 +21,7 @@ link_entries() {
 
 link_entries . bin lib
 link_entries lib server client zero dcevm jvm.cfg
-link_entries lib/server libjvm.so classes.jsa classes_nocoops.jsa
+link_entries lib/server libjvm.so classes.jsa classes_nocoops.jsa boot.image
 
 # A launcher finds its home through /proc/self/exe, so a link to one would silently run HotSpot.
 mkdir -p "$home/bin"

@@ -1,10 +1,7 @@
 # The target `test_programs` builds the tests' native parts; run_tests.py runs everything.
 add_custom_target(test_programs)
 
-# Each unit/*_test.c is a program. Through an archive, it takes from the VM only what it uses.
-add_library(vm_archive STATIC)
-target_link_libraries(vm_archive PUBLIC vm_objects)
-
+# Each unit/*_test.c is a program.
 find_library(ZYDIS Zydis)
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS unit_tests)

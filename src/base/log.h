@@ -22,6 +22,8 @@
     TOPIC(LOG_EXCEPTIONS, "exceptions")         \
     TOPIC(LOG_COMPILATION, "jit,compilation")   \
     TOPIC(LOG_INLINING, "jit,inlining")         \
+    TOPIC(LOG_CACHE, "cache")                   \
+    TOPIC(LOG_CLASS_CACHE, "class,cache")       \
     TOPIC(LOG_SAVED_CODE, "jit,cache")          \
     TOPIC(LOG_DEOPTIMIZATION, "deoptimization") \
     TOPIC(LOG_STARTUP, "startuptime")

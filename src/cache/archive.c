@@ -1,6 +1,7 @@
 // The stored form is the number of versions, an Entry for each in the order of Archive.versions, and then their bytes.
 #include "cache/archive.h"
 
+#include "base/hash.h"
 #include "cache/stream.h"
 
 #define MAX_ARCHIVE_SIZE (128 * MB)
@@ -25,9 +26,10 @@ static bool read_versions(Archive *archive) {
     return !stream.has_overrun;
 }
 
-void archive_open(Archive *archive, const char *directory, const char *name) {
-    *archive = (Archive){.directory = checked_strdup(directory), .name = checked_strdup(name)};
-    if (store_read(directory, name, &archive->file) && !read_versions(archive)) archive->count = 0;
+void archive_open(Archive *archive, const char *name) {
+    *archive = (Archive){.key = hash_string(name)};
+    archive->file.bytes = store_load(STORE_CODE, archive->key, &archive->file.size);
+    if (archive->file.bytes && !read_versions(archive)) archive->count = 0;
 }
 
 Version *archive_find(const Archive *archive, uint64_t key) {
@@ -105,5 +107,6 @@ bool archive_write(Archive *archive) {
     text_append_bytes(&stream, &(Entry){(*version)->key, (*version)->size}, sizeof(Entry));
     VECTOR_FOR_EACH(&selection, version) text_append_bytes(&stream, (*version)->bytes, (*version)->size);
     VECTOR_FREE(&selection);
-    return store_write(archive->directory, archive->name, stream.characters, stream.length);
+    store_add(STORE_CODE, archive->key, stream.characters, stream.length);
+    return store_is_writable();
 }

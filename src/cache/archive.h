@@ -24,8 +24,11 @@ typedef struct {
 } Version;
 
 typedef struct {
-    char *directory, *name;
-    StoreRecord file;
+    uint64_t key;
+    struct {
+        const uint8_t *bytes;
+        size_t size;
+    } file;
     Version *versions;  // Those that were read, sorted by key.
     uint32_t count;
 
@@ -36,7 +39,7 @@ typedef struct {
 } Archive;
 
 // An archive that is absent or damaged is empty.
-void archive_open(Archive *archive, const char *directory, const char *name);
+void archive_open(Archive *archive, const char *name);
 
 // The first version with this key, or NULL; and the one after a version, or NULL.
 Version *archive_find(const Archive *archive, uint64_t key);

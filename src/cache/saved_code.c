@@ -64,7 +64,7 @@ static void open_archive(void) {
     AUTO_FREE char *configuration = describe_configuration();
     AUTO_FREE char *name = checked_format("code of %.*s with %s", command ? (int)strcspn(command, " ") : 0,
                                           command ? command : "", configuration);
-    archive_open(&archive, options.saved_code_directory, name);
+    archive_open(&archive, name);
     STORE_RELEASE(&is_open, true);
     LOG(LOG_SAVED_CODE, "read %u records, the %s", archive.count, name);
 }
@@ -122,5 +122,5 @@ void write_saved_code(void) {
     report_totals(CODE_LEVEL_QUICK);
     report_totals(CODE_LEVEL_FULL);
     if (!archive_write(&archive))
-        LOG(LOG_SAVED_CODE, "cannot write to %s, or it is not private to this user", archive.directory);
+        LOG(LOG_SAVED_CODE, "cannot write to %s, or it is not private to this user", options.saved_code_directory);
 }

@@ -2,6 +2,7 @@
 // a list of attributes. Only the index is mapped: mapped pages count as resident memory, so classes are read.
 #include "runtime/module_image.h"
 
+#include "base/hash.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "os/file.h"
@@ -12,6 +13,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define IMAGE_MAGIC 0xCAFEDADAU
@@ -54,6 +56,14 @@ bool module_image_open(const char *path) {
     }
     log_error("%s is not a module image of format 1.0", path);
     return false;
+}
+
+uint64_t module_image_identity(void) {
+    struct stat status = {0};
+    uint8_t start[1024] = {0};  // The header, and a part of the hash table, which depends on every name.
+    if (fstat(image.descriptor, &status) != 0 || pread(image.descriptor, start, sizeof start, 0) < 0) return 0;
+    return hash_combine(hash_combine(hash_bytes(start, sizeof start), (uint64_t)status.st_size),
+                        (uint64_t)status.st_mtime);
 }
 
 static uint32_t hash_path(uint32_t hash, const char *module, const char *class_name) {

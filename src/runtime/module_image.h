@@ -5,6 +5,8 @@
 
 // Prints the cause of a failure.
 bool module_image_open(const char *path);
+// Differs between builds of the JDK, and is the same for a copy that keeps its time of modification.
+uint64_t module_image_identity(void);
 
 // Returns the class file, which the caller frees, or NULL.
 uint8_t *module_image_read(const char *module, const char *class_name, size_t *length);

@@ -6,8 +6,6 @@
 #include "compiler/hooks.h"
 #include "runtime/hooks.h"
 
-#include <stdlib.h>
-
 // The compiler has set the hooks that the cache needs too.
 static RuntimeHooks for_compiler;
 
@@ -27,5 +25,4 @@ void wire_cache(void) {
     runtime_hooks.class_added = class_added;
     runtime_hooks.loaders_dying = loaders_dying;
     compiler_hooks = (CompilerHooks){.restore = restore_code, .save = save_code};
-    atexit(write_saved_code);
 }

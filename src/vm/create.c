@@ -13,6 +13,7 @@
 #include "runtime/loading.h"
 #include "runtime/strings.h"
 #include "vm/boot.h"
+#include "vm/cache_files.h"
 #include "vm/command_line.h"
 #include "vm/compiler_wiring.h"
 #include "vm/crash_report.h"
@@ -28,6 +29,7 @@ static void stop_running(Thread *thread) {
     invocation_set_vm_is_live(false);
     STORE_RELEASE(&life, ENDED);
     stop_the_world_forever(thread);
+    save_cache();
     heap_shutdown();
 }
 
@@ -74,6 +76,7 @@ static jint create(const JavaVMInitArgs *arguments) {
     wire_folders();
     jni_initialize();
     if (!boot_path_initialize() || !natives_initialize()) return JNI_ERR;
+    open_cache();
     Thread *thread = java_thread_attach_bare();
     if (!thread) return fail("Could not reserve the main thread's stack");
     LOG(LOG_STARTUP, "Create the VM's areas");

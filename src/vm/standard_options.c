@@ -260,7 +260,7 @@ static const StandardOption standard_options[] = {
 
     {"-Xshare:auto", EXACT, ignore, NULL},
     {"-Xshare:on", EXACT, ignore, NULL},
-    {"-Xshare:off", EXACT, ignore, NULL},
+    {"-Xshare:off", EXACT, set_switches, "-UseCache -UseBootImage"},
     {"-Xdebug", EXACT, ignore, NULL},
     {"-Xnoagent", EXACT, ignore, NULL},
     {"-Xprof", EXACT, ignore, NULL},

@@ -70,6 +70,7 @@ public class SavedCode {
     static Run run(Path directory, boolean isShifted, String... options) throws Exception {
         List<String> command = new ArrayList<>(List.of(
             System.getProperty("java.home") + "/bin/java", "-cp", CLASS_PATH, "-XX:SavedCodeDirectory=" + directory,
+            "-XX:-UseBootImage",
             "-Xlog:jit+cache,deoptimization:stdout:none", "-Xbatch", "-XX:QuickThreshold=20", "-XX:FullThreshold=200",
             "-XX:CompileOnly=" + COMPILED));
         command.addAll(List.of(options));

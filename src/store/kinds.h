@@ -1,0 +1,18 @@
+// kinds.h: the kinds of record. Each has keys of its own; the store knows only what `cezve cache` calls them.
+#pragma once
+
+// At most 16.
+#define STORE_KINDS(KIND)                         \
+    KIND(STORE_CLASS, "parsed classes")           \
+    KIND(STORE_CORE_CLASSES, "prelinked classes") \
+    KIND(STORE_VERIFICATION, "verifications")     \
+    KIND(STORE_JAR, "jar directories")            \
+    KIND(STORE_OBJECTS, "library objects")        \
+    KIND(STORE_GENERATED, "generated classes")    \
+    KIND(STORE_LINK, "call-site links")           \
+    KIND(STORE_PROFILE, "profiles")               \
+    KIND(STORE_CODE, "compiled code")
+
+#define AS_ENUMERATOR(kind, text) kind,
+typedef enum { STORE_KINDS(AS_ENUMERATOR) STORE_KIND_COUNT } StoreKind;
+#undef AS_ENUMERATOR

@@ -1,0 +1,89 @@
+#include "store/pack.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "os/virtual_memory.h"
+
+#include <sys/uio.h>
+#include <unistd.h>
+
+_Static_assert(STORE_KIND_COUNT <= 16 && sizeof(PackEntry) == 16, "an entry has four bits for its kind");
+
+uint64_t pack_key(StoreKind kind, uint64_t key) { return hash_bytes((uint64_t[]){kind, key}, 2 * sizeof key); }
+
+uint64_t pack_record_checksum(uint64_t key, const void *bytes, size_t size) { return hash_bytes(bytes, size) + key; }
+
+uint64_t pack_header_checksum(const PackHeader *header) {
+    return hash_bytes(&header->magic, sizeof *header - offsetof(PackHeader, magic));
+}
+
+static PackState read_index(Pack *pack, uint64_t build) {
+    PackHeader *header = &pack->header;
+    if (pack->descriptor < 0) return PACK_ABSENT;
+    if (pread(pack->descriptor, header, sizeof *header, 0) != sizeof *header || header->magic != PACK_MAGIC ||
+        header->checksum != pack_header_checksum(header))
+        return PACK_DAMAGED;
+    if (build && header->build != build) return PACK_FOREIGN;
+
+    size_t size = header->entry_count * sizeof(PackEntry);
+    pack->entries = checked_malloc(size + header->entry_count + 1);
+    if (pread(pack->descriptor, pack->entries, size, header->index_offset) != (ssize_t)size ||
+        header->index_checksum != hash_bytes(pack->entries, size))
+        return PACK_DAMAGED;
+    pack->count = header->entry_count;
+    pack->uses = memset(pack->entries + pack->count, RECORD_UNUSED, pack->count);
+    return PACK_SOUND;
+}
+
+void pack_open(Pack *pack, int descriptor, uint64_t build) {
+    *pack = (Pack){.descriptor = descriptor};
+    pack->state = read_index(pack, build);
+}
+
+void pack_free(Pack *pack) {
+    free(pack->entries);
+    *pack = (Pack){.descriptor = pack->descriptor, .state = PACK_ABSENT};
+}
+
+const char *pack_state_text(PackState state) {
+    static const char *const texts[] = {[PACK_SOUND] = "sound",
+                                        [PACK_ABSENT] = "absent",
+                                        [PACK_DAMAGED] = "damaged",
+                                        [PACK_FOREIGN] = "made by another build of Cezve or of the JDK"};
+    return texts[state];
+}
+
+static int64_t share_of(uint64_t key, uint32_t count) { return (int64_t)((key >> 32) * count >> 32); }
+
+// Keys are hashes, so a key's value says where it lies. Two corrections leave only a few steps to take.
+const PackEntry *pack_find(const Pack *pack, uint64_t key) {
+    if (!pack->count) return NULL;
+    const PackEntry *entries = pack->entries;
+    int64_t last = pack->count - 1, index = share_of(key, pack->count);
+    for (int correction = 0; correction < 2; correction++) {
+        index += share_of(key, pack->count) - share_of(entries[index].key, pack->count);
+        index = MINIMUM(MAXIMUM(index, 0), last);
+    }
+    while (index < last && entries[index].key < key) index++;
+    while (index > 0 && entries[index].key > key) index--;
+    return entries[index].key == key && LOAD_RELAXED(&pack->uses[index]) != RECORD_DAMAGED ? &entries[index] : NULL;
+}
+
+bool pack_read(const Pack *pack, const PackEntry *entry, void *destination) {
+    uint64_t checksum;
+    struct iovec parts[] = {{&checksum, sizeof checksum}, {destination, entry->size}};
+    return preadv(pack->descriptor, parts, COUNT_OF(parts), entry->offset) ==
+               (ssize_t)(sizeof checksum + entry->size) &&
+           checksum == pack_record_checksum(entry->key, destination, entry->size);
+}
+
+// The buffer goes back to the system, which the C heap does not promise.
+bool pack_check(const Pack *pack, const PackEntry *entry) {
+    size_t size = align_up(entry->size + 1U, OS_PAGE_SIZE);
+    void *buffer = os_allocate_pages(size);
+    if (!buffer) return false;
+    os_populate(buffer, size);
+    bool is_sound = pack_read(pack, entry, buffer);
+    os_release(buffer, size);
+    return is_sound;
+}

@@ -1,0 +1,50 @@
+#include "vm/cache_files.h"
+
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/options.h"
+#include "cache/saved_code.h"
+#include "os/own_library.h"
+#include "runtime/module_image.h"
+#include "runtime/properties.h"
+#include "store/directory.h"
+#include "store/store.h"
+
+// The main class or module, or the jar without its folder: what stays the same when a program is moved or rebuilt.
+static char *program_name(void) {
+    const char *command = property_get("sun.java.command"), *class_path = property_get("java.class.path");
+    if (!command || !*command) return checked_strdup("(no main class)");
+    size_t length = strlen(class_path);
+    if (!length || strncmp(command, class_path, length) != 0 || (command[length] && command[length] != ' '))
+        return checked_strndup(command, strcspn(command, " "));
+    const char *slash = strrchr(class_path, '/');
+    return checked_strdup(slash ? slash + 1 : class_path);
+}
+
+static char *cache_directory(void) {
+    const char *given = options.cache_directory ? options.cache_directory : options.saved_code_directory;
+    char *directory = !options.use_cache ? NULL : given && *given ? checked_strdup(given) : cache_default_directory();
+    if (!directory)
+        LOG(LOG_CACHE, "the user's cache is not used: %s",
+            options.use_cache ? "neither XDG_CACHE_HOME nor HOME is set" : "an option turns it off");
+    return directory;
+}
+
+void open_cache(void) {
+    AUTO_FREE char *program = program_name();
+    AUTO_FREE char *directory = cache_directory();
+    AUTO_FREE char *installed_image = checked_format("%s/lib/server/boot.image", property_get("java.home"));
+    const char *image = options.boot_image ? options.boot_image : installed_image;
+    store_open(&(StoreSettings){.build = hash_combine(os_own_library_hash(), module_image_identity()),
+                                .program = program,
+                                .boot_image = options.use_boot_image || options.make_boot_image ? image : NULL,
+                                .directory = directory,
+                                .max_size = options.max_cache_size,
+                                .is_read_only = options.cache_read_only,
+                                .makes_boot_image = options.make_boot_image});
+}
+
+void save_cache(void) {
+    write_saved_code();
+    store_commit();
+}

@@ -1,0 +1,26 @@
+// commands.h: the subcommands of `cezve`. A new one is a row here and a folder of tools/.
+//
+// A command may use src/base, src/os, src/store and src/classfile, which need no running VM.
+#pragma once
+
+#include "base/common.h"
+
+#include <stdarg.h>
+
+// clang-format off
+#define COMMANDS(COMMAND) \
+    COMMAND(cache, "Show, explain, clear or fill the start-up cache")
+// clang-format on
+
+// As for `main`, with the command's name as the first argument. Each command answers --help itself.
+#define AS_DECLARATION(name, summary) int name##_command(int count, char **arguments);
+COMMANDS(AS_DECLARATION)
+#undef AS_DECLARATION
+
+enum { USAGE_STATUS = 2 };
+
+// Prints the complaint and where to find help. Returns USAGE_STATUS.
+PRINTF_LIKE(2) int usage_error(const char *command, const char *format, ...);
+bool is_help(const char *argument);
+// A path in the JDK that this program belongs to, such as that of "bin/java". The caller frees it.
+char *jdk_path(const char *relative_path);
