@@ -5,7 +5,7 @@
 #define AS_INITIAL(type, field, name, initial, help) .field = (initial),
 Options options = {VM_OPTIONS(AS_INITIAL)};
 
-#define AS_ROW(type, field, name, initial, help) {name, help, &options.field, OPTION_##type, false},
+#define AS_ROW(type, field, name, initial, help) {name, help, &options.field, OPTION_##type, false, false},
 Option option_table[] = {VM_OPTIONS(AS_ROW)};
 const size_t option_count = COUNT_OF(option_table);
 

@@ -44,6 +44,7 @@ typedef struct {
     void *value;  // A field of `options`.
     OptionType type;
     bool is_given;
+    bool is_changed;  // While the VM was running.
 } Option;
 
 extern Option option_table[];

@@ -7,7 +7,6 @@
 #include "runtime/java_thread.h"
 
 InvocationHooks invocation_hooks;
-int64_t vm_start_time, vm_live_time;
 
 static uint32_t vm_is_live, detaching_count;  // Futex words.
 

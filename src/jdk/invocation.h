@@ -3,7 +3,7 @@
 
 #include <jni.h>
 
-#include "base/common.h"
+#include "runtime/uptime.h"
 
 extern JavaVM java_vm;
 
@@ -30,6 +30,3 @@ void invocation_set_vm_is_live(bool is_live);
 // Attaches the calling thread as a daemon of the system group, once the VM is live, and leaves it IN_NATIVE.
 // Returns NULL if that fails.
 JNIEnv *attach_service_thread(const char *name);
-
-// When the VM's creation began, by the monotonic clock, and when it ended, by the wall clock; in nanoseconds.
-extern int64_t vm_start_time, vm_live_time;

@@ -74,8 +74,7 @@ MAY_THROW static bool put_property(Thread *thread, jobject properties, const cha
 EXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties) {
     ENTER_VM(env);
     TEXT_SCOPE(arguments);
-    for (size_t index = 0; index < input_arguments.count; index++)
-        text_printf(&arguments, index ? " %s" : "%s", input_arguments.items[index]);
+    input_arguments_print(&arguments);
     bool filled = put_property(thread, properties, "sun.java.command", property_get("sun.java.command")) &&
                   put_property(thread, properties, "sun.jvm.flags", "") &&
                   put_property(thread, properties, "sun.jvm.args", text_string(&arguments));

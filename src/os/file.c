@@ -10,13 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void close_keeping_errno(const int *descriptor) {
+void close_keeping_errno(const int *descriptor) {
     int cause = errno;
     if (*descriptor >= 0) close(*descriptor);
     errno = cause;
 }
-
-#define AUTO_CLOSE __attribute__((cleanup(close_keeping_errno)))
 
 char *os_read_file(const char *path, size_t *size) {
     AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC);

@@ -3,6 +3,10 @@
 
 #include "base/common.h"
 
+// Closes a descriptor, unless it is negative, when its scope ends.
+#define AUTO_CLOSE __attribute__((cleanup(close_keeping_errno)))
+void close_keeping_errno(const int *descriptor);
+
 // Returns the contents and a terminator, which the caller frees, or NULL. `size` may be NULL.
 char *os_read_file(const char *path, size_t *size);
 

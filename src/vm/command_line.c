@@ -176,10 +176,16 @@ static bool is_from_launcher(const char *argument) {
            after(argument, "-Dsun.java.launcher");
 }
 
+static void print_options(bool with_help) {
+    TEXT_SCOPE(text);
+    options_print(&text, with_help);
+    fputs(text_string(&text), stdout);
+}
+
 static bool apply_all(const Arguments *all, bool host_ignores_unrecognized) {
     apply_early_switch(all, &options.print_flags_initial);
     if (options.print_flags_initial) {
-        options_print(false);
+        print_options(false);
         exit(0);
     }
     apply_early_switch(all, &options.ignore_unrecognized_vm_options);
@@ -195,7 +201,8 @@ static bool apply_all(const Arguments *all, bool host_ignores_unrecognized) {
         if (!(named ? named_option_apply(named, ignore) : standard_option_apply(argument, ignore))) return false;
         if (!is_from_launcher(argument)) VECTOR_PUSH(&input_arguments, argument);
     }
-    return true;
+    if (find_last(all, "-Dcom.sun.management")) options.management_server = true;
+    return !options.management_server || standard_option_apply("--add-modules=jdk.management.agent", false);
 }
 
 // Servers count on this: a shell's soft limit is often 1024.
@@ -224,7 +231,11 @@ bool command_line_parse(const JavaVMInitArgs *arguments) {
 }
 
 void command_line_report(void) {
-    if (options.print_command_line_flags) options_print_given();
-    if (options.print_flags_final || options.explain_flags) options_print(options.explain_flags);
+    if (options.print_command_line_flags) {
+        TEXT_SCOPE(text);
+        options_print_given(&text);
+        fputs(text_string(&text), stdout);
+    }
+    if (options.print_flags_final || options.explain_flags) print_options(options.explain_flags);
     fflush(stdout);
 }

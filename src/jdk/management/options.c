@@ -1,26 +1,11 @@
 // options.c: the VM's options, as HotSpotDiagnosticMXBean shows and changes them.
 #include "base/options.h"
 
+#include "base/manageable_options.h"
 #include "base/memory.h"
 #include "jdk/management/interface.h"
 #include "jdk/support.h"
 #include "runtime/strings.h"
-
-// The options that may change while the VM runs: whoever uses one reads it anew each time.
-static struct ManageableOption {
-    const void *field;
-    bool is_changed;
-} manageable_options[] = {
-    {&options.min_heap_free_ratio, false},
-    {&options.max_heap_free_ratio, false},
-    {&options.show_code_details_in_exception_messages, false},
-};
-
-static struct ManageableOption *as_manageable(const Option *option) {
-    for (size_t index = 0; index < COUNT_OF(manageable_options); index++)
-        if (manageable_options[index].field == option->value) return &manageable_options[index];
-    return NULL;
-}
 
 static jobjectArray get_option_names(JNIEnv *env) {
     ENTER_VM(env);
@@ -30,15 +15,14 @@ static jobjectArray get_option_names(JNIEnv *env) {
 }
 
 MAY_THROW static bool describe_option(Thread *thread, const Option *option, OptionDescription *description) {
-    const struct ManageableOption *manageable = as_manageable(option);
     *description = (OptionDescription){
         .name = local_reference(thread, string_from_utf8(thread, option->name)),
         .type = VALUE_LONG,
-        .origin = manageable && manageable->is_changed ? ORIGIN_MANAGEMENT
+        .origin = option->is_changed ? ORIGIN_MANAGEMENT
                   : option->is_given                   ? ORIGIN_COMMAND_LINE
                                                        : ORIGIN_DEFAULT,
-        .is_writeable = manageable != NULL,
-        .is_external = manageable != NULL,
+        .is_writeable = option_is_manageable(option),
+        .is_external = option_is_manageable(option),
     };
     if (!description->name) return false;
     switch (option->type) {
@@ -79,33 +63,27 @@ static jint get_options(JNIEnv *env, jobjectArray names, OptionDescription *desc
     return found;
 }
 
-// The least free ratio stays at or below the greatest.
-MAY_THROW static bool set_free_ratio(Thread *thread, const Option *option, int64_t value) {
-    int lowest = option->value == &options.max_heap_free_ratio ? options.min_heap_free_ratio : 0;
-    int highest = option->value == &options.min_heap_free_ratio ? options.max_heap_free_ratio : 100;
-    if (value < lowest || value > highest)
-        return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "%s=%lld is outside the allowed range [ %d ... %d ]",
-                         option->name, (long long)value, lowest, highest);
-    *(int *)option->value = (int)value;
-    return true;
+// The value as it would be written, which the caller frees. The library has checked its type.
+static char *value_text(const Option *option, jvalue value) {
+    switch (option->type) {
+    case OPTION_bool: return checked_strdup(value.z ? "true" : "false");
+    case OPTION_double: return checked_format("%.17g", value.d);
+    case OPTION_OptionString: return value.l ? string_to_utf8(object_of(value.l)) : checked_strdup("");
+    default: return checked_format("%lld", (long long)value.j);
+    }
 }
 
-// The library has checked the type of the value, and calls from one thread at a time. No collection runs meanwhile,
-// since the thread is RUNNING.
 static void set_option(JNIEnv *env, jstring name_string, jvalue value) {
     ENTER_VM(env);
     AUTO_FREE char *name = string_to_utf8(object_of(name_string));
-    const Option *option = name ? option_named(name, strlen(name)) : NULL;
-    struct ManageableOption *manageable = option ? as_manageable(option) : NULL;
-    if (!manageable) {
-        throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "This flag is not writeable.");
+    Option *option = name ? option_named(name, strlen(name)) : NULL;
+    if (!option) {
+        throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Flag does not exist.");
         return;
     }
-    if (option->type == OPTION_bool)
-        *(bool *)option->value = value.z;
-    else if (!set_free_ratio(thread, option, value.j))
-        return;
-    manageable->is_changed = true;
+    AUTO_FREE char *text = value_text(option, value);
+    TEXT_SCOPE(fault);
+    if (!option_change(option, text, &fault)) throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "%s", text_string(&fault));
 }
 
 void management_add_option_functions(ManagementFunctions *functions) {

@@ -1,0 +1,3 @@
+#include "runtime/uptime.h"
+
+int64_t vm_start_time, vm_live_time;

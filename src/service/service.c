@@ -1,0 +1,3 @@
+#include "service/service.h"
+
+ServiceHooks service_hooks;
