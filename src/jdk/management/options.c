@@ -19,8 +19,8 @@ MAY_THROW static bool describe_option(Thread *thread, const Option *option, Opti
         .name = local_reference(thread, string_from_utf8(thread, option->name)),
         .type = VALUE_LONG,
         .origin = option->is_changed ? ORIGIN_MANAGEMENT
-                  : option->is_given                   ? ORIGIN_COMMAND_LINE
-                                                       : ORIGIN_DEFAULT,
+                  : option->is_given ? ORIGIN_COMMAND_LINE
+                                     : ORIGIN_DEFAULT,
         .is_writeable = option_is_manageable(option),
         .is_external = option_is_manageable(option),
     };
