@@ -27,9 +27,8 @@ static void describe_jdk(Text *text) {
 }
 
 static void describe_heap(Text *text) {
-    text_printf(text, " references=%d collector=%s barriers=%d%d", (int)reference_size,
-                options.use_serial_gc ? "serial" : "default", heap_barrier.before_store != NULL,
-                heap_barrier.after_weak_load != NULL);
+    text_printf(text, " references=%d collector=%s snapshot=%d", (int)reference_size,
+                options.use_serial_gc ? "serial" : "default", heap_barrier.keeps_snapshot);
 }
 
 // Every option of the compiler counts, but for those known to decide only when code is made, or what is said about it.

@@ -6,7 +6,7 @@
 
 Object *compare_and_exchange_reference(Object *holder, size_t offset, Object *expected, Object *value) {
     void *slot = (char *)holder + offset;
-    if (UNLIKELY(heap_barrier.before_store)) heap_barrier.before_store(expected);
+    keep_alive(expected);
     Object *found = expected;
     if (references_are_narrow()) {
         uint32_t narrow_found = reference_encode(expected);
@@ -19,14 +19,15 @@ Object *compare_and_exchange_reference(Object *holder, size_t offset, Object *ex
     return found;
 }
 
+void snapshot_log_elements(const Object *array, int32_t first, int32_t count) {
+    for (int32_t index = first; index < first + count; index++) snapshot_log(array_load_reference(array, index));
+}
+
 // The C library moves aligned words whole, so neither copy below tears a reference.
 
 void array_copy_references(const Object *source, int32_t source_index, Object *destination, int32_t destination_index,
                            int32_t count) {
-    if (UNLIKELY(heap_barrier.before_store))
-        for (int32_t index = 0; index < count; index++)
-            heap_barrier.before_store(array_load_reference(destination, destination_index + index));
-
+    if (UNLIKELY(heap_barrier.is_logging)) snapshot_log_elements(destination, destination_index, count);
     char *slots = (char *)destination + reference_element_offset(destination_index);
     size_t size = (size_t)count * reference_size;
     memmove(slots, (const char *)source + reference_element_offset(source_index), size);

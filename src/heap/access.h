@@ -42,7 +42,7 @@ static ALWAYS_INLINE Object *load_reference_as(bool narrow, const Object *holder
 
 static ALWAYS_INLINE void store_reference_as(bool narrow, Object *holder, size_t offset, Object *value) {
     void *slot = (char *)holder + offset;
-    if (UNLIKELY(heap_barrier.before_store)) heap_barrier.before_store(slot_load(narrow, slot));
+    if (UNLIKELY(heap_barrier.is_logging)) snapshot_log(slot_load(narrow, slot));
     __atomic_thread_fence(__ATOMIC_RELEASE);
     slot_store(narrow, slot, value);
     card_mark(slot);
@@ -97,7 +97,7 @@ Object *compare_and_exchange_reference(Object *holder, size_t offset, Object *ex
 // Weak loads: what is read from Reference.referent or from a weak root becomes strongly reachable by passing here.
 
 static inline Object *keep_alive(Object *referent) {
-    if (UNLIKELY(heap_barrier.after_weak_load)) heap_barrier.after_weak_load(referent);
+    if (UNLIKELY(heap_barrier.is_logging)) snapshot_log(referent);
     return referent;
 }
 
@@ -106,6 +106,9 @@ static inline Object *load_reference_weak(const Object *holder, size_t offset) {
 }
 
 // Bulk accesses.
+
+// The snapshot barrier, for elements that are about to be overwritten.
+void snapshot_log_elements(const Object *array, int32_t first, int32_t count);
 
 // The ranges may overlap.
 void array_copy_references(const Object *source, int32_t source_index, Object *destination, int32_t destination_index,

@@ -16,6 +16,13 @@
 //  - The mark may be left out when null is stored, and when no safepoint lies between the holder's allocation (by
 //    either path) and the store.
 //
+// A collector that marks a snapshot of the heap while the program runs must also hear of each reference that is
+// overwritten, and of each that is read from a weak place:
+//
+//     if (thread->snapshot.entry && reference) log it
+//
+// No safepoint lies between the access and this. It too may be left out for a holder that is new.
+//
 // An object of `size` bytes, a multiple of 8, is allocated by
 //
 //     object = thread->tlab_top
@@ -30,17 +37,18 @@
 enum { CARD_SHIFT = 9, CARD_SIZE = 1 << CARD_SHIFT, SUMMARY_SHIFT = 6 };
 enum { CARD_CLEAN = 0, CARD_DIRTY = 1 };
 
-// Fixed by heap_initialize.
 typedef struct {
     // Also in every Thread. With narrow references the whole table lies below 2 GB, so that this can be a displacement.
     uint8_t *card_table;
 
-    // What a concurrent collector adds; NULL under the others. Both are leaf functions.
-    void (*before_store)(Object *overwritten);
-    void (*after_weak_load)(Object *referent);
+    bool keeps_snapshot;  // Whether the collector needs the snapshot barrier at all. Fixed by heap_initialize.
+    bool is_logging;      // Whether it needs it now. Changes only while the world is stopped.
 } Barrier;
 
 extern Barrier heap_barrier;
+
+// A leaf function, which ignores null. Only while `is_logging`.
+void snapshot_log(Object *object);
 
 static ALWAYS_INLINE void card_mark(const void *slot) {
     uint8_t *table = heap_barrier.card_table;

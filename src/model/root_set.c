@@ -40,7 +40,15 @@ Object **root_new(RootSet *set, Object *object) {
     return &block->slots[index];
 }
 
+void (*root_overwritten)(Object *object);
+
+static void announce_overwriting(Object **slot) {
+    void (*listener)(Object * object) = LOAD_RELAXED(&root_overwritten);
+    if (UNLIKELY(listener) && *slot) listener(*slot);
+}
+
 void root_store(Object **slot, Object *object) {
+    announce_overwriting(slot);
     STORE_RELEASE(slot, object);
     RootBlock *block = block_of(slot);
     if (LOAD_RELAXED(&block->is_recent)) return;
@@ -49,6 +57,7 @@ void root_store(Object **slot, Object *object) {
 }
 
 void root_release(Object **slot) {
+    announce_overwriting(slot);
     RootBlock *block = block_of(slot);
     RootSet *set = block->set;
     MUTEX_SCOPE(&set->lock);

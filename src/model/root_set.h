@@ -19,6 +19,9 @@ typedef struct RootSet {
     RootBlock *recent;  // The blocks that may refer to young objects.
 } RootSet;
 
+// Unless NULL, hears of each object that root_store or root_release takes out of a slot. For a concurrent marker.
+extern void (*root_overwritten)(Object *object);
+
 Object **root_new(RootSet *set, Object *object);
 void root_store(Object **slot, Object *object);
 void root_release(Object **slot);

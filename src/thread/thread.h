@@ -49,6 +49,12 @@ typedef struct SlowPathCall {
     Value result;
 } SlowPathCall;
 
+// A thread's part of the snapshot barrier: see heap/barrier.h.
+typedef struct SnapshotLog {
+    const void *entry;  // What compiled code calls to log an object; NULL while nothing is to be logged.
+    Object **top, **end;
+} SnapshotLog;
+
 // A return address that lazy deoptimization has replaced.
 typedef struct PatchedReturn {
     Value *slot;
@@ -75,6 +81,7 @@ struct Thread {
     SlowPathCall slow_path;
     const void *const *runtime_functions;
     ArgumentRegisters argument_registers;  // Passed between the interpreter and compiled code.
+    SnapshotLog snapshot;
 
     char *stack_base;                       // The VM stack's highest address.
     size_t stack_size;                      // What -Xss allows.

@@ -257,6 +257,8 @@ bool is_unpublished(const Builder *builder, const Instruction *object);
 const Memory *common_memory(Builder *builder, const Memory *left, const Memory *right);
 
 Instruction *add_metadata_load(Builder *builder, Instruction *base, size_t offset, MemoryType type);
+// As keep_alive in heap/access.h. Returns the value, which may be of any type.
+Instruction *add_keep_alive(Builder *builder, Instruction *value);
 Instruction *add_class_of(Builder *builder, Instruction *object);
 Instruction *add_mirror_of(Builder *builder, Instruction *class);
 Instruction *add_mirrored_class(Builder *builder, Instruction *mirror);

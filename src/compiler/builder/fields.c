@@ -112,9 +112,13 @@ static Instruction *fold_field(Builder *builder, KnownObject *object, const Fiel
     return constant_from(builder, answer, field->type);
 }
 
+static bool is_referent(const Field *field) {
+    return is_field(field, library.reference, OFFSET_OF(reference, referent));
+}
+
 static Address field_address(Instruction *object, const Field *field) {
     // The collector clears a referent behind the code's back.
-    if (field_is_volatile(field) || is_field(field, library.reference, OFFSET_OF(reference, referent)))
+    if (field_is_volatile(field) || is_referent(field))
         return address_of(object, field->offset, memory_type_of(field->type), ALIAS_ANY);
     return address_in(object, field_holder(field), field->offset, field->type);
 }
@@ -162,7 +166,7 @@ Instruction *load_field(Builder *builder, Instruction *object, const Field *fiel
         set_declared_type(builder, value, field_holder(field), field_info(field)->descriptor_index,
                           field_descriptor(field));
     if (field_is_volatile(field)) add_fence(builder, FENCE_ACQUIRE);
-    return value;
+    return is_referent(field) ? add_keep_alive(builder, value) : value;
 }
 
 static void store_field(Builder *builder, Instruction *object, const Field *field, Instruction *value) {
@@ -181,7 +185,7 @@ static void store_field(Builder *builder, Instruction *object, const Field *fiel
     }
 }
 
-// The field may turn out to be volatile.
+// The field may turn out to be volatile, or a referent.
 static void access_unresolved_field(Builder *builder, Instruction *object, Instruction *value) {
     BasicType type = basic_type_of(*constant_member_descriptor(builder->scope->file, (int)current_index(builder)));
     Instruction *field = add_helper_call(builder, helper_resolve_field, IR_LONG);
@@ -195,7 +199,7 @@ static void access_unresolved_field(Builder *builder, Instruction *object, Instr
     if (value)
         add_store(builder, address, narrow(builder, value, type));
     else
-        push(builder, add_load(builder, address));
+        push(builder, add_keep_alive(builder, add_load(builder, address)));
     add_fence(builder, value ? FENCE_FULL : FENCE_ACQUIRE);
 }
 

@@ -4,6 +4,7 @@
 // paths share. A load takes the value of the latest access to its address, unless a later store may overlap it.
 #include "compiler/builder/builder.h"
 
+#include "heap/barrier.h"
 #include "thread/thread.h"
 
 typedef enum { EVENT_LOAD, EVENT_STORE, EVENT_ALLOCATION } Event;
@@ -95,6 +96,12 @@ void add_store(Builder *builder, Address address, Instruction *value) {
         remember(builder, EVENT_STORE, address, value);
     else
         builder->path.memory = NULL;
+}
+
+Instruction *add_keep_alive(Builder *builder, Instruction *value) {
+    if (heap_barrier.keeps_snapshot && value->type == IR_REFERENCE && !is_constant(value))
+        add(builder, IR_LOG_REFERENCE, IR_VOID, INPUTS(value));
+    return value;
 }
 
 Instruction *final_value(Builder *builder, Address address) {

@@ -81,15 +81,25 @@ static Address as_ordinary_field(const Builder *builder, Address address) {
     return address;
 }
 
+static bool may_be_referent(const Builder *builder, Address address) {
+    if (!address.index && (uint32_t)address.access.offset != OFFSET_OF(reference, referent)) return false;
+    const Class *class = address.base->type == IR_REFERENCE ? known_type(builder, address.base).class : NULL;
+    return !class || class == library.object || class_is_interface(class) || class->kind == KIND_REFERENCE;
+}
+
 static Instruction *build_access(Builder *builder, const Call *call, UnsafeAccess access) {
     Address address = unsafe_address(call->arguments[1], call->arguments[2], access.type);
     if (access.kind == ATOMIC) {
         Inputs operands = {call->arguments + 3, call->count - 3};
-        return append(builder, make_access(builder, access.operation, call->result_type, address, operands));
+        Instruction *result =
+            append(builder, make_access(builder, access.operation, call->result_type, address, operands));
+        add_keep_alive(builder, access.operation == IR_COMPARE_AND_SET ? operands.values[0] : result);
+        return result;
     }
     if (access.kind == GET || access.kind == PUT) address = as_ordinary_field(builder, address);
     if (access.kind == GET || access.kind == GET_ORDERED) {
         Instruction *value = add_load(builder, address);
+        if (may_be_referent(builder, address)) add_keep_alive(builder, value);
         if (access.kind == GET_ORDERED) add_fence(builder, FENCE_ACQUIRE);
         return access.type == TYPE_BOOLEAN ? add_truth(builder, test_of(value, IF_NOT_EQUAL, int_constant(builder, 0)))
                                            : value;

@@ -89,7 +89,7 @@ typedef enum {
     OPERATION(LOAD, "load", IS_ACCESS | IS_DROPPABLE)                                                                  \
     /* Stores c, truncated. MEMORY_REFERENCE brings the collector's barriers, unless NEEDS_NO_BARRIER is set. */       \
     OPERATION(STORE, "store", IS_ACCESS)                                                                               \
-    /* These are atomic and full fences, on MEMORY_INT, MEMORY_LONG or MEMORY_REFERENCE (with barriers). */            \
+    /* These are atomic and full fences, on MEMORY_INT, MEMORY_LONG or MEMORY_REFERENCE (with the card mark). */       \
     /* Stores d if the location holds c. The first gives 1 if it did, else 0; the second gives what was found. */      \
     OPERATION(COMPARE_AND_SET, "compare_and_set", IS_ACCESS | KILLS_MEMORY)                                            \
     OPERATION(COMPARE_AND_EXCHANGE, "compare_and_exchange", IS_ACCESS | KILLS_MEMORY)                                  \
@@ -100,6 +100,8 @@ typedef enum {
     OPERATION(FENCE, "fence", KILLS_MEMORY)                                                                            \
     /* Emits nothing, but a must be in some frame or register up to here. */                                           \
     OPERATION(KEEP_ALIVE, "keep_alive", 0)                                                                             \
+    /* The snapshot barrier for a, which was read from a weak place or replaced atomically just before. */             \
+    OPERATION(LOG_REFERENCE, "log_reference", 0)                                                                       \
     /* Tells the processor that this is a spin loop. */                                                                \
     OPERATION(SPIN_WAIT, "spin_wait", KILLS_MEMORY)                                                                    \
                                                                                                                        \

@@ -55,9 +55,9 @@ int32_t leaf_fill(Object *array, int32_t start, int32_t end, uint64_t bits) {
 }
 
 int32_t leaf_fill_references(Object *array, int32_t start, int32_t end, Object *value) {
-    if (UNLIKELY(!is_valid_span(array, start, end)) || heap_barrier.before_store ||
-        (value && !is_instance(value, class_of(array)->component_type)))
+    if (UNLIKELY(!is_valid_span(array, start, end)) || (value && !is_instance(value, class_of(array)->component_type)))
         return LEAF_DECLINED;
+    if (UNLIKELY(heap_barrier.is_logging)) snapshot_log_elements(array, start, end - start);
     char *first = (char *)array + reference_element_offset(start);
     size_t size = (size_t)(end - start) * reference_size;
     fill_words(first, size, references_are_narrow() ? repeated(reference_encode(value), 2) : (uintptr_t)value);

@@ -13,8 +13,7 @@ void remove_barriers(Compilation *compilation) {
         FOR_EACH_INSTRUCTION(block, instruction) {
             if (has_property(instruction, IS_SAFEPOINT)) youngest = is_allocation(instruction) ? instruction : NULL;
             if (instruction->operation != IR_STORE || instruction->access.type != MEMORY_REFERENCE) continue;
-            if (instruction->inputs[0] == youngest || is_constant(instruction->inputs[2]))
-                instruction->flags |= NEEDS_NO_BARRIER;
+            if (instruction->inputs[0] == youngest) instruction->flags |= NEEDS_NO_BARRIER;
         }
         youngest_after[block->id] = youngest;
     }

@@ -15,7 +15,7 @@ void simplify(Compilation *compilation);
 // Turns a branch that only chooses between cheap values, and is hard to predict, into selections.
 void convert_branches_to_selections(Compilation *compilation);
 
-// Marks the stores that need no barrier: of null, and into an object that was allocated since the last safepoint.
+// Marks the stores that need no barrier: those into an object that was allocated since the last safepoint.
 void remove_barriers(Compilation *compilation);
 
 enum { MAX_REMOVED_ARRAY_LENGTH = 64 };

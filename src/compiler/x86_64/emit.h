@@ -85,6 +85,7 @@ void emit_vector_loop(Generator *generator, Instruction *instruction);
 
 void emit_load(Generator *generator, Instruction *load);
 void emit_store(Generator *generator, Instruction *store);
+void emit_log_reference(Generator *generator, Instruction *instruction);
 void emit_compare_and_swap(Generator *generator, Instruction *instruction);
 void emit_exchange(Generator *generator, Instruction *instruction);
 

@@ -1,4 +1,4 @@
-// emit_memory.c: loads, stores and atomic updates, with the narrowing of references and the card mark.
+// emit_memory.c: loads, stores and atomic updates, with the narrowing of references and the barriers.
 #include "compiler/x86_64/emit.h"
 #include "heap/barrier.h"
 
@@ -34,8 +34,12 @@ void emit_load(Generator *generator, Instruction *load) {
     widen(generator, load, result);
 }
 
+static bool needs_barriers(const Instruction *access) {
+    return access->access.type == MEMORY_REFERENCE && !(access->flags & NEEDS_NO_BARRIER);
+}
+
 static bool needs_card_mark(const Instruction *access, const Instruction *value) {
-    return access->access.type == MEMORY_REFERENCE && !(access->flags & NEEDS_NO_BARRIER) && !is_constant(value);
+    return needs_barriers(access) && !is_constant(value);
 }
 
 // See heap/barrier.h. Comes last in its instruction, as it may ask for a register.
@@ -60,6 +64,36 @@ static void emit_card_mark(Generator *generator, Operand address, int card) {
     slow_path_end(generator, dirty);
 }
 
+// The snapshot barrier of heap/barrier.h, for the reference in `source`, which `access` would load. It takes no
+// register from the allocator. A null holder is left for the store itself to fault on.
+static void emit_snapshot_barrier(Generator *generator, const Instruction *access, Operand source) {
+    Assembler *code = &generator->assembler;
+    SlowPath log = slow_path_new(generator);
+    x86_alu_immediate(code, ALU_CMP, WIDTH_64, THREAD_FIELD(snapshot.entry), 0);
+    x86_jump(code, WHEN_NOT_EQUAL, log.entry);
+
+    slow_path_begin(generator, log);
+    if (source.may_fault) {
+        x86_alu_immediate(code, ALU_CMP, WIDTH_64, in_register(source.base), 0);
+        x86_jump(code, WHEN_EQUAL, log.done);
+        source.may_fault = false;
+    }
+    Label is_null = new_label(code);
+    x86_unary(code, X86_PUSH, WIDTH_32, in_register(RAX));
+    x86_op(code, X86_LOAD, access ? memory_width(MEMORY_REFERENCE) : WIDTH_64, RAX, source);
+    if (access) widen(generator, access, RAX);
+    x86_alu_immediate(code, ALU_CMP, WIDTH_64, in_register(RAX), 0);
+    x86_jump(code, WHEN_EQUAL, is_null);
+    x86_unary(code, X86_CALL, WIDTH_32, THREAD_FIELD(snapshot.entry));
+    bind_label(code, is_null);
+    x86_unary(code, X86_POP, WIDTH_32, in_register(RAX));
+    slow_path_end(generator, log);
+}
+
+void emit_log_reference(Generator *generator, Instruction *instruction) {
+    emit_snapshot_barrier(generator, NULL, in_register(use_register(generator, instruction->inputs[0])));
+}
+
 static void emit_update_in_place(Generator *generator, const Instruction *update, Width width, Operand address) {
     Assembler *code = &generator->assembler;
     Instruction *operand = update->inputs[1];
@@ -75,6 +109,7 @@ void emit_store(Generator *generator, Instruction *store) {
     Instruction *value = store->inputs[2];
     Width width = memory_width(store->access.type);
     Operand address = use_address(generator, store);
+    if (heap_barrier.keeps_snapshot && needs_barriers(store)) emit_snapshot_barrier(generator, store, address);
     if (is_folded(generator, value)) {
         emit_update_in_place(generator, value, width, address);
     } else if (is_constant(value) && (width < WIDTH_64 || fits_int32(value->bits))) {

@@ -93,6 +93,7 @@ static void emit_operation(Generator *generator, Instruction *instruction) {
     case IR_EXCHANGE:
     case IR_FETCH_AND_ADD: emit_exchange(generator, instruction); break;
     case IR_FENCE: emit_fence(code, instruction->index); break;
+    case IR_LOG_REFERENCE: emit_log_reference(generator, instruction); break;
     case IR_SPIN_WAIT: x86_pause(code); break;
 
     case IR_NEW_INSTANCE:

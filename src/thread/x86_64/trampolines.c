@@ -14,6 +14,8 @@ ASSERT_OFFSET(Thread, slow_path.result, THREAD_SLOW_PATH_RESULT);
 ASSERT_OFFSET(Thread, runtime_functions, THREAD_RUNTIME_FUNCTIONS);
 ASSERT_OFFSET(Thread, argument_registers.integers, THREAD_INTEGER_ARGUMENTS);
 ASSERT_OFFSET(Thread, argument_registers.floats, THREAD_FLOAT_ARGUMENTS);
+ASSERT_OFFSET(Thread, snapshot.top, THREAD_SNAPSHOT_TOP);
+ASSERT_OFFSET(Thread, snapshot.end, THREAD_SNAPSHOT_END);
 ASSERT_OFFSET(SavedRegisters, floats, SAVED_FLOATS);
 _Static_assert(sizeof(SavedRegisters) == SAVED_REGISTERS_SIZE, "SavedRegisters");
 
