@@ -58,7 +58,7 @@ bool check_field_texts(Parser *parser, int name_index, int descriptor_index) {
 
 // JVMS 2.9: initializers return nothing, and a class's takes nothing.
 static bool suits_name(const ClassFile *file, const char *name, const TextNotes *descriptor) {
-    if (*name != '<') return true;
+    if (*name != '<' || (strcmp(name, "<init>") != 0 && strcmp(name, "<clinit>") != 0)) return true;
     if (descriptor->result_type != TYPE_VOID) return false;
     return descriptor->parameter_slots == 0 || file->major_version < JAVA_7_VERSION || strcmp(name, "<clinit>") != 0;
 }

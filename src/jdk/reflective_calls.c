@@ -12,15 +12,9 @@ static void *throw_mismatch(Thread *thread) {
     return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "argument type mismatch");
 }
 
-static bool widens_to(BasicType from, BasicType to) {
-    static const uint8_t ranks[BASIC_TYPE_LIMIT] = {[TYPE_BYTE] = 1, [TYPE_SHORT] = 2, [TYPE_CHAR] = 2,  [TYPE_INT] = 3,
-                                                    [TYPE_LONG] = 4, [TYPE_FLOAT] = 5, [TYPE_DOUBLE] = 6};
-    return ranks[from] && ranks[from] < ranks[to] && to != TYPE_CHAR;
-}
-
 bool widen_primitive(Thread *thread, Value *value, BasicType from, BasicType to) {
     if (from == to) return true;
-    if (!widens_to(from, to)) return throw_mismatch(thread);
+    if (!basic_type_widens(from, to)) return throw_mismatch(thread);
     if (from == TYPE_FLOAT) {
         *value = (Value){.d = value->f};
         return true;

@@ -19,6 +19,24 @@ static const Field *record_box_class(BasicType type, const Class *class) {
     return field;
 }
 
+const char *box_class_name(BasicType primitive) { return box_names[primitive]; }
+
+BasicType boxed_type(const Class *class) {
+    for (BasicType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++) {
+        const Field *field = LOAD_ACQUIRE(&value_fields[type]);
+        if (!field && class->loader == boot_loader && !strcmp(class->name, box_names[type]))
+            field = record_box_class(type, class);
+        if (field && field_holder(field) == class) return type;
+    }
+    return TYPE_REFERENCE;
+}
+
+bool basic_type_widens(BasicType from, BasicType to) {
+    static const uint8_t ranks[BASIC_TYPE_LIMIT] = {[TYPE_BYTE] = 1, [TYPE_SHORT] = 2, [TYPE_CHAR] = 2,  [TYPE_INT] = 3,
+                                                    [TYPE_LONG] = 4, [TYPE_FLOAT] = 5, [TYPE_DOUBLE] = 6};
+    return from == to || (ranks[from] && ranks[from] < ranks[to] && to != TYPE_CHAR);
+}
+
 Object *new_box(Thread *thread, BasicType type, Value value) {
     const Field *field = LOAD_ACQUIRE(&value_fields[type]);
     if (!field) {
@@ -32,16 +50,9 @@ Object *new_box(Thread *thread, BasicType type, Value value) {
 }
 
 BasicType unbox(const Object *object, Value *value) {
-    const Class *class = class_of(object);
-    for (BasicType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++) {
-        const Field *field = LOAD_ACQUIRE(&value_fields[type]);
-        if (!field && class->loader == boot_loader && !strcmp(class->name, box_names[type]))
-            field = record_box_class(type, class);
-        if (!field || field_holder(field) != class) continue;
-        *value = load_primitive((const char *)object + field->offset, type);
-        return type;
-    }
-    return TYPE_REFERENCE;
+    BasicType type = boxed_type(class_of(object));
+    if (type != TYPE_REFERENCE) *value = load_primitive((const char *)object + value_fields[type]->offset, type);
+    return type;
 }
 
 Value load_primitive(const void *address, BasicType type) {

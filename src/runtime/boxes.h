@@ -3,6 +3,12 @@
 
 #include "model/class.h"
 
+const char *box_class_name(BasicType primitive);
+// The type that instances of the class box, or TYPE_REFERENCE.
+BasicType boxed_type(const Class *class);
+// Whether the primitive types are the same, or there is a widening conversion (JLS 5.1.2).
+bool basic_type_widens(BasicType from, BasicType to);
+
 // A new box. A TYPE_REFERENCE is not accepted.
 MAY_THROW Object *new_box(Thread *thread, BasicType type, Value value);
 

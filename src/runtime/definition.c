@@ -29,14 +29,16 @@ static bool is_accessor_loader(const Loader *loader) {
     return class && class->loader == boot_loader && !strcmp(class->name, "jdk/internal/reflect/DelegatingClassLoader");
 }
 
-static bool is_verified(const Loader *loader) {
+static bool is_verified(const ClassDefinition *definition) {
+    const Loader *loader = definition->loader->named;
+    if (definition->is_generated) return false;
     if (loader == boot_loader) return options.bytecode_verification_local;
     return (options.bytecode_verification_remote || options.bytecode_verification_local) && !is_accessor_loader(loader);
 }
 
 MAY_THROW static ClassFile *parse(Thread *thread, const ClassDefinition *definition) {
     ParseOptions how = {.expected_name = definition->is_hidden ? NULL : definition->name,
-                        .trusted = !is_verified(definition->loader),
+                        .trusted = !is_verified(definition),
                         .privileged = definition->loader->trusted || definition->honours_vm_annotations,
                         .enable_preview = options.enable_preview};
     ParseError error;
@@ -199,7 +201,7 @@ Class *define_class(Thread *thread, const ClassDefinition *definition) {
                    .nest_host = definition->nest_host,
                    .is_hidden = definition->is_hidden,
                    .is_unchecked = is_accessor_loader(loader),
-                   .needs_verification = is_verified(loader)};
+                   .needs_verification = is_verified(definition)};
     if (!load_supertypes(thread, &draft, definition->protection_domain)) return NULL;
     if (library.class && !make_room_in_metaspace(thread, 2 * (size_t)file->size)) return NULL;
     return create(thread, &draft, definition);

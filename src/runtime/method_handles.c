@@ -5,6 +5,7 @@
 #include "heap/access.h"
 #include "runtime/allocation.h"
 #include "runtime/boxes.h"
+#include "runtime/call_sites/call_sites.h"
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
 #include "runtime/linking.h"
@@ -77,11 +78,15 @@ MAY_THROW static Object *resolve_type_object(Thread *thread, Class *current, con
 
 // The library would report a bad reference as a reflective exception; resolving it first throws what an instruction
 // does.
-MAY_THROW static bool check_handle_member(Thread *thread, Class *current, Class *class, ReferenceKind kind,
-                                          int member) {
+bool resolve_handle_member(Thread *thread, Class *current, uint16_t index, Class **referenced, void **target) {
+    ReferenceKind kind = constant_method_handle_kind(current->file, index);
+    int member = constant_method_handle_member(current->file, index);
+    Class *class = resolve_class(thread, current, (uint16_t)constant_member_class_index(current->file, member));
+    *target = NULL;
+    if (!(*referenced = class)) return false;
     const char *name = constant_member_name(current->file, member);
     const char *descriptor = constant_member_descriptor(current->file, member);
-    if (is_field_kind(kind)) return link_field(thread, NULL, class, name, descriptor);
+    if (is_field_kind(kind)) return (*target = link_field(thread, NULL, class, name, descriptor));
 
     bool is_interface = constant_tag(current->file, member) == CONSTANT_INTERFACE_METHODREF;
     if (is_interface != class_is_interface(class)) {
@@ -92,15 +97,16 @@ MAY_THROW static bool check_handle_member(Thread *thread, Class *current, Class 
                          class->name, signature_external_name(class, name, descriptor).text, member, tags[is_interface],
                          tags[!is_interface]);
     }
-    return is_signature_polymorphic(class, name) || link_method_of_kind(thread, current, class, kind, name, descriptor);
+    return is_signature_polymorphic(class, name) ||
+           (*target = link_method_of_kind(thread, current, class, kind, name, descriptor));
 }
 
 Object *link_method_handle_constant(Thread *thread, Class *current, uint16_t index) {
     const ClassFile *file = current->file;
     ReferenceKind kind = constant_method_handle_kind(file, index);
     int member = constant_method_handle_member(file, index);
-    Class *class = resolve_class(thread, current, (uint16_t)constant_member_class_index(file, member));
-    if (!class || !check_handle_member(thread, current, class, kind, member)) return NULL;
+    Class *class;
+    if (!resolve_handle_member(thread, current, index, &class, &(void *){NULL})) return NULL;
 
     HANDLE_SCOPE(thread);
     Handle name, type;
@@ -188,26 +194,29 @@ MAY_THROW static bool try_bootstrap(Thread *thread, Class *current, uint16_t ind
                        result);
 }
 
-MAY_THROW static bool run_bootstrap(Thread *thread, Class *current, uint16_t index, Upcall *upcall, Handle appendix_box,
-                                    Value *result) {
-    if (try_bootstrap(thread, current, index, upcall, appendix_box, result)) return true;
-    if (is_instance(thread->pending_exception, library.error)) return false;
+static void *throw_bootstrap_failure(Thread *thread) {
+    if (is_instance(thread->pending_exception, library.error)) return NULL;
     return throw_wrapping_pending(thread, BOOTSTRAP_METHOD_ERROR, NULL);
 }
 
 bool link_call_site(Thread *thread, Class *current, uint16_t index, Invoker *invoker) {
+    if (!link_known_call_site(thread, current, index, invoker)) return throw_bootstrap_failure(thread);
+    if (invoker->method) return true;
+
     HANDLE_SCOPE(thread);
     Handle appendix_box;
     Value member_name;
-    return keep(thread, &appendix_box, new_array(thread, library.object_array, 1)) &&
-           run_bootstrap(thread, current, index, &call_site_upcall, appendix_box, &member_name) &&
-           unpack_invoker(thread, member_name.ref, appendix_box, invoker);
+    if (!keep(thread, &appendix_box, new_array(thread, library.object_array, 1)) ||
+        !try_bootstrap(thread, current, index, &call_site_upcall, appendix_box, &member_name))
+        return throw_bootstrap_failure(thread);
+    return unpack_invoker(thread, member_name.ref, appendix_box, invoker);
 }
 
 bool link_dynamic_constant(Thread *thread, Class *current, uint16_t index, Object **boxed_value) {
     HANDLE_SCOPE(thread);
     Value value;
-    if (!run_bootstrap(thread, current, index, &constant_upcall, handle_new(thread, NULL), &value)) return false;
+    if (!try_bootstrap(thread, current, index, &constant_upcall, handle_new(thread, NULL), &value))
+        return throw_bootstrap_failure(thread);
     *boxed_value = value.ref;
     return true;
 }

@@ -27,6 +27,9 @@ MAY_THROW bool link_polymorphic_call(Thread *thread, Class *current, Class *clas
 MAY_THROW bool link_call_site(Thread *thread, Class *current, uint16_t index, Invoker *invoker);
 MAY_THROW bool link_dynamic_constant(Thread *thread, Class *current, uint16_t index, Object **boxed_value);
 MAY_THROW Object *link_method_handle_constant(Thread *thread, Class *current, uint16_t index);
+// What a CONSTANT_MethodHandle refers to: the class that it names, and the Field or the Method, which is NULL if it is
+// signature polymorphic. Access to a field is not checked.
+MAY_THROW bool resolve_handle_member(Thread *thread, Class *current, uint16_t index, Class **referenced, void **target);
 
 // Any loadable entry, as a bootstrap method receives it.
 MAY_THROW bool load_boxed_constant(Thread *thread, Class *current, uint16_t index, Object **object);

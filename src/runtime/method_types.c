@@ -33,8 +33,7 @@ Object *load_parameter_types(Thread *thread, const Class *user, const char *meth
     return handle_get(types);
 }
 
-static void append_class_descriptor(Text *text, const Object *mirror) {
-    const Class *class = mirror_class(mirror);
+void append_class_descriptor(Text *text, const Class *class) {
     if (class_is_primitive(class)) {
         text_append_char(text, basic_type_letter(class_basic_type(class)));
     } else if (class_is_array(class)) {
@@ -48,14 +47,14 @@ static void append_class_descriptor(Text *text, const Object *mirror) {
 
 void append_type_descriptor(Text *text, const Object *type) {
     if (class_of(type) == library.class) {
-        append_class_descriptor(text, type);
+        append_class_descriptor(text, mirror_class(type));
     } else if (class_of(type) == library.method_type) {
         const Object *parameters = load_reference(type, OFFSET_OF(method_type, ptypes));
         text_append_char(text, '(');
         for (int32_t index = 0; index < array_length(parameters); index++)
-            append_class_descriptor(text, array_load_reference(parameters, index));
+            append_class_descriptor(text, mirror_class(array_load_reference(parameters, index)));
         text_append_char(text, ')');
-        append_class_descriptor(text, load_reference(type, OFFSET_OF(method_type, rtype)));
+        append_class_descriptor(text, mirror_class(load_reference(type, OFFSET_OF(method_type, rtype))));
     } else {
         CHECK(class_of(type) == library.string);
         AUTO_FREE char *descriptor = string_to_utf8(type);

@@ -12,5 +12,6 @@ MAY_THROW Class *resolve_type(Thread *thread, const Class *user, const char *des
 // A new Class[], without access checks.
 MAY_THROW Object *load_parameter_types(Thread *thread, const Class *user, const char *method_descriptor);
 
+void append_class_descriptor(Text *text, const Class *class);
 // Appends the descriptor of a Class or a MethodType, or the content of a String. Never reaches a safepoint.
 void append_type_descriptor(Text *text, const Object *type);

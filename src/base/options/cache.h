@@ -13,6 +13,6 @@
     OPTION(bool, make_boot_image, "MakeBootImage", false, "Add what this run learns to the boot image, which everyone may read") \
     OPTION(bool, cache_classes, "CacheClasses", true, "Restore parsed and verified classes") \
     OPTION(bool, cache_objects, "CacheObjects", true, "Restore the library's own objects, such as the module graph") \
-    OPTION(bool, cache_links, "CacheLinks", true, "Restore generated classes and the linkage of call sites") \
+    OPTION(bool, link_call_sites_directly, "LinkCallSitesDirectly", true, "Link lambdas, concatenations and the methods of records without their bootstrap methods") \
     OPTION(bool, cache_code, "CacheCode", true, "Restore compiled code and profiles")
 // clang-format on
