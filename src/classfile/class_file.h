@@ -166,6 +166,7 @@ typedef struct {
     bool trusted;               // The class will not be verified: skips the costly checks, and drops stack maps.
     bool privileged;            // Honours the annotations that speak to the VM.
     bool enable_preview;
+    bool for_agents;  // Keeps what only agents ask for: stack maps, and the generic types of local variables.
     // Called once, on success, for the result's memory. If it is NULL, the result is the caller's to free().
     void *(*allocate)(void *context, size_t size);
     void *context;
@@ -368,6 +369,7 @@ typedef enum {
     ATTRIBUTE_PERMITTED_SUBCLASSES,    // Indices of classes.
     ATTRIBUTE_RECORD,                  // RecordComponent[]
     ATTRIBUTE_BOOTSTRAP_METHODS,       // Read it with constant_bootstrap_method.
+    ATTRIBUTE_LOCAL_VARIABLE_TYPES,    // LocalVariable[], with signatures for descriptors.
 } AttributeKind;
 
 typedef struct {

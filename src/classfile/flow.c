@@ -196,6 +196,7 @@ Flow *flow_analyze(const ClassFile *file, const MethodInfo *method) {
 void flow_free(Flow *flow) {
     if (!flow) return;
     free(flow->states);
+    free(flow->kept_types);
     free(flow->reverse_postorder);
     free(flow->edges);
     free(flow->blocks);

@@ -44,6 +44,9 @@ typedef struct Flow {
     int stack_words;
     uint64_t *states;
     uint16_t *edges;
+
+    int kept_count;  // See flow_keep_locals.
+    uint8_t *kept_types;
 } Flow;
 
 Flow *flow_analyze(const ClassFile *file, const MethodInfo *method);  // Never NULL.
@@ -72,6 +75,10 @@ static inline bool slot_set_has(const uint64_t *set, int slot) { return set[slot
 // double makes both its locals live. These sets have slot_set_words(max_locals) words.
 const uint64_t *flow_live_in(const Flow *flow, int block_index);
 void flow_live_locals(const Flow *flow, int bci, uint64_t *live);
+
+// For debuggers: makes each local that they can name, which are the first kept_count, live wherever it has a value.
+void flow_keep_locals(Flow *flow);
+BasicType flow_kept_type(const Flow *flow, int block_index, int local);  // On entry; TYPE_NONE if it is not kept.
 
 // Finds the slots that hold references before the reachable instruction at bci, and returns the operand stack's depth
 // there. Local i is slot i, and the operand stack follows from slot max_locals, bottom first; so `references` has

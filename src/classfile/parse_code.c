@@ -123,8 +123,7 @@ static bool check_distinct(Parser *parser, uint64_t *keys, size_t count, CodeAtt
     return true;
 }
 
-// No variable may be listed twice. Nothing reads their generic `types`, so those are only checked: each must belong to
-// one of `variables`.
+// No variable may be listed twice. Each of the generic `types` must belong to one of `variables`.
 static bool check_local_variables(Parser *parser, const MethodInfo *method, const LocalVariable *variables,
                                   size_t count, const Table *types) {
     if (parser->options->trusted || parser->file->major_version < JAVA_5_VERSION) return true;
@@ -147,16 +146,24 @@ static bool check_local_variables(Parser *parser, const MethodInfo *method, cons
     return check_distinct(parser, typed_keys, types->entry_count, LOCAL_VARIABLE_TYPE_TABLE);
 }
 
-static bool parse_local_variables(Parser *parser, const MethodInfo *method, const Table *table, const Table *types) {
-    if (!table->entry_count) return true;
+// Returns the copy, or NULL.
+static LocalVariable *copy_variables(Parser *parser, const MethodInfo *method, const Table *table, AttributeKind kind) {
     size_t size = table->entry_count * sizeof(LocalVariable);
-    OpenAttribute attribute = attribute_open(&parser->writer, ATTRIBUTE_LOCAL_VARIABLES, size);
+    OpenAttribute attribute = attribute_open(&parser->writer, kind, size);
     LocalVariable *variables = writer_append(&parser->writer, size);
     attribute_close(&parser->writer, attribute);
     TableReader reader = table_reader(table);
     for (size_t position = 0; position < table->entry_count; position++)
-        if (!take_local_variable(parser, method, &reader, &variables[position])) return false;
-    return check_local_variables(parser, method, variables, table->entry_count, types);
+        if (!take_local_variable(parser, method, &reader, &variables[position])) return NULL;
+    return variables;
+}
+
+static bool parse_local_variables(Parser *parser, const MethodInfo *method, const Table *table, const Table *types) {
+    if (!table->entry_count) return true;
+    const LocalVariable *variables = copy_variables(parser, method, table, ATTRIBUTE_LOCAL_VARIABLES);
+    if (!variables || !check_local_variables(parser, method, variables, table->entry_count, types)) return false;
+    return !parser->options->for_agents || !types->entry_count ||
+           copy_variables(parser, method, types, ATTRIBUTE_LOCAL_VARIABLE_TYPES);
 }
 
 static bool parse_code_attributes(Parser *parser, const MethodInfo *method) {
@@ -181,7 +188,7 @@ static bool parse_code_attributes(Parser *parser, const MethodInfo *method) {
         !parse_local_variables(parser, method, &tables[LOCAL_VARIABLE_TABLE], &tables[LOCAL_VARIABLE_TYPE_TABLE]))
         return false;
     const RawAttribute *stack_map = &tables[STACK_MAP_TABLE].first;
-    if (stack_map->bytes && !parser->options->trusted)
+    if (stack_map->bytes && (!parser->options->trusted || parser->options->for_agents))
         write_attribute(&parser->writer, ATTRIBUTE_STACK_MAP_TABLE, stack_map->bytes, stack_map->length);
     return true;
 }

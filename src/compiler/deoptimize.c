@@ -9,6 +9,7 @@
 #include "runtime/allocation.h"
 #include "runtime/exceptions.h"
 #include "runtime/monitor.h"
+#include "thread/frame_edits.h"
 #include "thread/handle.h"
 
 enum { MAX_RESULT_SLOTS = 2 };
@@ -97,6 +98,13 @@ static void recover_virtual_objects(Deoptimization *deoptimization) {
         }
         find_cached_box(deoptimization, first_field);
     }
+}
+
+// A debugger has allocated them already, and may have changed them since.
+static void adopt_virtual_objects(Deoptimization *deoptimization, const FrameEdits *edits) {
+    for (uint32_t index = 0; index < edits->objects.count; index++)
+        handle_set(deoptimization->objects[index], *edits->objects.items[index]);
+    if (edits->objects.count > 0) deoptimization->fields.count = 0;
 }
 
 static void recover_scopes(Deoptimization *deoptimization) {
@@ -232,6 +240,7 @@ const void *deoptimize(Thread *thread, const PhysicalFrame *frame) {
                                      .fields.arena = &arena};
     const Site *site = &deoptimization.site;
     recover_virtual_objects(&deoptimization);
+    if (frame_edits_find(frame)) adopt_virtual_objects(&deoptimization, frame_edits_find(frame));
     recover_scopes(&deoptimization);
     if (!site->reexecutes && !has_pending_exception(thread)) recover_result(&deoptimization);
 
@@ -249,4 +258,18 @@ const void *deoptimize(Thread *thread, const PhysicalFrame *frame) {
 
     bool may_be_at_loop = count == 1 && site->reexecutes && innermost->stack_count == 0 && reason == TRAP_NONE;
     return may_be_at_loop ? tiering_better_loop_entry(frame->code, innermost->bci) : NULL;
+}
+
+bool allocate_frame_objects(Thread *self, const PhysicalFrame *frame) {
+    if (frame_edits_of(frame)->objects.count > 0) return true;
+    HANDLE_SCOPE(self);
+    ARENA_SCOPE(arena);
+    Deoptimization deoptimization = {
+        .thread = self, .frame = frame, .site = compiled_frame_site(frame), .arena = &arena, .fields.arena = &arena};
+    recover_virtual_objects(&deoptimization);
+    if (!allocate_virtual_objects(&deoptimization)) return false;
+    FrameEdits *edits = frame_edits_of(frame);
+    for (uint32_t index = 0; index < deoptimization.object_count; index++)
+        VECTOR_PUSH(&edits->objects, root_new(&frame_edit_roots, handle_get(deoptimization.objects[index])));
+    return true;
 }

@@ -62,6 +62,10 @@ bool retire_code(Code *code, CodeState state) {
     return true;
 }
 
+void visit_installed_code(void (*visit)(Code *code, void *context), void *context) {
+    VECTOR_FOR_EACH(&installed.all, code) visit(*code, context);
+}
+
 static void free_code_where(bool (*is_dead)(const Code *code)) {
     forget_dependencies_where(is_dead);
     uint32_t kept = 0;

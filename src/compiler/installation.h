@@ -24,5 +24,7 @@ Code *find_loop_code(const MethodRecord *record, int32_t bci);
 // Lets no more calls into the code. Returns false if it was retired already.
 bool retire_code(Code *code, CodeState state);
 
+void visit_installed_code(void (*visit)(Code *code, void *context), void *context);
+
 // Frees the code that refers to a dying loader. Every thread is stopped.
 void free_code_of_dead_loaders(void);

@@ -78,6 +78,25 @@ static void deoptimize_invalid_frames(Thread *thread) {
     stop_the_world(thread, invalidate_frames, &(CodeState){CODE_INVALID});
 }
 
+typedef struct {
+    bool (*is_affected)(const Code *code, void *context);
+    void *context;
+} CodeTest;
+
+static void invalidate_if_affected(Code *code, void *context) {
+    const CodeTest *test = context;
+    if (code->state == CODE_INVALID || !test->is_affected(code, test->context)) return;
+    log_retired_code(code, "an agent needs one of its methods");
+    retire_code(code, CODE_INVALID);
+    code->method->hotness = method_initial_hotness;
+}
+
+void invalidate_code_where(bool (*is_affected)(const Code *code, void *context), void *context) {
+    MUTEX_SCOPE(&compiler_lock);
+    visit_installed_code(invalidate_if_affected, &(CodeTest){is_affected, context});
+    invalidate_frames(&(CodeState){CODE_INVALID});
+}
+
 void invalidate_for_new_class(Thread *thread, Class *class) {
     if (LOAD_RELAXED(&dependents.count) == 0) return;
     bool has_invalidated = false;

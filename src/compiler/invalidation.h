@@ -12,6 +12,9 @@ void invalidate_for_new_class(Thread *thread, Class *class);
 // The target has been stored.
 void invalidate_for_call_site(Thread *thread, Object *call_site);
 
+// The world is stopped.
+void invalidate_code_where(bool (*is_affected)(const Code *code, void *context), void *context);
+
 // Has every compiled frame deoptimized, and leaves the code in use. May reach a safepoint.
 void deoptimize_all_frames(Thread *thread);
 

@@ -3,8 +3,10 @@
 #include "base/options.h"
 #include "compiler/code_log.h"
 #include "compiler/compile.h"
+#include "compiler/debugging.h"
 #include "compiler/hooks.h"
 #include "compiler/installation.h"
+#include "model/agents.h"
 #include "model/loader.h"
 #include "os/clock.h"
 #include "os/thread.h"
@@ -64,17 +66,19 @@ static bool is_superseded(Task task) {
 // Returns false if the same task should not be tried again.
 static bool compile_and_install(Thread *thread, Task task) {
     Method *method = task.record->method;
-    if (is_superseded(task)) return true;
+    if (is_superseded(task) || !is_compilable(method, task.osr_bci)) return true;
     if (!matches_compile_only(method) || !is_within_compile_limit()) return false;
 
     int64_t start = os_monotonic_nanoseconds();
     ARENA_SCOPE(arena);
     Compilation compilation = {
         .thread = thread, .method = method, .level = task.level, .osr_bci = task.osr_bci, .arena = &arena};
-    bool is_restored = compiler_hooks.restore && compiler_hooks.restore(&compilation);
+    bool uses_saved_code = !agent_needs.forbids_saved_code;
+    bool is_restored = uses_saved_code && compiler_hooks.restore && compiler_hooks.restore(&compilation);
     bool is_compiled = is_restored || compile(&compilation);
     Code *code = is_compiled ? install_code(thread, &compilation.image) : NULL;
-    if (code && !is_restored && compiler_hooks.save) compiler_hooks.save(&compilation);
+    if (code && !is_restored) note_compiled_methods(&compilation, code);
+    if (code && !is_restored && uses_saved_code && compiler_hooks.save) compiler_hooks.save(&compilation);
     int64_t nanoseconds = os_monotonic_nanoseconds() - start;
     __atomic_fetch_add(&total_nanoseconds, nanoseconds, __ATOMIC_RELAXED);
     log_compilation(&compilation, code, nanoseconds);
@@ -85,7 +89,9 @@ static bool compile_and_install(Thread *thread, Task task) {
 static void run_task(Thread *thread, Task task) {
     HANDLE_SCOPE(thread);
     handle_new(thread, class_mirror(task.record->method->holder));  // Keeps the method from being unloaded.
+    compilation_begin(thread);
     bool may_repeat = compile_and_install(thread, task);
+    compilation_end();
 
     MUTEX_SCOPE(&compiler_lock);
     uint8_t bit = task_bit(task.level, task.osr_bci);

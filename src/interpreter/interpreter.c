@@ -6,6 +6,7 @@
 #include "interpreter/calls.h"
 #include "interpreter/instructions.h"
 #include "runtime/exceptions.h"
+#include "thread/frame_edits.h"
 
 InterpreterHooks interpreter_hooks;
 
@@ -94,5 +95,7 @@ const void *deoptimize_top_frame(Thread *thread) {
     PhysicalFrame frame = physical_frame_top(thread);
     const void *entry = interpreter_hooks.deoptimize(thread, &frame);
     CHECK(!thread->compiled_top);
+    FrameEdits *edits = frame_edits_find(&frame);
+    if (UNLIKELY(edits)) frame_edits_apply(thread, edits);
     return entry;
 }

@@ -33,7 +33,7 @@ static bool call_jni_function(Thread *thread, Method *method, const void *functi
     thread_leave_running(thread, THREAD_IN_NATIVE);
     Value value =
         call_c_function(function, cursor.registers, stack, (size_t)(cursor.stack - stack), method->return_type);
-    thread_enter_running(thread);
+    thread_return_from_native(thread);
 
     // With an exception pending, the result may be anything.
     if (!has_pending_exception(thread)) *result = from_jni(method->return_type, value);

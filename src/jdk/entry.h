@@ -26,7 +26,7 @@ static inline Thread *thread_of(JNIEnv *env) { return (Thread *)env; }
 static inline JNIEnv *env_of(Thread *thread) { return (JNIEnv *)thread; }
 
 static inline Thread *running_scope_open(Thread *thread) {
-    thread_enter_running(thread);
+    thread_return_from_native(thread);
     return thread;
 }
 

@@ -5,11 +5,12 @@
 #include "runtime/access_control.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
+#include "runtime/verifier/verifier.h"
 
 // Metadata does not move, and the caller's reference keeps it alive, so only finding it needs the VM.
 static const Class *class_for(JNIEnv *env, jclass class) {
     ENTER_VM_LEAF(env);
-    return class_of_jclass(class);
+    return version_being_verified(class_of_jclass(class));
 }
 
 static const ClassFile *file_for(JNIEnv *env, jclass class) { return class_for(env, class)->file; }

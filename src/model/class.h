@@ -98,6 +98,7 @@ struct Class {
     uint32_t vtable_length;
     uint16_t modifiers;  // As the source had them, which is what Class.getModifiers answers.
 
+    bool is_obsolete;   // No class, but another version of one: see class_identity.
     bool is_published;  // Until then its name is reserved for it, but no search finds it.
     bool is_hidden;
     bool is_record;
@@ -107,7 +108,8 @@ struct Class {
     bool declares_default_methods;
     bool default_methods_are_initialized;  // Of an interface: it and its superinterfaces are, where they declare any.
 
-    Class *nest_host;  // NULL until determined.
+    LowAddress next_version;  // 0 unless it has been redefined.
+    Class *nest_host;         // NULL until determined.
     Thread *initializing_thread;
     Class *next_in_loader;
     struct ClassExtras *extras;  // Rarely needed state, which runtime/ makes on demand.
@@ -129,6 +131,22 @@ static inline bool class_is_array(const Class *class) {
 static inline bool class_is_initialized(const Class *class) { return LOAD_ACQUIRE(&class->state) == CLASS_INITIALIZED; }
 static inline bool class_is_linked(const Class *class) { return LOAD_ACQUIRE(&class->state) >= CLASS_LINKED; }
 static inline Object *class_mirror(const Class *class) { return *class->mirror; }
+
+// Redefinition leaves a copy of the Class behind, which has the old file, constant pool and methods, for the frames
+// that still run them. The versions form a ring: the class itself, then its copies from the newest to the oldest.
+static inline Class *class_next_version(const Class *class) { return low_pointer(class->next_version); }
+
+static inline Class *class_identity(const Class *version) {
+    while (UNLIKELY(version->is_obsolete)) version = class_next_version(version);
+    return (Class *)version;
+}
+
+// The version that has this file. Whoever holds an index into a constant pool across a safepoint asks for it
+// afterwards.
+static inline Class *class_version(const Class *class, const ClassFile *file) {
+    while (UNLIKELY(class->file != file)) class = class_next_version(class);
+    return (Class *)class;
+}
 
 // How a value of this type is held in a field or a slot.
 static inline BasicType class_basic_type(const Class *class) {

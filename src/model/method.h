@@ -53,6 +53,8 @@ struct Method {
     uint8_t linker;          // Linker
     bool is_vm_native : 1;
     bool is_overridden : 1;  // Some loaded class overrides it. Set under runtime/hierarchy.h's lock.
+    bool is_debugged : 1;    // It must be interpreted. This and the next change only while the world is stopped.
+    bool is_changed : 1;  // Its bytecode differs from the next version's if it is obsolete, else from an earlier one's.
 };
 
 // What each new Method starts with; vm/ sets them before any class is loaded.
@@ -65,6 +67,9 @@ static inline bool method_is_native(const Method *method) { return method->acces
 static inline bool method_is_abstract(const Method *method) { return method->access_flags & ACC_ABSTRACT; }
 static inline bool method_is_synchronized(const Method *method) { return method->access_flags & ACC_SYNCHRONIZED; }
 static inline uint16_t method_index(const Method *method) { return (uint16_t)(method - method->holder->methods); }
+
+// Whether an engine may do the method's work without running its bytecode.
+static inline bool method_may_be_bypassed(const Method *method) { return !method->is_debugged && !method->is_changed; }
 
 // What reflection shows: the VM makes some methods native that the library does not declare so.
 static inline uint16_t method_declared_flags(const Method *method) {

@@ -7,6 +7,7 @@
 #include "base/options.h"
 #include "heap/access.h"
 #include "heap/heap.h"
+#include "model/agents.h"
 #include "os/thread.h"
 #include "runtime/allocation.h"
 #include "runtime/calls.h"
@@ -157,8 +158,10 @@ bool java_thread_adopt(Thread *thread, const char *name, Handle group, bool is_d
     thread->is_daemon = is_daemon;
     if (!make_own_object(thread, name, group)) return false;
     if (call_method(thread, class_declared_method(library.thread_group, "add", "(Ljava/lang/Thread;)V"),
-                    ARGUMENTS(handle_value(group), reference_value(thread->java_thread)), NULL))
+                    ARGUMENTS(handle_value(group), reference_value(thread->java_thread)), NULL)) {
+        TELL_AGENTS(thread_started, thread);
         return true;
+    }
     disown(thread);
     return false;
 }
@@ -168,6 +171,7 @@ bool java_thread_adopt(Thread *thread, const char *name, Handle group, bool is_d
 typedef struct Launch {
     Thread *thread;
     Object **java_thread;  // In `roots`.
+    ThreadBody body;
 } Launch;
 
 static void finish_starting(Launch *launch) {
@@ -182,13 +186,15 @@ static void *run_launched_thread(void *argument) {
     thread_attach(thread);
     heap_attach_thread(thread);
     thread->java_thread = *launch->java_thread;
+    ThreadBody body = launch->body;
     finish_starting(launch);
 
     char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
     os_set_thread_name(name);
     free(name);
 
-    UNUSED bool returned = call_virtual(thread, "run", "()V", ARGUMENTS(reference_value(thread->java_thread)), NULL);
+    TELL_AGENTS(thread_started, thread);
+    body.run(thread, body.context);
     java_thread_exit(thread);
     java_thread_detach_bare(thread);
     return NULL;
@@ -206,7 +212,15 @@ static void *throw_cannot_start(Thread *thread) {
                      "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
+static void call_run_method(Thread *thread, UNUSED void *context) {
+    UNUSED bool returned = call_virtual(thread, "run", "()V", ARGUMENTS(reference_value(thread->java_thread)), NULL);
+}
+
 bool java_thread_start(Thread *thread, Handle java_thread) {
+    return java_thread_start_with(thread, java_thread, (ThreadBody){call_run_method, NULL});
+}
+
+bool java_thread_start_with(Thread *thread, Handle java_thread, ThreadBody body) {
     Object *object = handle_get(java_thread);
     if (thread_for(object)) return throw_without_message(thread, ILLEGAL_THREAD_STATE_EXCEPTION);
 
@@ -216,7 +230,7 @@ bool java_thread_start(Thread *thread, Handle java_thread) {
     started->is_daemon = PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon));
 
     Launch *launch = checked_malloc(sizeof *launch);
-    *launch = (Launch){started, root_new(&roots, object)};
+    *launch = (Launch){started, root_new(&roots, object), body};
     store_status(object, STATUS_RUNNABLE);
     __atomic_add_fetch(&starting_count, 1, __ATOMIC_SEQ_CST);
     begin_life(thread, java_thread, started);
@@ -246,6 +260,7 @@ void java_thread_exit(Thread *thread) {
     Method *exit = class_declared_method(library.thread, "exit", "()V");
     if (!call_method(thread, exit, ARGUMENTS(reference_value(thread->java_thread)), NULL))
         take_pending_exception(thread);
+    TELL_AGENTS(thread_ending, thread);
     monitor_release_jni_locks(thread);
 
     // Thread.join tests isAlive and waits under this lock.

@@ -56,6 +56,13 @@ Handle system_thread_group(void);
 // Thread.start0.
 MAY_THROW bool java_thread_start(Thread *thread, Handle java_thread);
 
+// The same, but the thread runs C code instead of its `run` method.
+typedef struct ThreadBody {
+    void (*run)(Thread *thread, void *context);
+    void *context;
+} ThreadBody;
+MAY_THROW bool java_thread_start_with(Thread *thread, Handle java_thread, ThreadBody body);
+
 // Waits until the threads that have been started are on the list.
 void java_thread_await_starts(Thread *thread);
 

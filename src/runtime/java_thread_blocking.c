@@ -130,6 +130,7 @@ void java_thread_park(Thread *thread, bool is_absolute, int64_t time) {
     if (COMPARE_AND_SET(&thread->park_permit, &expected, PARKED)) {
         java_thread_set_status(thread, timeout == NO_TIMEOUT ? STATUS_PARKED : STATUS_PARKED_TIMED);
         block_on(thread, &thread->park_permit, PARKED, timeout);
+        thread_obey_suspension(thread);
         java_thread_set_status(thread, STATUS_RUNNABLE);
     }
     __atomic_exchange_n(&thread->park_permit, NO_PERMIT, __ATOMIC_SEQ_CST);

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "heap/access.h"
+#include "model/agents.h"
 #include "runtime/boxes.h"
 #include "runtime/calls.h"
 #include "runtime/class_extras.h"
@@ -31,7 +32,7 @@ bool link_class(Thread *thread, Class *class) {
     if (class->needs_verification && !verify_class(thread, class)) return false;
     if (class->loader != boot_loader && !constrain_overrides(thread, class)) return false;
     uint8_t loaded = CLASS_LOADED;
-    COMPARE_AND_SET(&class->state, &loaded, CLASS_LINKED);
+    if (COMPARE_AND_SET(&class->state, &loaded, CLASS_LINKED)) TELL_AGENTS(class_linked, thread, class);
     return true;
 }
 

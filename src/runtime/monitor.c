@@ -1,5 +1,6 @@
 #include "runtime/monitor.h"
 
+#include "model/agents.h"
 #include "os/clock.h"
 #include "os/machine.h"
 #include "runtime/exceptions.h"
@@ -83,25 +84,6 @@ static bool spin_for_lock(const Thread *thread, Monitor *monitor, uint32_t held_
     return spin_record(&monitor->lock_spins, false);
 }
 
-// While a woken thread spins, the lock does not say that it is contended, so releases wake no others. That thread
-// answers for them: it marks the lock contended when it takes it, or sleeps again.
-static void acquire(Thread *thread, Monitor *monitor) {
-    if (spin_for_lock(thread, monitor, MUTEX_HELD)) return;
-
-    pin(monitor);
-    thread->blocked_on = monitor->object;
-    java_thread_set_status(thread, STATUS_BLOCKED);
-    thread_leave_running(thread, THREAD_BLOCKED);
-    while (__atomic_exchange_n(&monitor->lock.state, MUTEX_CONTENDED, __ATOMIC_ACQUIRE) != MUTEX_FREE) {
-        os_futex_wait(&monitor->lock.state, MUTEX_CONTENDED, -1);
-        if (spin_for_lock(thread, monitor, MUTEX_CONTENDED)) break;
-    }
-    thread_enter_running(thread);
-    java_thread_set_status(thread, STATUS_RUNNABLE);
-    thread->blocked_on = NULL;
-    unpin(monitor);
-}
-
 static void release(Monitor *monitor) {
     Thread *successor = monitor->notified.first ? queue_remove(monitor->notified.first)->thread : NULL;
     mutex_unlock(&monitor->lock);
@@ -109,6 +91,35 @@ static void release(Monitor *monitor) {
     // It may have woken by itself, and even ended; but its Thread lasts until this one's next safepoint.
     __atomic_add_fetch(&successor->wait_signal, 1, __ATOMIC_SEQ_CST);
     os_futex_wake_one(&successor->wait_signal);
+}
+
+// While a woken thread spins, the lock does not say that it is contended, so releases wake no others. That thread
+// answers for them: it marks the lock contended when it takes it, or sleeps again.
+static void sleep_for_lock(Thread *thread, Monitor *monitor) {
+    thread_leave_running(thread, THREAD_BLOCKED);
+    while (__atomic_exchange_n(&monitor->lock.state, MUTEX_CONTENDED, __ATOMIC_ACQUIRE) != MUTEX_FREE) {
+        os_futex_wait(&monitor->lock.state, MUTEX_CONTENDED, -1);
+        if (spin_for_lock(thread, monitor, MUTEX_CONTENDED)) break;
+    }
+    thread_enter_running(thread);
+}
+
+static void acquire(Thread *thread, Monitor *monitor) {
+    if (spin_for_lock(thread, monitor, MUTEX_HELD)) return;
+
+    pin(monitor);
+    thread->blocked_on = monitor->object;
+    java_thread_set_status(thread, STATUS_BLOCKED);
+    sleep_for_lock(thread, monitor);
+    while (UNLIKELY(thread_is_suspended(thread)) &&
+           !thread->critical_depth) {  // It must not keep others out meanwhile.
+        release(monitor);
+        safepoint_await_resumption(thread);
+        sleep_for_lock(thread, monitor);
+    }
+    java_thread_set_status(thread, STATUS_RUNNABLE);
+    thread->blocked_on = NULL;
+    unpin(monitor);
 }
 
 // Entering and exiting.
@@ -138,10 +149,29 @@ static bool spin_for_mark(Thread *thread, Object *object) {
     return false;
 }
 
+static COLD void enter_telling_agents(Thread *thread, Object *object) {
+    Monitor *monitor = monitor_inflate(object);
+    bool is_contended = !mutex_try_lock(&monitor->lock) && !owns(thread, monitor);
+    if (is_contended) {
+        pin(monitor);
+        thread->blocked_on = object;
+        TELL_AGENTS(monitor, thread, MONITOR_CONTENDED, object, 0);
+        thread->blocked_on = NULL;
+        acquire(thread, monitor);
+        unpin(monitor);
+    }
+    lock_stack_push(&thread->locks, monitor->object);
+    if (is_contended) TELL_AGENTS(monitor, thread, MONITOR_ENTERED, monitor->object, 0);
+}
+
 void monitor_enter_slow(Thread *thread, Object *object) {
     if (lock_stack_is_full(&thread->locks)) lock_stack_grow(&thread->locks);
     if (!is_locked_just_below(thread->locks.top, object)) {
         if (spin_for_mark(thread, object)) return;
+        if (UNLIKELY(agent_hooks.monitor)) {
+            enter_telling_agents(thread, object);
+            return;
+        }
         object = enter_inflated(thread, object)->object;
     }
     lock_stack_push(&thread->locks, object);
@@ -255,13 +285,14 @@ bool monitor_wait(Thread *thread, Object *object, int64_t milliseconds) {
     if (!throw_if_interrupted(thread)) return false;
 
     Monitor *monitor = monitor_inflate(object);
+    TELL_AGENTS(monitor, thread, MONITOR_WAIT, object, milliseconds);
     Waiter waiter = {.thread = thread};
     uint32_t jni_count = monitor->jni_count;
     monitor->jni_count = 0;
     STORE_RELAXED(&monitor->jni_owner, NULL);
     queue_append(&monitor->waiting, &waiter);
     pin(monitor);
-    thread->waiting_on = object;
+    thread->waiting_on = monitor->object;
     java_thread_set_status(thread, milliseconds ? STATUS_WAITING_TIMED : STATUS_WAITING);
     release(monitor);
 
@@ -274,6 +305,8 @@ bool monitor_wait(Thread *thread, Object *object, int64_t milliseconds) {
     if (waiter.queue) queue_remove(&waiter);
     monitor->jni_count = jni_count;
     STORE_RELAXED(&monitor->jni_owner, jni_count ? thread : NULL);
+    TELL_AGENTS(monitor, thread, MONITOR_WAITED, monitor->object,
+                waiter.state != WAITER_NOTIFIED && !java_thread_is_interrupted(thread));
 
     // A notified thread keeps any interrupt for later, or the notification would be lost (JLS 17.2.4).
     return waiter.state == WAITER_NOTIFIED || throw_if_interrupted(thread);

@@ -68,9 +68,12 @@ Class *resolve_class(Thread *thread, Class *current, uint16_t index) {
     Class *class = resolved_entry(current, index);
     if (class) return class;
     if (earlier_failure(current, index)) return repeat_failure(thread, current, index);
-    class = load_class(thread, current->loader, constant_class_name(current->file, index));
-    if (!class || !check_package_access(thread, current, class) || !check_class_access(thread, current, class))
-        return record_failure(thread, current, index);
+    const ClassFile *file = current->file;
+    class = load_class(thread, current->loader, constant_class_name(file, index));
+    bool is_usable =
+        class && check_package_access(thread, current, class) && check_class_access(thread, current, class);
+    current = class_version(current, file);
+    if (!is_usable) return record_failure(thread, current, index);
     class = record_success(current, index, class);
     return class ? class : repeat_failure(thread, current, index);
 }
@@ -105,14 +108,14 @@ enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
 
 static bool is_illegal_update(const Method *user, const Field *field, uint8_t opcode) {
     if (!field_is_final(field) || opcode == OP_GETFIELD || opcode == OP_GETSTATIC) return false;
-    return field_holder(field) != user->holder ||
+    return field_holder(field) != class_identity(user->holder) ||
            (user->holder->file->major_version >= FIRST_VERSION_WITH_STRICT_FINALS &&
             strcmp(method_name(user), field_is_static(field) ? "<clinit>" : "<init>") != 0);
 }
 
 static void *throw_illegal_update(Thread *thread, const Method *user, const Field *field) {
     const char *kind = field_is_static(field) ? "static" : "non-static";
-    if (field_holder(field) != user->holder)
+    if (field_holder(field) != class_identity(user->holder))
         return throw_new(thread, ILLEGAL_ACCESS_ERROR,
                          "Update to %s final field %s.%s attempted from a different class (%s) than the field's "
                          "declaring class",
@@ -130,9 +133,12 @@ Field *resolve_field(Thread *thread, Method *user, uint16_t index, uint8_t opcod
     Field *field = resolved_entry(current, index);
     if (!field) {
         MemberReference reference = member_reference(current, index);
+        const ClassFile *file = current->file;
         Class *class = resolve_class(thread, current, reference.class_index);
-        if (!class || !(field = link_field(thread, current, class, reference.name, reference.descriptor))) return NULL;
-        record(current, index, field);
+        if (!class ||
+            !(field = link_field(thread, class_identity(current), class, reference.name, reference.descriptor)))
+            return NULL;
+        record(class_version(current, file), index, field);
     }
     if (has_wrong_staticness(field, opcode))
         return throw_new(thread, INCOMPATIBLE_CLASS_CHANGE_ERROR, "Expected %sstatic field %s.%s",
@@ -191,13 +197,15 @@ MAY_THROW static void *resolve_polymorphic(Thread *thread, Class *current, Class
 
 MAY_THROW static void *resolve_method_entry(Thread *thread, Class *current, uint16_t index) {
     MemberReference reference = member_reference(current, index);
+    const ClassFile *file = current->file;
     Class *class = resolve_class(thread, current, reference.class_index);
     if (!class) return NULL;
+    current = class_identity(current);
     void *entry =
         !reference.is_interface && is_signature_polymorphic(class, reference.name)
             ? resolve_polymorphic(thread, current, class, reference)
             : link_method(thread, current, class, reference.name, reference.descriptor, reference.is_interface);
-    return entry ? record(current, index, entry) : NULL;
+    return entry ? record(class_version(current, file), index, entry) : NULL;
 }
 
 static bool suits_opcode(void *entry, uint8_t opcode) {
@@ -210,7 +218,9 @@ static Class *referenced_class(const Class *current, uint16_t index) {
 
 bool resolve_call(Thread *thread, Class *current, uint16_t index, uint8_t opcode, LinkedCall *call) {
     void *entry = resolved_entry(current, index);
+    const ClassFile *file = current->file;
     if (!entry && !(entry = resolve_method_entry(thread, current, index))) return false;
+    current = class_version(current, file);
     *call = call_of_entry(entry);
     if (!suits_opcode(entry, opcode)) {
         MemberReference reference = member_reference(current, index);
@@ -222,7 +232,8 @@ bool resolve_call(Thread *thread, Class *current, uint16_t index, uint8_t opcode
             signature_external_name(referenced_class(current, index), reference.name, reference.descriptor).text);
     }
     return opcode != OP_INVOKESPECIAL ||
-           (call->method = select_special(thread, current, referenced_class(current, index), call->method));
+           (call->method =
+                select_special(thread, class_identity(current), referenced_class(current, index), call->method));
 }
 
 static Method *peek_method_entry(Class *current, uint16_t index) {
@@ -253,7 +264,10 @@ bool resolve_dynamic_call(Thread *thread, Method *user, uint32_t bci, uint16_t i
     LinkedCall *site = class_extra(current, EXTRA_DYNAMIC_CALL, site_key(user, bci));
     if (!site) {
         Invoker invoker;
-        if (link_call_site(thread, current, index, &invoker)) {
+        const ClassFile *file = current->file;
+        bool is_linked = link_call_site(thread, current, index, &invoker);
+        current = class_version(current, file);
+        if (is_linked) {
             site = class_extra_add(current, EXTRA_DYNAMIC_CALL, site_key(user, bci), keep_invoker(current, invoker));
         } else {
             if (!failed_to_link(thread)) return false;
@@ -296,7 +310,10 @@ Object **resolve_constant(Thread *thread, Class *current, uint16_t index) {
     if (root) return root;
     if (earlier_failure(current, index)) return repeat_failure(thread, current, index);
     Object *object;
-    if (!make_constant(thread, current, index, &object)) return record_failure(thread, current, index);
+    const ClassFile *file = current->file;
+    bool is_made = make_constant(thread, current, index, &object);
+    current = class_version(current, file);
+    if (!is_made) return record_failure(thread, current, index);
     root = root_new(&current->loader->roots, object);
     Object **recorded = record_success(current, index, root);
     if (recorded != root) root_release(root);

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "heap/heap.h"
+#include "model/agents.h"
 #include "runtime/class_extras.h"
 #include "runtime/dictionary.h"
 #include "runtime/exceptions.h"
@@ -40,6 +41,7 @@ bool make_room_in_metaspace(Thread *thread, size_t size) {
 
 void unload_dead_loaders(void) {
     if (runtime_hooks.loaders_dying) runtime_hooks.loaders_dying();
+    TELL_AGENTS(loaders_dying);
     hierarchy_forget_dead();
     constraints_forget_dead();
     modules_forget_dead();
@@ -49,6 +51,8 @@ void unload_dead_loaders(void) {
             if (!class->file) continue;
             LOG(LOG_CLASS_UNLOAD, "unloading class %s %p", external_name(class).text, (void *)class);
             class_extras_free(class);
+            for (Class *old = class_next_version(class); old && old != class; old = class_next_version(old))
+                class_extras_free(old);
             unloaded_count++;
         }
     }

@@ -28,13 +28,18 @@ void safepoint_block(Thread *thread) {
     } while (__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST) & REQUEST_STOP);
 }
 
-bool safepoint_poll_java(Thread *thread) {
+// A thread in a critical region goes on, since every collection would wait for it.
+void safepoint_await_resumption(Thread *thread) {
     safepoint_poll(thread);
-    while (UNLIKELY(LOAD_RELAXED(&thread->requests) & REQUEST_SUSPEND)) {
+    while (UNLIKELY(thread_is_suspended(thread)) && !thread->critical_depth) {
         thread_leave_running(thread, THREAD_BLOCKED);
         wait_for_release(thread, REQUEST_SUSPEND);
         thread_enter_running(thread);
     }
+}
+
+bool safepoint_poll_java(Thread *thread) {
+    safepoint_await_resumption(thread);
     if (UNLIKELY(LOAD_RELAXED(&thread->requests) & REQUEST_DEFERRED_THROW)) {
         thread_remove_request(thread, REQUEST_DEFERRED_THROW);
         return thread->deferred_throw(thread);

@@ -33,6 +33,25 @@ static inline void thread_enter_running(Thread *thread) {
     if (UNLIKELY(__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST) & REQUEST_STOP)) safepoint_block(thread);
 }
 
+// Waits while the thread is suspended. It is RUNNING, and holds none of the VM's locks.
+void safepoint_await_resumption(Thread *thread);
+
+static inline bool thread_is_suspended(const Thread *thread) {
+    return LOAD_RELAXED(&thread->requests) & REQUEST_SUSPEND;
+}
+
+static inline void thread_obey_suspension(Thread *thread) {
+    if (UNLIKELY(thread_is_suspended(thread))) safepoint_await_resumption(thread);
+}
+
+// Back to RUNNING from native code, which a suspended thread does not leave.
+static inline void thread_return_from_native(Thread *thread) {
+    ASSERT(thread->state != THREAD_RUNNING);
+    __atomic_exchange_n(&thread->state, THREAD_RUNNING, __ATOMIC_SEQ_CST);
+    if (UNLIKELY(__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST) & (REQUEST_STOP | REQUEST_SUSPEND)))
+        safepoint_await_resumption(thread);
+}
+
 // Stops if asked to. For long loops in C.
 static inline void safepoint_poll(Thread *thread) {
     if (UNLIKELY(thread_must_stop(thread))) safepoint_block(thread);
@@ -47,8 +66,8 @@ void thread_post_async_exception(Thread *target, Object *exception);
 // The same for the calling thread, where it cannot make an exception: the poll calls `throw`. Safe in a signal handler.
 void thread_defer_throw(Thread *thread, bool (*throw)(Thread *thread));
 
-// A suspended thread waits at its next poll in Java code, where it holds none of the VM's locks. The target is on the
-// list, and may be the caller, which then waits at its own next poll.
+// A suspended thread waits where it next holds none of the VM's locks: in Java code, or as it leaves native code or
+// stops blocking. The target is on the list, and may be the caller.
 void thread_suspend(Thread *self, Thread *target);
 void thread_resume(Thread *target);
 

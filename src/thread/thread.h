@@ -25,6 +25,7 @@ enum {
     REQUEST_ASYNC_EXCEPTION = 2,
     REQUEST_SUSPEND = 4,
     REQUEST_DEFERRED_THROW = 8,
+    REQUEST_OBSERVE = 16,  // For as long as it is there, the thread is interpreted: see interpreter/observer.h.
 };
 
 // What stack_limit holds while there is a request: above every stack pointer, and odd, unlike any real limit.
@@ -118,6 +119,11 @@ struct Thread {
         uint64_t count;
         int64_t nanoseconds, since;  // `since` is 0 unless a wait is being timed.
     } blocking, waiting;             // For a monitor's lock; in sleep, park and Object.wait.
+
+    // For debuggers, and NULL without one.
+    struct FrameEdits *frame_edits;
+    struct Observation *observation;
+    struct AgentThread *agent_thread;
 
     Thread *next;  // In the list.
     int32_t os_id;

@@ -29,7 +29,9 @@ void call_without_inlining(Builder *builder, Call *call, Method *method) {
 }
 
 static void call_directly(Builder *builder, Call *call, Method *method) {
-    if (!is_reachable(builder) || try_intrinsic(builder, call, method) || try_inlining(builder, call, method)) return;
+    if (!is_reachable(builder) || (method_may_be_bypassed(method) && try_intrinsic(builder, call, method)) ||
+        try_inlining(builder, call, method))
+        return;
     call_without_inlining(builder, call, method);
 }
 

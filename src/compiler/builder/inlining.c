@@ -95,6 +95,7 @@ static const char *objection_by_cost(const Builder *builder, const Call *call, c
 
 static const char *objection(Builder *builder, const Call *call, Method *method) {
     if (method_is_native(method) || method_is_abstract(method)) return "it has no bytecode";
+    if (method->is_debugged) return "it is being debugged";
     if (frame_slots(method) > MAX_FRAME_SLOTS / MAX_FORCED_DEPTH) return "its frame is large";
     if (!options.inline_methods || (method->info->flags & ANNOTATED_DONT_INLINE)) return "forbidden";
     if (builder->compilation->is_frugal) return "the caller is too large";

@@ -1,6 +1,7 @@
 // instructions.c: sends each bytecode instruction to the code that builds it, and builds the simplest itself.
 #include "compiler/builder/builder.h"
 
+#include "model/agents.h"
 #include "runtime/exceptions.h"
 #include "runtime/linking.h"
 
@@ -55,7 +56,15 @@ static void build_local_access(Builder *builder, Opcode opcode) {
         push(builder, *local);
     else if (is_wide((*local = pop(builder))->type))
         local[1] = NULL;
+    if (local != scope->locals && local[-1] && is_wide(local[-1]->type)) local[-1] = NULL;  // Half of it is gone.
     if (scope->outline->is_last_use[scope->bci]) *local = NULL;
+}
+
+static void build_throw(Builder *builder, Instruction *exception) {
+    if (agent_needs.sees_throws)
+        add_throw(builder, throw_object, INPUTS(exception));
+    else
+        dispatch_exception(builder, exception);
 }
 
 static void build_shuffle(Builder *builder, Opcode opcode) {
@@ -136,7 +145,7 @@ void build_instruction(Builder *builder) {
     case OP_NEW ... OP_ANEWARRAY:
     case OP_MULTIANEWARRAY: build_allocation(builder, opcode); break;
     case OP_ARRAYLENGTH: push(builder, add_array_length(builder, pop_non_null(builder))); break;
-    case OP_ATHROW: dispatch_exception(builder, pop_non_null(builder)); break;
+    case OP_ATHROW: build_throw(builder, pop_non_null(builder)); break;
     case OP_CHECKCAST: build_checkcast(builder); break;
     case OP_INSTANCEOF: build_instanceof(builder); break;
     case OP_MONITORENTER: add_monitor_enter(builder, pop_non_null(builder)); break;

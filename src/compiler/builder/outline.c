@@ -1,6 +1,7 @@
 #include "compiler/builder/outline.h"
 
 #include "classfile/bytecode.h"
+#include "model/agents.h"
 
 enum { MAX_LOCK_DEPTH = 32 };
 
@@ -160,6 +161,7 @@ static void find_loops(Arena *arena, Outline *outline) {
 
 Outline *outline_method(Arena *arena, Method *method, int entry_bci) {
     Flow *flow = flow_analyze(method->holder->file, method->info);
+    if (agent_needs.keeps_locals) flow_keep_locals(flow);
     Outline *outline = ARENA_NEW(arena, Outline);
     *outline = (Outline){
         .method = method,
@@ -205,13 +207,15 @@ void outline_find_last_uses(Arena *arena, Outline *outline, int block) {
     while (count-- > 0) {
         int bci = uses[count], local = bytecode_local(code, bci);
         Opcode opcode = bytecode_opcode(code, bci);
-        outline->is_last_use[bci] = !slot_set_has(live, local) && !slot_set_has(live_in_handlers, local);
+        outline->is_last_use[bci] =
+            local >= flow->kept_count && !slot_set_has(live, local) && !slot_set_has(live_in_handlers, local);
         set_slots(live, local, basic_type_slots(opcode_table[opcode].type), opcode_has(opcode, OPCODE_LOADS));
     }
 }
 
 BasicType outline_local_type(Arena *arena, const Outline *outline, int block, int local) {
     const Flow *flow = outline->flow;
+    if (flow_kept_type(flow, block, local)) return flow_kept_type(flow, block, local);
     const uint8_t *code = code_of(flow);
     int *stack = ARENA_ARRAY(arena, int, flow->block_count), depth = 0;
     bool *is_seen = ARENA_ARRAY(arena, bool, flow->block_count);

@@ -168,7 +168,7 @@ static void pass_jni_arguments(Stub *stub) {
 
 // What is left to do once the thread has stored that it is RUNNING again, if anything may be.
 static bool finish_jni_call(Thread *thread, const struct LocalFrame *local_frame, Value *result) {
-    safepoint_poll(thread);
+    safepoint_await_resumption(thread);
     if (frame_method(thread->top_frame)->return_type == TYPE_REFERENCE && !has_pending_exception(thread) &&
         result->bits)
         result->ref = keep_alive(*(Object **)result->bits);
@@ -195,7 +195,7 @@ static void close_handle_scope(Stub *stub) {
 }
 
 static void jump_if_stop_is_requested(Stub *stub, Label target) {
-    x86_test_immediate(&stub->assembler, WIDTH_32, THREAD_FIELD(requests), REQUEST_STOP);
+    x86_test_immediate(&stub->assembler, WIDTH_32, THREAD_FIELD(requests), REQUEST_STOP | REQUEST_SUSPEND);
     x86_jump(&stub->assembler, WHEN_NOT_EQUAL, target);
 }
 

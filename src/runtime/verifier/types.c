@@ -26,7 +26,7 @@ void type_system_initialize(TypeSystem *types, Thread *thread, Class *class) {
     types->throwable = type_named(types, "java/lang/Throwable");
     // A hidden class has another name than its file says, so only this one constant can denote it.
     types->current = types->class_types[class->file->this_class] = type_named(types, class->name);
-    entry_of(types, types->current)->class = class;
+    entry_of(types, types->current)->class = class_identity(class);
 }
 
 void type_system_destroy(TypeSystem *types) {

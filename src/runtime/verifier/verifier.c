@@ -23,15 +23,24 @@ static InferenceVerifier *find_inference_verifier(void) {
     return verifier;
 }
 
+static __thread const Class *inferred;
+
+const Class *version_being_verified(const Class *class) {
+    return inferred && class_identity(inferred) == class ? inferred : class;
+}
+
 static MAY_THROW bool verify_by_inference(Thread *thread, Class *class) {
     HANDLE_SCOPE(thread);
     Handle mirror = handle_new(thread, class_mirror(class));
     char message[1024] = "";
+    const Class *outer = inferred;
+    inferred = class;
     thread_leave_running(thread, THREAD_IN_NATIVE);
     InferenceVerifier *verifier = find_inference_verifier();
     int result = verifier ? verifier(thread, mirror.slot, message, sizeof message, class->file->major_version)
                           : INFERENCE_REJECTED;
     thread_enter_running(thread);
+    inferred = outer;
 
     if (has_pending_exception(thread)) return false;
     if (!verifier) return throw_new(thread, VERIFY_ERROR, "Could not link verifier");

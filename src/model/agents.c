@@ -1,0 +1,4 @@
+#include "model/agents.h"
+
+AgentNeeds agent_needs;
+AgentHooks agent_hooks;
