@@ -15,14 +15,14 @@
 typedef struct {
     FILE *file;
     const char *name;
-    uint32_t topics;
+    uint64_t topics;
     bool is_decorated;
 } Output;
 
 #define AS_TAGS(topic, tags) [topic] = (tags),
 static const char *const topic_tags[] = {LOG_TOPICS(AS_TAGS)};
 
-uint32_t log_enabled_topics;
+uint64_t log_enabled_topics;
 static Output outputs[MAXIMUM_OUTPUTS];
 static size_t output_count;
 static double start_seconds;
@@ -102,16 +102,16 @@ static Output *output_named(const char *name) {
     return &outputs[output_count++];
 }
 
-static void switch_topics(Output *output, uint32_t topics, bool enabled) {
+static void switch_topics(Output *output, uint64_t topics, bool enabled) {
     output->topics = enabled ? output->topics | topics : output->topics & ~topics;
-    uint32_t all = 0;
+    uint64_t all = 0;
     for (size_t index = 0; index < output_count; index++) all |= outputs[index].topics;
     log_enabled_topics = all;
 }
 
 void log_set_enabled(LogTopic topic, bool enabled) {
     Output *output = output_named("stdout");
-    if (output) switch_topics(output, 1U << topic, enabled);
+    if (output) switch_topics(output, UINT64_C(1) << topic, enabled);
 }
 
 bool log_is_on_standard_output(LogTopic topic) {
@@ -153,17 +153,17 @@ static bool apply_selection(Output *output, char *selection) {
     bool is_all = !*tags || strcmp(tags, "all") == 0;
     char *wildcard = strchr(tags, '*');
     if (wildcard) *wildcard = '\0';
-    uint32_t topics = 0;
+    uint64_t topics = 0;
     for (int topic = 0; topic < LOG_TOPIC_COUNT; topic++)
         if (is_all || (has_all_tags(topic_tags[topic], tags) && (wildcard || has_all_tags(tags, topic_tags[topic]))))
-            topics |= 1U << topic;
+            topics |= UINT64_C(1) << topic;
     switch_topics(output, topics, level <= INFO);
     return true;
 }
 
 bool log_configure(const char *specification) {
     if (strcmp(specification, "disable") == 0) {
-        for (size_t index = 0; index < output_count; index++) switch_topics(&outputs[index], UINT32_MAX, false);
+        for (size_t index = 0; index < output_count; index++) switch_topics(&outputs[index], UINT64_MAX, false);
         return true;
     }
     AUTO_FREE char *copy = checked_strdup(specification);

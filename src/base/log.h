@@ -17,6 +17,12 @@
     TOPIC(LOG_GC_METASPACE, "gc,metaspace")     \
     TOPIC(LOG_GC_PHASES, "gc,phases")           \
     TOPIC(LOG_GC_AGE, "gc,age")                 \
+    TOPIC(LOG_GC_INIT, "gc,init")               \
+    TOPIC(LOG_GC_START, "gc,start")             \
+    TOPIC(LOG_GC_TASK, "gc,task")               \
+    TOPIC(LOG_GC_CPU, "gc,cpu")                 \
+    TOPIC(LOG_GC_ERGO, "gc,ergo")               \
+    TOPIC(LOG_GC_MARKING, "gc,marking")         \
     TOPIC(LOG_SAFEPOINT, "safepoint")           \
     TOPIC(LOG_JNI, "jni,resolve")               \
     TOPIC(LOG_EXCEPTIONS, "exceptions")         \
@@ -33,7 +39,7 @@ typedef enum { LOG_TOPICS(AS_ENUMERATOR) LOG_TOPIC_COUNT } LogTopic;
 #undef AS_ENUMERATOR
 
 // A bit for each topic that goes somewhere.
-extern uint32_t log_enabled_topics;
+extern uint64_t log_enabled_topics;
 static inline bool log_is_enabled(LogTopic topic) { return UNLIKELY(log_enabled_topics >> topic & 1); }
 
 // Logs one line. The arguments are evaluated only if the topic is on.

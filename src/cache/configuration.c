@@ -5,7 +5,7 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "compiler/x86_64/cpu.h"
-#include "heap/barrier.h"
+#include "heap/collector.h"
 #include "model/library.h"
 #include "os/file.h"
 #include "os/own_library.h"
@@ -27,8 +27,8 @@ static void describe_jdk(Text *text) {
 }
 
 static void describe_heap(Text *text) {
-    text_printf(text, " references=%d collector=%s snapshot=%d", (int)reference_size,
-                options.use_serial_gc ? "serial" : "default", heap_barrier.keeps_snapshot);
+    text_printf(text, " references=%d collector=%s snapshot=%d", (int)reference_size, collector->name,
+                heap_barrier.keeps_snapshot);
 }
 
 // Every option of the compiler counts, but for those known to decide only when code is made, or what is said about it.

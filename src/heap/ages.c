@@ -1,5 +1,7 @@
 #include "heap/ages.h"
 
+Tenuring tenuring;
+
 uint32_t ages_threshold_by_size(const AgeTable *ages, size_t desired_bytes, uint32_t limit) {
     size_t total = 0;
     for (uint32_t age = 1; age < limit; age++)

@@ -9,6 +9,15 @@ typedef struct AgeTable {
     size_t bytes[MAX_AGE + 1];
 } AgeTable;
 
+// As of the last minor collection.
+typedef struct Tenuring {
+    AgeTable ages;
+    size_t desired_bytes;  // Of survivors
+    uint32_t threshold;    // For the next one
+} Tenuring;
+
+extern Tenuring tenuring;
+
 // The youngest age at which the survivors, summed from the youngest, pass `desired_bytes`; at most `limit`.
 uint32_t ages_threshold_by_size(const AgeTable *ages, size_t desired_bytes, uint32_t limit);
 

@@ -5,7 +5,8 @@
 //
 // Invariants:
 //  - A dirty card's group is dirty in the summary.
-//  - For each card of the old generation, the start table gives the last object that starts on it, if any.
+//  - For each card of the old generation, the start table gives an object that starts on it, or none. The later the
+//    object and the fewer the cards that have none, the shorter the walk to the objects of a dirty card.
 #pragma once
 
 #include "heap/barrier.h"
@@ -25,21 +26,29 @@ char *card_table_next_dirty_group(char *group, char *end);
 // Cleans a group, and returns the cards that were dirty.
 CardSet card_table_take_group(const char *group);
 
+// Takes the lowest adjacent cards out of a group's set, which is not empty, and gives their memory as [*start, *end).
+static ALWAYS_INLINE void card_set_take_run(CardSet *cards, char *group, char **start, char **end) {
+    CardSet later = *cards & (*cards + (*cards & -*cards));
+    *start = group + __builtin_ctzll(*cards) * CARD_SIZE;
+    *end = group + GROUP_SIZE - __builtin_clzll(*cards ^ later) * CARD_SIZE;
+    *cards = later;
+}
+
 // Cleans every card of the groups that [start, end) touches.
 void card_table_clean(char *start, char *end);
 
-// Biased like the card table. An entry is 0 if no object starts on the card, else 1 + the last one's offset in words.
+// Biased like the card table. An entry is 0, or 1 + an object's offset in the card in words.
 extern uint8_t *object_starts;
 
-// Objects must be recorded in address order. Being one store without a branch, it costs promotion next to nothing.
+// Being one store without a branch, it costs promotion next to nothing.
 static ALWAYS_INLINE void object_start_record(const void *object) {
     uintptr_t address = (uintptr_t)object;
-    object_starts[address >> CARD_SHIFT] = (uint8_t)(address % CARD_SIZE / OBJECT_ALIGNMENT + 1);
+    STORE_RELAXED(&object_starts[address >> CARD_SHIFT], (uint8_t)(address % CARD_SIZE / OBJECT_ALIGNMENT + 1));
 }
 
 // Forgets the objects of every card that [start, end) touches.
 void object_starts_forget(const char *start, const char *end);
 
-// The last object that starts before `card`, which therefore covers it or ends where it begins.
+// The last recorded object that starts before `card`.
 // `known` is an object that starts no later than the card; the search stops there.
 Object *object_start_before(const char *card, Object *known);

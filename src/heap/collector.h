@@ -1,19 +1,64 @@
-// collector.h: what a collector is: a policy that composes the toolkit's spaces and traces.
+// collector.h: what a collector is: a policy that lays out spaces, and composes the toolkit's traces over them.
 #pragma once
 
-#include "heap/heap.h"
+#include "base/text.h"
+#include "heap/pause.h"
+
+// An object that does not fit in a thread's buffer.
+typedef struct Request {
+    const Class *class;
+    size_t size;
+    char *memory;  // Set by a claim that succeeds.
+} Request;
+
+typedef enum ClaimEffort {
+    CLAIM_WITHIN_LIMITS,  // Fails where a collection is due.
+    CLAIM_ANYWHERE,       // Fails only where the heap has no room: a collection has been tried, or cannot be.
+} ClaimEffort;
+
+typedef void (*ObjectVisitor)(Object *object, void *context);
 
 typedef struct Collector {
-    const char *name;
-    const char *young_name, *old_name;  // Of the generations, in the log.
+    const char *name;                          // In the log
+    const char *young_manager, *full_manager;  // The beans
+    const char *eden_pool, *survivor_pool, *old_pool;
 
-    // Both run with the world stopped and every allocation buffer retired. collect_young returns false, having tried or
-    // not, if only a full collection will do.
-    bool (*collect_young)(CollectionCause cause);
+    // Sizes the spaces from the completed options, and calls heap_reserve. Returns NULL, or why it cannot.
+    const char *(*initialize)(void);
+
+    // Allocation. Any number of RUNNING threads may be in these at once, and none of them reaches a safepoint.
+
+    bool (*is_large)(size_t size);  // Whether such an object starts outside eden.
+    // Takes between `minimum` and *size zeroed bytes of eden, and says how many in *size; or returns NULL.
+    char *(*claim_eden)(size_t minimum, size_t *size);
+    bool (*claim)(Request *request, ClaimEffort effort);
+    // Readies what was claimed for stores that have no barrier: zeroes it and, if it is old, marks its cards. This is
+    // a step of its own so that it falls outside the pause.
+    void (*prepare)(const Request *request);
+    // Optional: takes old memory, not zeroed, that may hold several objects; or returns NULL.
+    char *(*claim_old)(size_t size);
+
+    // Collection. The world is stopped, and every allocation buffer retired.
+
+    void (*collect_young)(CollectionCause cause);  // Falls back on a full collection where it must.
     void (*collect_full)(CollectionCause cause, bool clear_soft_references);
+    void (*collect_for)(const Request *request);  // The cheapest collection that is likely to make room.
+
+    // Inspection. Only `usage`, whose figures may then disagree a little, can be called while the world runs.
+
+    HeapUsage (*usage)(void);
+    bool (*is_young)(const Object *object);
+    // Visits, in the collector's spaces, every live object and any dead ones whose references are still valid.
+    void (*for_each_object)(ObjectVisitor visit, void *context);
+    // For the verifier: NULL, or what the collector's tables have missed about an object, or a slot that is not null.
+    const char *(*check_object)(Object *object);
+    const char *(*check_slot)(const void *slot, const Object *target);
+
+    void (*log_spaces)(const Pause *pause, const HeapUsage *after);  // The lines of gc+heap
+    void (*describe)(Text *text);                                    // The lines of the summary at exit
 } Collector;
 
-extern const Collector serial_collector;
+extern const Collector serial_collector, par_new_collector, parallel_collector;
 
 // The one in use.
 extern const Collector *collector;

@@ -1,21 +1,51 @@
 #include "heap/heap.h"
 
 #include "base/options.h"
+#include "heap/ages.h"
 #include "heap/collector.h"
+#include "heap/heap_limits.h"
 #include "heap/heap_log.h"
+#include "heap/layout.h"
 #include "heap/tlab.h"
-#include "os/clock.h"
 
 HeapHooks heap_hooks;
-const Collector *collector = &serial_collector;
+const Collector *collector;
+
+// The first that the user has not switched off is the default.
+static const struct {
+    bool *option;
+    const Collector *collector;
+} choices[] = {
+    {&options.use_parallel_gc, &parallel_collector},
+    {&options.use_serial_gc, &serial_collector},
+    {&options.use_par_new_gc, &par_new_collector},
+};
+
+static const char *choose_collector(void) {
+    options.use_parallel_gc |= options.use_parallel_old_gc;
+    for (size_t index = 0; index < COUNT_OF(choices); index++) {
+        if (!*choices[index].option) continue;
+        if (collector) return "Multiple garbage collectors selected";
+        collector = choices[index].collector;
+    }
+    for (size_t index = 0; !collector && index < COUNT_OF(choices); index++) {
+        if (option_of_field(choices[index].option)->is_given) continue;
+        *choices[index].option = true;
+        collector = choices[index].collector;
+    }
+    options.use_parallel_old_gc = options.use_parallel_gc;
+    return collector ? NULL : "Every garbage collector is switched off";
+}
 
 const char *heap_initialize(void) {
     if (options.collect_every) {
         options.use_tlab = false;  // So that every allocation is counted.
         options.zap_unused_heap_area = true;
     }
-    const char *problem = sizing_initialize();
-    if (problem) return problem;
+    const char *problem;
+    if ((problem = choose_collector()) || (problem = heap_limits_complete()) || (problem = collector->initialize()))
+        return problem;
+    tenuring.threshold = (uint32_t)options.max_tenuring_threshold;
     thread_initial_card_table = heap_barrier.card_table;
     tlabs_initialize();
     pauses_initialize();
@@ -32,18 +62,20 @@ void heap_detach_thread(Thread *thread) {
 
 void heap_shutdown(void) { heap_log_exit(); }
 
-size_t heap_used(void) { return space_used(old_space()) + young_used(); }
-
-size_t heap_capacity(void) {
-    return MINIMUM(space_capacity(old_space()) + young_capacity(), MAXIMUM(heap_max_capacity(), heap_used()));
+const char *cause_name(CollectionCause cause) {
+#define AS_NAME(constant, name) [constant] = name,
+    static const char *const names[] = {COLLECTION_CAUSES(AS_NAME)};
+    return names[cause];
 }
 
-size_t heap_max_capacity(void) { return sizing_max_capacity(); }
+size_t heap_used(void) { return collector->usage().whole.used; }
+size_t heap_capacity(void) { return collector->usage().whole.capacity; }
+size_t heap_max_capacity(void) { return collector->usage().whole.maximum; }
 
 int64_t heap_millis_since_full_collection(void) {
     return (os_monotonic_nanoseconds() - pause_totals[PAUSE_FULL].last_end) / NANOSECONDS_PER_MILLISECOND;
 }
 
 bool heap_contains(const void *address) {
-    return (const char *)address >= generations.start && (const char *)address < generations.end;
+    return (const char *)address >= heap_layout.start && (const char *)address < heap_layout.end;
 }

@@ -54,6 +54,11 @@ static ALWAYS_INLINE Object *heap_allocate_array(Thread *thread, Class *class, i
     return array;
 }
 
+// Memory for several objects at once, old if it can be and not zeroed; or NULL. Never collects. The caller fills it
+// with objects, and adopts it before its next safepoint.
+char *heap_claim_block(size_t size);
+void heap_adopt_block(char *block, size_t size);
+
 // Collection.
 
 // A cause, and its name in the log.
@@ -62,11 +67,25 @@ static ALWAYS_INLINE Object *heap_allocate_array(Thread *thread, Class *class, i
     CAUSE(CAUSE_SYSTEM_GC, "System.gc()")                                \
     CAUSE(CAUSE_METADATA_THRESHOLD, "Metadata GC Threshold")             \
     CAUSE(CAUSE_METADATA_EXHAUSTED, "Metadata GC Clear Soft References") \
+    CAUSE(CAUSE_OLD_WORKING_SIZE, "Ergonomics")                          \
+    CAUSE(CAUSE_PROMOTION_GUARANTEE, "Promotion Guarantee Failed")       \
+    CAUSE(CAUSE_PROMOTION_FAILED, "Promotion Failed")                    \
+    CAUSE(CAUSE_CONCURRENT_MODE_FAILURE, "Concurrent Mode Failure")      \
+    CAUSE(CAUSE_G1_EVACUATION, "G1 Evacuation Pause")                    \
+    CAUSE(CAUSE_G1_HUMONGOUS, "G1 Humongous Allocation")                 \
+    CAUSE(CAUSE_HEAP_INSPECTION, "Heap Inspection Initiated GC")         \
+    CAUSE(CAUSE_HEAP_DUMP, "Heap Dump Initiated GC")                     \
+    CAUSE(CAUSE_DIAGNOSTIC_COMMAND, "Diagnostic Command")                \
+    CAUSE(CAUSE_JVMTI, "JvmtiEnv ForceGarbageCollection")                \
+    CAUSE(CAUSE_INVISIBLE_HEAP, "Invisible Heap")                        \
+    CAUSE(CAUSE_IDLE, "Idle")                                            \
     CAUSE(CAUSE_STRESS, "Stress")
 
 #define AS_CAUSE(constant, name) constant,
 typedef enum { COLLECTION_CAUSES(AS_CAUSE) } CollectionCause;
 #undef AS_CAUSE
+
+const char *cause_name(CollectionCause cause);
 
 // Collects the whole heap and unloads classes. CAUSE_METADATA_EXHAUSTED also clears soft references.
 void heap_collect(Thread *thread, CollectionCause cause);
@@ -106,7 +125,7 @@ typedef struct {
     // there is one, after a full collection has moved the objects: the roots of dead loaders are stale by then.
     void (*unload_dead_loaders)(void);
 
-    // Runs last in every collection, after dead weak roots have become NULL.
+    // Runs last in every pause, after dead weak roots have become NULL; `full` if every live object has been marked.
     void (*after_collection)(bool full);
 } HeapHooks;
 

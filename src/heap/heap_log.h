@@ -4,7 +4,8 @@
 #include "heap/pause.h"
 
 void heap_log_start(void);
+void heap_log_pause_start(Pause *pause);
 void heap_log_phase(const Pause *pause, const char *name, int64_t nanoseconds);
-void heap_log_ages(const Pause *pause, const AgeTable *ages);
-void heap_log_pause(const Pause *pause, int64_t nanoseconds);
+void heap_log_ages(const Pause *pause);
+void heap_log_pause(const Pause *pause, const HeapUsage *after, int64_t nanoseconds);
 void heap_log_exit(void);

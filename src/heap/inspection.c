@@ -1,20 +1,30 @@
 #include "heap/inspection.h"
 
 #include "heap/collection.h"
-#include "heap/generations.h"
+#include "model/metaspace.h"
 
-typedef struct Inspection {
-    void (*visit)(Object *object, void *context);
-    void *context;
-} Inspection;
-
-static void walk_spaces(void *context) {
-    const Inspection *inspection = context;
-    FOR_EACH_SPACE(space) { SPACE_FOR_EACH_OBJECT(space, object) inspection->visit(object, inspection->context); }
+bool heap_inspect(Thread *thread, void (*operation)(void *context), void *context) {
+    if (!collection_lock(thread)) return false;
+    collection_run(thread, operation, context);
+    collection_unlock();
+    return true;
 }
 
-void heap_visit_objects(Thread *thread, void (*visit)(Object *object, void *context), void *context) {
-    if (!collection_lock(thread)) return;
-    collection_run(thread, walk_spaces, &(Inspection){visit, context});
-    collection_unlock();
+void heap_for_each_object(ObjectVisitor visit, void *context) { collector->for_each_object(visit, context); }
+
+typedef struct Walk {
+    ObjectVisitor visit;
+    void *context;
+} Walk;
+
+static void walk(void *context) { heap_for_each_object(((Walk *)context)->visit, ((Walk *)context)->context); }
+
+void heap_visit_objects(Thread *thread, ObjectVisitor visit, void *context) {
+    heap_inspect(thread, walk, &(Walk){visit, context});
+}
+
+void heap_describe(Text *text) {
+    collector->describe(text);
+    text_printf(text, " Metaspace       used %zuK, committed %zuK, reserved %zuK\n", metaspace_used() / KB,
+                metaspace_committed() / KB, metaspace_reserved() / KB);
 }

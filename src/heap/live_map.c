@@ -1,37 +1,56 @@
 #include "heap/live_map.h"
 
-#include "heap/generations.h"
+#include "heap/layout.h"
 #include "os/virtual_memory.h"
 
-LiveBlock *live_blocks;
+LiveMap pause_map;
 
-static char *memory;
-
-static size_t map_size(size_t heap_size) {
-    return align_up(align_up(heap_size, LIVE_BLOCK_SIZE) / LIVE_BLOCK_SIZE * sizeof(LiveBlock), OS_PAGE_SIZE);
+static size_t table_bias(size_t granule, size_t entry_size) {
+    return align_down((uintptr_t)heap_layout.start / granule * entry_size, OS_PAGE_SIZE);
 }
 
-static size_t whole_size(void) { return map_size((size_t)(generations.end - generations.start)); }
-
-void live_map_open(void) {
-    if (!memory) {
-        memory = os_allocate_pages(whole_size());
-        if (!memory) FATAL("no address space for a live map of %zu bytes", whole_size());
-        live_blocks = (LiveBlock *)((uintptr_t)memory - map_size((uintptr_t)generations.start));
-    }
-    // Most of the old generation is live, but most of the young one is not, and its part is only read.
-    const Space *old = old_space();
-    if (!space_is_empty(old)) os_populate(live_block(old->start), map_size(space_used(old)));
+static size_t table_size(size_t granule, size_t entry_size) {
+    return align_up((uintptr_t)heap_layout.end / granule * entry_size, OS_PAGE_SIZE) - table_bias(granule, entry_size);
 }
 
-void live_map_close(void) { os_discard(memory, whole_size()); }
+void *side_table_allocate(size_t granule, size_t entry_size) {
+    size_t size = table_size(granule, entry_size);
+    void *memory = os_allocate_pages(size);
+    if (!memory) FATAL("no address space for a table of %zu bytes beside the heap", size);
+    os_advise_huge_pages(memory, size, false);
+    return (void *)((uintptr_t)memory - table_bias(granule, entry_size));
+}
 
-size_t live_map_count(const Space *space, size_t live_bytes) {
-    for (const char *address = space->start; address < space->top; address += LIVE_BLOCK_SIZE) {
-        LiveBlock *block = live_block(address);
-        if (!block->bits) continue;
-        block->live_before = live_bytes;
-        live_bytes += (size_t)__builtin_popcountll(block->bits) * OBJECT_ALIGNMENT;
+void side_table_discard(void *table, size_t granule, size_t entry_size) {
+    os_discard((void *)((uintptr_t)table + table_bias(granule, entry_size)), table_size(granule, entry_size));
+}
+
+void live_map_open(LiveMap *map) {
+    if (map->blocks) return;
+    map->blocks = side_table_allocate(LIVE_BLOCK_SIZE, sizeof *map->blocks);
+    map->overhangs = side_table_allocate(LIVE_CHUNK_SIZE, sizeof(Object *));
+}
+
+void live_map_clear(LiveMap *map) {
+    side_table_discard(map->blocks, LIVE_BLOCK_SIZE, sizeof *map->blocks);
+    side_table_discard(map->overhangs, LIVE_CHUNK_SIZE, sizeof(Object *));
+}
+
+void live_map_populate(const LiveMap *map, const char *start, const char *end) {
+    uintptr_t first = align_down((uintptr_t)&map->blocks[live_block_index(start)], OS_PAGE_SIZE);
+    uintptr_t last = align_up((uintptr_t)&map->blocks[live_block_index(end)], OS_PAGE_SIZE);
+    if (first < last) os_populate((void *)first, last - first);
+}
+
+// Only the last block can be shared with another object.
+void live_map_mark_rest(const LiveMap *map, Object *object, size_t size) {
+    char *last_word = (char *)object + size - OBJECT_ALIGNMENT;
+    if (live_chunk_index(last_word) != live_chunk_index(object)) {
+        map->overhangs[live_chunk_index(object)] = object;
+        last_word = (char *)align_up((uintptr_t)object + 1, LIVE_CHUNK_SIZE) - OBJECT_ALIGNMENT;
     }
-    return live_bytes;
+    uint64_t *block = &map->blocks[live_block_index(object)], *last = &map->blocks[live_block_index(last_word)];
+    if (block == last) return;
+    while (++block != last) STORE_RELAXED(block, UINT64_MAX);
+    __atomic_fetch_or(last, UINT64_MAX >> (LIVE_BLOCK_WORDS - 1 - live_bit_index(last_word)), __ATOMIC_RELAXED);
 }

@@ -1,28 +1,24 @@
 #include "heap/pause.h"
 
-#include "base/log.h"
 #include "base/options.h"
+#include "heap/collector.h"
 #include "heap/heap_log.h"
 #include "heap/pools.h"
 #include "heap/references.h"
 #include "heap/verify.h"
-#include "os/clock.h"
+
+enum { FUTILE_FULLS_TO_GIVE_UP = 5, FUTILE_PERCENT = 2 };
 
 PauseTotals pause_totals[PAUSE_KIND_COUNT];
 
 static int64_t heap_birth, last_resumption;
+static uint32_t collection_count, futile_fulls;
 static bool last_was_abandoned;
 
-static Usage space_usage(const Space *space) { return (Usage){space_used(space), space_capacity(space)}; }
-
 HeapUsage heap_usage(void) {
-    return (HeapUsage){
-        .young = {young_used(), young_capacity()},
-        .eden = space_usage(eden_space()),
-        .from = space_usage(generations.from),
-        .old = space_usage(old_space()),
-        .metaspace_used = metaspace_used(),
-    };
+    HeapUsage usage = collector->usage();
+    usage.metaspace_used = metaspace_used();
+    return usage;
 }
 
 void pauses_initialize(void) {
@@ -30,18 +26,29 @@ void pauses_initialize(void) {
     for (int kind = 0; kind < PAUSE_KIND_COUNT; kind++) pause_totals[kind].last_end = heap_birth;
 }
 
-Pause pause_begin(PauseKind kind, CollectionCause cause) {
+uint32_t next_collection_number(void) { return __atomic_fetch_add(&collection_count, 1, __ATOMIC_RELAXED); }
+
+Pause pause_begin_as(PauseKind kind, CollectionCause cause, const char *title, uint32_t number) {
     if (options.verify_before_gc && !last_was_abandoned) heap_verify("before a collection");
     last_was_abandoned = false;
     int64_t now = os_monotonic_nanoseconds();
-    return (Pause){
+    Pause pause = {
         .kind = kind,
+        .title = title,
         .cause = cause,
-        .number = (uint32_t)(pause_totals[PAUSE_YOUNG].count + pause_totals[PAUSE_FULL].count),
+        .number = number,
+        .workers = 1,
+        .has_marked = kind == PAUSE_FULL,
         .start = now,
         .phase_start = now,
         .before = heap_usage(),
     };
+    heap_log_pause_start(&pause);
+    return pause;
+}
+
+Pause pause_begin(PauseKind kind, CollectionCause cause) {
+    return pause_begin_as(kind, cause, kind == PAUSE_FULL ? "Full" : "Young", next_collection_number());
 }
 
 void pause_end_phase(Pause *pause, const char *name) {
@@ -55,14 +62,24 @@ CollectionTimes pause_times(const Pause *pause) {
                              .running = pause->start - last_resumption};
 }
 
-static int64_t account_for(const Pause *pause) {
+static void judge_progress(const Pause *pause, const HeapUsage *after) {
+    CollectionTimes times = pause_times(pause);
+    bool is_futile = pause->kind == PAUSE_FULL && after->available < options.max_heap_size / 100 * FUTILE_PERCENT &&
+                     times.running < times.pause / 100 * FUTILE_PERCENT;
+    futile_fulls = is_futile ? futile_fulls + 1 : 0;
+}
+
+bool pauses_are_thrashing(void) { return options.use_gc_overhead_limit && futile_fulls >= FUTILE_FULLS_TO_GIVE_UP; }
+void pauses_forget_thrashing(void) { futile_fulls = 0; }
+
+static int64_t account_for(const Pause *pause, const HeapUsage *after) {
     int64_t now = os_monotonic_nanoseconds();
     PauseTotals *totals = &pause_totals[pause->kind];
     totals->count++;
     totals->nanoseconds += now - pause->start;
     totals->last_end = now;
-    pools_record_pause(pause);
-    heap_log_pause(pause, now - pause->start);
+    pools_record_pause(pause, after);
+    heap_log_pause(pause, after, now - pause->start);
     return now;
 }
 
@@ -77,15 +94,17 @@ static void unload_dead_loaders(void) {
 }
 
 void pause_end(const Pause *pause) {
-    if (pause->kind == PAUSE_FULL) unload_dead_loaders();
-    if (heap_hooks.after_collection) heap_hooks.after_collection(pause->kind == PAUSE_FULL);
-    last_resumption = account_for(pause);
-    references_end((last_resumption - heap_birth) / NANOSECONDS_PER_MILLISECOND, options.max_heap_size - heap_used());
+    if (pause->has_marked) unload_dead_loaders();
+    HeapUsage after = heap_usage();
+    judge_progress(pause, &after);
+    last_resumption = account_for(pause, &after);
+    if (heap_hooks.after_collection) heap_hooks.after_collection(pause->has_marked);
+    references_end((last_resumption - heap_birth) / NANOSECONDS_PER_MILLISECOND, after.available);
     if (options.verify_after_gc) heap_verify("after a collection");
 }
 
-void pause_abandon(const Pause *pause, const char *reason) {
-    LOG(LOG_GC_PHASES, "GC(%u) %s", pause->number, reason);
-    account_for(pause);
+void pause_abandon(const Pause *pause) {
+    HeapUsage after = heap_usage();
+    account_for(pause, &after);
     last_was_abandoned = true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "code/code_cache.h"
+#include "heap/collector.h"
 #include "model/metaspace.h"
 
 PauseRecord last_pauses[PAUSE_KIND_COUNT];
@@ -12,11 +13,13 @@ static PoolUsage peaks[POOL_COUNT];
 static size_t initial_sizes[POOL_COUNT];  // Of the heap's pools: as first measured, at latest before the first pause.
 
 const char *pool_name(Pool pool) {
-    return (const char *[]){"CodeCache", "Metaspace", "Eden Space", "Survivor Space", "Tenured Gen"}[pool];
+    return (const char *[]){"CodeCache", "Metaspace", collector->eden_pool, collector->survivor_pool,
+                            collector->old_pool}[pool];
 }
 
 const char *manager_name(Manager manager) {
-    return (const char *[]){"CodeCacheManager", "Metaspace Manager", "Copy", "MarkSweepCompact"}[manager];
+    return (const char *[]){"CodeCacheManager", "Metaspace Manager", collector->young_manager,
+                            collector->full_manager}[manager];
 }
 
 bool manager_has_pool(Manager manager, Pool pool) {
@@ -45,10 +48,10 @@ static PoolUsage usage_within(const HeapUsage *heap, Pool pool) {
         return make_usage(0, heap->metaspace_used, metaspace_committed(), maximum);
     }
     Usage usage = pool == POOL_EDEN ? heap->eden : pool == POOL_OLD ? heap->old : heap->from;
-    const Space *space = pool == POOL_EDEN ? eden_space() : pool == POOL_OLD ? old_space() : generations.from;
     size_t initial = 0;
     if (COMPARE_AND_SET(&initial_sizes[pool], &initial, usage.capacity)) initial = usage.capacity;
-    return make_usage((int64_t)initial, usage.used, usage.capacity, (int64_t)space_max_size(space));
+    return make_usage((int64_t)initial, usage.used, usage.capacity,
+                      usage.maximum ? (int64_t)usage.maximum : SIZE_UNDEFINED);
 }
 
 PoolUsage pool_usage(Pool pool) {
@@ -76,16 +79,15 @@ PoolUsage pool_usage_after_collection(Pool pool) {
     return (manager_has_pool(MANAGER_YOUNG, pool) && young->end > full->end ? young : full)->after[pool];
 }
 
-void pools_record_pause(const Pause *pause) {
+void pools_record_pause(const Pause *pause, const HeapUsage *after) {
     PauseRecord *record = &last_pauses[pause->kind];
     record->number = pause_totals[pause->kind].count;
     record->start = pause->start;
     record->end = pause_totals[pause->kind].last_end;
     record->cause = pause->cause;
-    HeapUsage after = heap_usage();
     for (Pool pool = 0; pool < POOL_COUNT; pool++) {
         record->before[pool] = usage_within(&pause->before, pool);
-        record->after[pool] = usage_within(&after, pool);
+        record->after[pool] = usage_within(after, pool);
         raise_peak(pool, record->before[pool]);
     }
     __atomic_add_fetch(&recorded_pause_count, 1, __ATOMIC_RELEASE);

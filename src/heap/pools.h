@@ -40,7 +40,7 @@ typedef struct PauseRecord {
 extern PauseRecord last_pauses[PAUSE_KIND_COUNT];
 
 // Called as a pause ends, once it is in pause_totals.
-void pools_record_pause(const Pause *pause);
+void pools_record_pause(const Pause *pause, const HeapUsage *after);
 
 // A futex word, which is woken as each pause is recorded.
 extern uint32_t recorded_pause_count;

@@ -11,17 +11,31 @@
 
 // What processing asks of the trace. Both return where the object is now.
 typedef struct Tracer {
-    Object *(*if_reached)(Object *object);  // NULL if the trace has not reached it.
-    Object *(*reach)(Object *object);       // Traces it, and all that it leads to.
+    Object *(*if_reached)(Object *object, void *context);  // NULL if the trace has not reached it.
+    Object *(*reach)(Object *object, void *context);       // Traces it, and all that it leads to.
+    void *context;
     RootScope scope;
 } Tracer;
 
-void references_begin(bool clear_soft);
+// The References that one trace has offered.
+typedef struct Discovery {
+    struct Discovered *lists;  // One for each worker.
+    int workers;
+    bool is_open, clears_soft;
+} Discovery;
 
-// The Reference is at the address where the trace leaves it, and its referent is one that the trace could free.
-bool references_discover(Object *reference);
+Discovery references_begin(int workers, bool clear_soft);
 
-void references_process(const Tracer *tracer);
+// The Reference is at the address where the trace leaves it, and its referent is one that the trace could free. Each is
+// offered once.
+bool references_discover(Discovery *discovery, int worker, Object *reference);
+
+// For a trace that outlasts collections which move objects: visits the slots that hold what it has discovered.
+void references_visit_discovered(Discovery *discovery, RootVisitor visit, void *context);
+
+// One of these ends the discovery. Processing runs on one thread, with the world stopped.
+void references_process(Discovery *discovery, const Tracer *tracer);
+void references_abandon(Discovery *discovery);
 
 // With the heap consistent again: advances SoftReference.clock, and wakes the Reference Handler if there is work.
 void references_end(int64_t now_milliseconds, size_t free_bytes);

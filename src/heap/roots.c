@@ -1,7 +1,6 @@
 #include "heap/roots.h"
 
-#include "heap/generations.h"
-#include "heap/heap.h"
+#include "heap/collector.h"
 #include "heap/references.h"
 
 typedef struct RootSetList {
@@ -25,31 +24,61 @@ static void visit_set(RootSet *set, RootScope scope, RootVisitor visit, void *co
     if (scope != ROOTS_YOUNG)
         root_set_visit(set, visit, context);
     else if (set->recent)
-        root_set_visit_recent(set, visit, context, generations.young_start, generations.end);
+        root_set_visit_recent(set, visit, context, collector->is_young);
 }
 
 static void visit_sets(const RootSetList *list, RootScope scope, RootVisitor visit, void *context) {
     for (uint32_t index = 0; index < list->count; index++) visit_set(list->sets[index], scope, visit, context);
 }
 
-void roots_visit_strong(RootScope scope, RootVisitor visit, void *context) {
-    FOR_EACH_THREAD(thread) thread_visit_roots(thread, visit, context);
-    if (heap_hooks.visit_monitors) heap_hooks.visit_monitors(visit, context);
-    visit_sets(&strong_sets, scope, visit, context);
-    references_visit_pending(visit, context);
+// Besides these, each thread and each loader is a part.
+enum { PART_VM = 1, PART_WEAK = 2 };
+
+RootScan root_scan_open(RootKinds kinds, RootScope scope) {
+    return (RootScan){
+        .scope = scope,
+        .untaken_parts = (kinds & ROOTS_STRONG ? PART_VM : 0) | (kinds & ROOTS_WEAK ? PART_WEAK : 0),
+        .next_thread = kinds & ROOTS_STRONG ? first_thread : NULL,
+        .next_loader = kinds & ROOTS_LOADERS ? first_loader() : NULL,
+    };
 }
 
-void roots_visit_loaders(RootScope scope, RootVisitor visit, void *context) {
-    for (Loader *loader = first_loader(); loader; loader = loader->next)
-        if (scope != ROOTS_MARKED || loader_survives(loader)) visit_set(&loader->roots, scope, visit, context);
+static bool take_part(RootScan *scan, uint32_t part) {
+    return __atomic_fetch_and(&scan->untaken_parts, ~part, __ATOMIC_RELAXED) & part;
 }
 
-void roots_visit_weak(RootScope scope, RootVisitor visit, void *context) {
-    visit_sets(&weak_sets, scope, visit, context);
+static Thread *take_thread(RootScan *scan) {
+    Thread *thread = LOAD_RELAXED(&scan->next_thread);
+    while (thread && !COMPARE_AND_SET(&scan->next_thread, &thread, thread->next)) continue;
+    return thread;
 }
 
-void roots_visit_all(RootScope scope, RootVisitor visit, void *context) {
-    roots_visit_strong(scope, visit, context);
-    roots_visit_loaders(scope, visit, context);
-    roots_visit_weak(scope, visit, context);
+// Most loaders are those of lambdas, with little to visit, so they are taken several at a time: [*first, *end).
+static bool take_loaders(RootScan *scan, Loader **first, Loader **end) {
+    enum { BATCH = 32 };
+    *first = LOAD_RELAXED(&scan->next_loader);
+    do {
+        *end = *first;
+        for (int count = 0; *end && count < BATCH; count++) *end = (*end)->next;
+    } while (*first && !COMPARE_AND_SET(&scan->next_loader, first, *end));
+    return *first;
+}
+
+void root_scan_visit(RootScan *scan, RootVisitor visit, void *context) {
+    RootScope scope = scan->scope;
+    for (Thread *thread; (thread = take_thread(scan));) thread_visit_roots(thread, visit, context);
+    if (take_part(scan, PART_VM)) {
+        if (heap_hooks.visit_monitors) heap_hooks.visit_monitors(visit, context);
+        visit_sets(&strong_sets, scope, visit, context);
+        references_visit_pending(visit, context);
+    }
+    for (Loader *loader, *end; take_loaders(scan, &loader, &end);)
+        for (; loader != end; loader = loader->next)
+            if (scope != ROOTS_MARKED || loader_survives(loader)) visit_set(&loader->roots, scope, visit, context);
+    if (take_part(scan, PART_WEAK)) visit_sets(&weak_sets, scope, visit, context);
+}
+
+void roots_visit(RootKinds kinds, RootScope scope, RootVisitor visit, void *context) {
+    RootScan scan = root_scan_open(kinds, scope);
+    root_scan_visit(&scan, visit, context);
 }

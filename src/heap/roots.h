@@ -1,4 +1,6 @@
-// roots.h: the one list of the references into the heap from outside it. The world must be stopped.
+// roots.h: the one list of the references into the collector's spaces from outside them. The world must be stopped.
+//
+// A slot may hold an invisible object, and may be a temporary: a visitor that changes it does so before it returns.
 #pragma once
 
 #include "model/loader.h"
@@ -9,10 +11,22 @@ typedef enum RootScope {
     ROOTS_MARKED,  // Skips the loaders that marking has just found dead.
 } RootScope;
 
-// Threads, monitors, the VM's own sets and the list of pending references.
-void roots_visit_strong(RootScope scope, RootVisitor visit, void *context);
-void roots_visit_loaders(RootScope scope, RootVisitor visit, void *context);
-void roots_visit_weak(RootScope scope, RootVisitor visit, void *context);
+typedef enum RootKinds {
+    ROOTS_STRONG = 1,   // Threads, monitors, the VM's own sets, the pending references, the invisible space
+    ROOTS_LOADERS = 2,  // Which a trace that unloads classes visits only as it reaches each loader
+    ROOTS_WEAK = 4,
+    ROOTS_OF_EVERY_KIND = ROOTS_STRONG | ROOTS_LOADERS | ROOTS_WEAK,
+} RootKinds;
 
-// All three, for a visitor that only follows objects as they move, or checks them.
-void roots_visit_all(RootScope scope, RootVisitor visit, void *context);
+void roots_visit(RootKinds kinds, RootScope scope, RootVisitor visit, void *context);
+
+// A visit that several workers share. Each calls root_scan_visit, and sees the roots that no other has taken.
+typedef struct RootScan {
+    RootScope scope;
+    uint32_t untaken_parts;
+    Thread *next_thread;
+    Loader *next_loader;
+} RootScan;
+
+RootScan root_scan_open(RootKinds kinds, RootScope scope);
+void root_scan_visit(RootScan *scan, RootVisitor visit, void *context);

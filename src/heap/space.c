@@ -17,15 +17,20 @@ void space_initialize(Space *space, char *start, size_t size) {
         os_advise_huge_pages(start + SMALL_PAGE_PREFIX, size - SMALL_PAGE_PREFIX, true);
 }
 
-char *space_claim(Space *space, size_t minimum, size_t *size) {
+char *space_claim_below(Space *space, const char *limit, size_t minimum, size_t *size) {
     char *top = LOAD_RELAXED(&space->top);
     size_t taken;
     do {
-        if (space->limit - top < (ptrdiff_t)minimum) return NULL;
-        taken = MINIMUM(*size, (size_t)(space->limit - top));
+        ptrdiff_t room = limit - top;
+        if (room < (ptrdiff_t)minimum) return NULL;
+        taken = MINIMUM(*size, (size_t)room);
     } while (!COMPARE_AND_SET(&space->top, &top, top + taken));
     *size = taken;
     return top;
+}
+
+void space_give_back(Space *space, char *start, char *end) {
+    if (!COMPARE_AND_SET(&space->top, &(char *){end}, start)) gap_fill(start, end);
 }
 
 void space_clear(const Space *space, char *start, size_t size) {
@@ -33,8 +38,9 @@ void space_clear(const Space *space, char *start, size_t size) {
 }
 
 bool space_make_room(Space *space, size_t size) {
-    if (size > (size_t)(space->end - space->top)) return false;
-    space->limit = MAXIMUM(space->limit, space->top + size);
+    char *top = LOAD_RELAXED(&space->top);
+    if ((ptrdiff_t)size > space->end - top) return false;
+    STORE_RELAXED(&space->limit, MAXIMUM(space->limit, top + size));
     return true;
 }
 
@@ -54,7 +60,7 @@ void space_set_working_size(Space *space, size_t size) {
 }
 
 Object *space_next_object(const Space *space, char *address) {
-    for (; address < space->top; address += OBJECT_ALIGNMENT)
-        if (((Object *)address)->class_address) return (Object *)address;
+    for (; address < space->top; address += gap_size(address))
+        if (!is_gap(address)) return (Object *)address;
     return NULL;
 }

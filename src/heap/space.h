@@ -3,7 +3,7 @@
 // Invariants:
 //  - start <= top <= end and start <= limit <= end. Only a collector puts `top` past `limit`.
 //  - The whole range is committed. What lies past both `top` and `untouched` is zero and costs nothing.
-//  - Between collections [start, top) holds objects and, where buffers were left unused, zeros.
+//  - Between collections [start, top) holds objects and gaps.
 #pragma once
 
 #include "model/library.h"
@@ -14,7 +14,21 @@ typedef struct Space {
     char *end;
     char *untouched;
     size_t capacity;  // The size that is reported, which follows -Xms and -Xmx.
+    bool is_pinned;   // Compaction moves nothing into it, or out of it.
 } Space;
+
+// A gap is unused memory that a walk steps over. Its first word has no class, and for a mark the number of words that
+// follow. So zeroed memory is a row of gaps.
+static ALWAYS_INLINE bool is_gap(const void *address) { return !((const Object *)address)->class_address; }
+
+static ALWAYS_INLINE size_t gap_size(const void *gap) {
+    return ((size_t)((const Object *)gap)->mark + 1) * OBJECT_ALIGNMENT;
+}
+
+// At most 32 GB.
+static inline void gap_fill(char *start, const char *end) {
+    if (start < end) *(Object *)start = (Object){.mark = (uint32_t)((end - start) / OBJECT_ALIGNMENT - 1)};
+}
 
 void space_initialize(Space *space, char *start, size_t size);
 
@@ -33,7 +47,14 @@ static inline bool space_contains(const Space *space, const void *address) {
 
 // Takes as much as there is below the limit, between `minimum` and *size bytes, and says how much in *size.
 // Returns NULL if there is too little. Any number of threads may claim at once.
-char *space_claim(Space *space, size_t minimum, size_t *size);
+char *space_claim_below(Space *space, const char *limit, size_t minimum, size_t *size);
+
+static inline char *space_claim(Space *space, size_t minimum, size_t *size) {
+    return space_claim_below(space, LOAD_RELAXED(&space->limit), minimum, size);
+}
+
+// Returns the unused end of a claim, which becomes a gap if anything has been claimed since.
+void space_give_back(Space *space, char *start, char *end);
 
 // Makes claimed memory zero.
 void space_clear(const Space *space, char *start, size_t size);

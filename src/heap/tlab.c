@@ -1,8 +1,7 @@
 #include "heap/tlab.h"
 
 #include "base/options.h"
-#include "heap/generations.h"
-#include "os/virtual_memory.h"
+#include "heap/collector.h"
 
 #define MIN_TLAB_SIZE (2 * KB)
 #define CACHED_TLAB_SIZE (32 * KB)
@@ -15,7 +14,7 @@ static size_t buffer_size;
 // On average a thread has used half of its last buffer when a collection comes.
 static size_t size_for(size_t allocating_threads) {
     if (options.tlab_size) return align_up(MAXIMUM(options.tlab_size, MIN_TLAB_SIZE), OBJECT_ALIGNMENT);
-    size_t waste = space_working_size(eden_space()) / 100 * (size_t)options.tlab_waste_target_percent;
+    size_t waste = collector->usage().eden_limit / 100 * (size_t)options.tlab_waste_target_percent;
     size_t size = align_down(2 * waste / allocating_threads, MIN_TLAB_SIZE);
     if (!OPTION_IS_GIVEN(tlab_waste_target_percent)) size = MINIMUM(size, CACHED_TLAB_SIZE);
     return MAXIMUM(size, MIN_TLAB_SIZE);
@@ -23,27 +22,17 @@ static size_t size_for(size_t allocating_threads) {
 
 void tlabs_initialize(void) { buffer_size = size_for(1); }
 
-// Eden starts with small pages, and one call faults in a buffer's worth far more cheaply than touching each does.
-static void populate_if_fresh(const Space *eden, char *start, size_t size) {
-    if (start < eden->untouched || start + size > eden->start + OS_HUGE_PAGE_SIZE) return;
-    uintptr_t first = align_down((uintptr_t)start, OS_PAGE_SIZE);
-    os_populate((void *)first, align_up((uintptr_t)start + size, OS_PAGE_SIZE) - first);
-}
-
 char *tlab_allocate(Thread *thread, size_t size) {
-    Space *eden = eden_space();
     size_t left = (size_t)(thread->tlab_end - thread->tlab_top);
     bool refill = options.use_tlab && size <= buffer_size / 2 && left <= buffer_size / REFILL_WASTE_FRACTION;
 
     size_t claimed = refill ? buffer_size : size;
-    char *memory = space_claim(eden, size, &claimed);
+    char *memory = collector->claim_eden(size, &claimed);
     if (!memory) return NULL;
-    space_clear(eden, memory, claimed);
     if (!refill) {
         thread->allocated_bytes += size;
         return memory;
     }
-    populate_if_fresh(eden, memory, claimed);
     tlab_retire(thread);
     thread->tlab_start = memory;
     thread->tlab_top = memory + size;

@@ -2,5 +2,5 @@
 #pragma once
 
 // Aborts, naming the object and the slot, unless every header is sound, every reference in the heap and the roots leads
-// to the start of an object, and the cards and the start table agree with the old generation. The world is stopped.
+// to the start of an object, and the collector's own tables agree with them. The world is stopped.
 void heap_verify(const char *when);

@@ -1,27 +1,131 @@
 #include "heap/work_stack.h"
 
+#include "heap/workers.h"
 #include "os/virtual_memory.h"
 
-// Holds the slots of a group of cards, which a trace pushes beyond those of its objects; and is all that stays
-// resident between collections.
-#define KEPT_SIZE (128 * KB)
+#include <stdlib.h>
+#include <string.h>
 
-static char *memory;
-static size_t memory_size;
+// All of a stack that stays resident between collections.
+#define KEPT_SIZE (32 * KB)
 
-WorkStack work_stack_open(size_t bytes) {
+// Holds the slots of a group of cards, which a trace pushes beyond those of its objects.
+#define SPARE_SIZE (256 * KB)
+
+WorkPool pause_work;
+
+// Opening and closing.
+
+static void open_stack(WorkStack *stack, size_t bytes) {
     // At worst every 32-bit slot is pending at once.
-    size_t needed = align_up(bytes / sizeof(uint32_t) * sizeof(char *) + 2 * KEPT_SIZE, OS_PAGE_SIZE);
-    if (needed > memory_size) {
-        if (memory) os_release(memory, memory_size);
-        memory_size = needed + align_down(needed / 2, OS_PAGE_SIZE);
-        memory = os_allocate_pages(memory_size);
-        if (!memory) FATAL("no address space for a work stack of %zu bytes", memory_size);
+    size_t needed = align_up(bytes / sizeof(uint32_t) * sizeof(Work) + SPARE_SIZE, OS_PAGE_SIZE);
+    if (needed > stack->memory_size) {
+        os_release(stack->memory, stack->memory_size);
+        stack->memory_size = needed + align_down(needed / 2, OS_PAGE_SIZE);
+        stack->memory = os_allocate_pages(stack->memory_size);
+        if (!stack->memory) FATAL("no address space for a work stack of %zu bytes", stack->memory_size);
+        os_advise_huge_pages(stack->memory, stack->memory_size, false);
     }
-    return (WorkStack){(char **)memory, (char **)memory};
+    stack->base = stack->top = (Work *)stack->memory;
 }
 
-void work_stack_close(void) {
-    bool went_deep = *(char **)(memory + KEPT_SIZE - sizeof(char *)) != NULL;
-    if (went_deep) os_discard(memory + KEPT_SIZE - OS_PAGE_SIZE, memory_size - KEPT_SIZE + OS_PAGE_SIZE);
+void work_pool_open(WorkPool *pool, int workers, size_t bytes) {
+    if (workers > pool->capacity) {
+        WorkStack *stacks = workers_allocate(workers, sizeof *stacks);
+        if (pool->stacks) memcpy(stacks, pool->stacks, (size_t)pool->capacity * sizeof *stacks);
+        free(pool->stacks);
+        pool->stacks = stacks;
+        pool->capacity = workers;
+    }
+    pool->count = workers;
+    for (WorkStack *stack = pool->stacks; stack < pool->stacks + workers; stack++) {
+        stack->pool = pool;
+        open_stack(stack, bytes);
+    }
+}
+
+void work_pool_close(WorkPool *pool) {
+    for (WorkStack *stack = pool->stacks; stack < pool->stacks + pool->count; stack++) {
+        char *beyond = stack->memory + KEPT_SIZE;
+        if (*(Work *)beyond) os_discard(beyond, stack->memory_size - KEPT_SIZE);
+    }
+}
+
+// Runs. The longest is pushed first, so that it is what a thief gets, and the slices are popped in order.
+
+char *work_stack_push_runs(WorkStack *stack, char *start, char *end) {
+    for (size_t size = align_down((size_t)(end - start) - 1, WORK_SLICE_SIZE); size;) {
+        int exponent = 63 - __builtin_clzll(size);
+        size -= (size_t)1 << exponent;
+        end -= (size_t)1 << exponent;
+        *stack->top++ = (Work)end | (Work)exponent << WORK_RUN_SHIFT;
+    }
+    return end;
+}
+
+// Stealing.
+
+void work_stack_join(WorkStack *stack) { __atomic_add_fetch(&stack->pool->busy, 1, __ATOMIC_SEQ_CST); }
+
+static bool shelf_is_empty(const WorkShelf *shelf) { return !__atomic_load_n(&shelf->count, __ATOMIC_SEQ_CST); }
+
+void work_stack_share(WorkStack *stack) {
+    WorkShelf *shelf = &stack->shelf;
+    size_t count = MINIMUM((size_t)(stack->top - stack->base) / 2, WORK_SHELF_SIZE);
+    if (!LOAD_RELAXED(&stack->pool->idle) || !count || !shelf_is_empty(shelf)) return;
+
+    mutex_lock(&shelf->lock);
+    memcpy(shelf->entries, stack->base, count * sizeof(Work));
+    STORE_RELAXED(&shelf->count, (uint32_t)count);
+    mutex_unlock(&shelf->lock);
+    stack->base += count;
+    beacon_flash(&stack->pool->news, 1);
+}
+
+static bool take_shelf(WorkStack *stack, WorkShelf *shelf) {
+    if (shelf_is_empty(shelf)) return false;
+    MUTEX_SCOPE(&shelf->lock);
+    uint32_t count = shelf->count;
+    memcpy(stack->top, shelf->entries, count * sizeof(Work));
+    stack->top += count;
+    STORE_RELAXED(&shelf->count, 0);
+    return count;
+}
+
+static void cease_work(WorkPool *pool) {
+    if (!__atomic_sub_fetch(&pool->busy, 1, __ATOMIC_SEQ_CST)) beacon_flash_all(&pool->news);
+}
+
+// The thief counts as busy before it takes anything, or the others could find the trace over while it holds work.
+static bool steal_from_others(WorkStack *thief) {
+    WorkPool *pool = thief->pool;
+    for (int distance = 1; distance < pool->count; distance++) {
+        WorkShelf *shelf = &pool->stacks[(thief - pool->stacks + distance) % pool->count].shelf;
+        if (shelf_is_empty(shelf)) continue;
+        work_stack_join(thief);
+        if (take_shelf(thief, shelf)) return true;
+        cease_work(pool);
+    }
+    return false;
+}
+
+bool work_stack_steal(WorkStack *stack) {
+    WorkPool *pool = stack->pool;
+    stack->base = stack->top = (Work *)stack->memory;
+    if (take_shelf(stack, &stack->shelf)) return true;
+
+    cease_work(pool);
+    __atomic_add_fetch(&pool->idle, 1, __ATOMIC_RELAXED);
+    for (;;) {
+        uint32_t seen = beacon_read(&pool->news);
+        if (steal_from_others(stack) || !__atomic_load_n(&pool->busy, __ATOMIC_SEQ_CST)) break;
+        beacon_await(&pool->news, seen);
+    }
+    __atomic_sub_fetch(&pool->idle, 1, __ATOMIC_RELAXED);
+    return !work_stack_is_empty(stack);
+}
+
+void work_stack_leave(WorkStack *stack) {
+    take_shelf(stack, &stack->shelf);
+    cease_work(stack->pool);
 }

@@ -1,35 +1,85 @@
-// work_stack.h: the stack of pending work that lets a trace go depth first without recursion.
+// work_stack.h: the pending work that lets a trace go depth first without recursion, and lets workers steal it.
 //
-// An entry is a slot or an object, as the trace chooses; or, in two words, the rest of a long run of slots, so that a
-// large array is taken a slice at a time. Depth first leaves an object next to those that it refers to.
+// An entry is a slot or an object, as the trace chooses, or a run of slots: a power of two of slices of a large array.
+// Depth first leaves an object next to those that it refers to.
 //
-// The stack is given address space for the worst case, so pushing needs no test. It pays only for what it touches.
+// A stack is private, so pushing and popping need no fence; and it has address space for the worst case, so they need
+// no test. Now and then its owner looks whether another worker is idle, and if so moves the oldest entries, which lead
+// to the most work, to a shelf from which anyone may steal.
+//
+// Invariant: a worker that does not count as busy has an empty shelf. So the trace is over when none is busy.
 #pragma once
 
-#include "base/common.h"
+#include "heap/beacon.h"
+#include "os/mutex.h"
+
+enum { WORK_SLICE_SIZE = 512, WORK_RUN_SHIFT = 56, WORK_SHELF_SIZE = 126 };
+
+// How many entries a worker should take between calls of work_stack_share.
+enum { WORK_BUDGET = 256 };
+
+typedef uintptr_t Work;
+typedef struct WorkPool WorkPool;
+
+typedef struct CACHE_LINE_ALIGNED WorkShelf {
+    Mutex lock;
+    uint32_t count;
+    Work entries[WORK_SHELF_SIZE];
+} WorkShelf;
 
 typedef struct WorkStack {
-    char **base, **top;
+    Work *top, *base;
+    WorkPool *pool;
+    char *memory;
+    size_t memory_size;
+    WorkShelf shelf;
 } WorkStack;
 
-enum { WORK_SLICE_SIZE = 512, WORK_RUN_TAG = 1 };
+// A zeroed pool is ready to be opened, and may be opened again once it is closed.
+struct WorkPool {
+    WorkStack *stacks;
+    int count, capacity;
+    CACHE_LINE_ALIGNED int busy, idle;
+    Beacon news;  // Of work on a shelf, or of the end.
+};
 
-// An empty stack with room for a trace of `bytes` of objects. Only one is open at a time.
-WorkStack work_stack_open(size_t bytes);
-void work_stack_close(void);
+// The pool of the traces that stop the world.
+extern WorkPool pause_work;
+
+// Gives each worker an empty stack, with room for a trace of `bytes` of objects.
+void work_pool_open(WorkPool *pool, int workers, size_t bytes);
+void work_pool_close(WorkPool *pool);
+
+// A worker's part in a trace is
+//
+//     work_stack_join(stack);
+//     push what it starts from;
+//     do {
+//         while (!work_stack_is_empty(stack)) { take up to WORK_BUDGET entries; work_stack_share(stack); }
+//     } while (work_stack_steal(stack));
+void work_stack_join(WorkStack *stack);
+void work_stack_share(WorkStack *stack);
+
+// Fills an empty stack from a shelf, waiting while any worker is busy. Returns false if the trace is over.
+bool work_stack_steal(WorkStack *stack);
+
+// Drops out of a trace that is not over. The worker's entries stay on its stack until it joins again.
+void work_stack_leave(WorkStack *stack);
 
 static ALWAYS_INLINE bool work_stack_is_empty(const WorkStack *stack) { return stack->top == stack->base; }
-static ALWAYS_INLINE void work_stack_push(WorkStack *stack, void *entry) { *stack->top++ = entry; }
-static ALWAYS_INLINE char *work_stack_pop(WorkStack *stack) { return *--stack->top; }
+static ALWAYS_INLINE void work_stack_push(WorkStack *stack, const void *entry) { *stack->top++ = (Work)entry; }
+static ALWAYS_INLINE Work work_stack_pop(WorkStack *stack) { return *--stack->top; }
 
-// Returns the end of the first slice of [start, end), and pushes the rest, if any.
+// Pushes all of [start, end) but its first slice or less, and returns the end of that.
+char *work_stack_push_runs(WorkStack *stack, char *start, char *end);
+
 static ALWAYS_INLINE char *work_stack_slice(WorkStack *stack, char *start, char *end) {
-    if (LIKELY(end - start <= WORK_SLICE_SIZE)) return end;
-    work_stack_push(stack, end);
-    work_stack_push(stack, start + WORK_SLICE_SIZE + WORK_RUN_TAG);
-    return start + WORK_SLICE_SIZE;
+    return LIKELY(end - start <= WORK_SLICE_SIZE) ? end : work_stack_push_runs(stack, start, end);
 }
 
-// Whether a popped entry is the start of such a rest. Its end is then on top of the stack.
-static ALWAYS_INLINE bool work_is_run(const char *entry) { return (uintptr_t)entry & WORK_RUN_TAG; }
-static ALWAYS_INLINE char *work_run_start(char *entry) { return entry - WORK_RUN_TAG; }
+// A run's slots are [work_run_start, work_run_end).
+static ALWAYS_INLINE bool work_is_run(Work entry) { return entry >> WORK_RUN_SHIFT; }
+static ALWAYS_INLINE char *work_run_start(Work run) { return (char *)(run & (((Work)1 << WORK_RUN_SHIFT) - 1)); }
+static ALWAYS_INLINE char *work_run_end(Work run) {
+    return work_run_start(run) + ((size_t)1 << (run >> WORK_RUN_SHIFT));
+}

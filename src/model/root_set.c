@@ -95,20 +95,19 @@ void root_set_visit(RootSet *set, RootVisitor visit, void *context) {
     for (RootBlock *block = set->blocks; block; block = low_pointer(block->next)) visit_block(block, visit, context);
 }
 
-static bool refers_into(const RootBlock *block, uintptr_t start, uintptr_t end) {
+static bool refers_to_young(const RootBlock *block, bool (*is_young)(const Object *object)) {
     for (int index = 0; index < SLOT_COUNT; index++)
-        if ((uintptr_t)block->slots[index] - start < end - start) return true;
+        if (block->slots[index] && is_young(block->slots[index])) return true;
     return false;
 }
 
-void root_set_visit_recent(RootSet *set, RootVisitor visit, void *context, const void *young_start,
-                           const void *young_end) {
+void root_set_visit_recent(RootSet *set, RootVisitor visit, void *context, bool (*is_young)(const Object *object)) {
     RootBlock *block = set->recent;
     set->recent = NULL;
     for (RootBlock *next; block; block = next) {
         next = low_pointer(block->next_recent);
         block->is_recent = false;
         visit_block(block, visit, context);
-        if (refers_into(block, (uintptr_t)young_start, (uintptr_t)young_end)) add_to_recent(block);
+        if (refers_to_young(block, is_young)) add_to_recent(block);
     }
 }

@@ -33,6 +33,5 @@ typedef void (*RootVisitor)(Object **slot, void *context);
 void root_set_visit(RootSet *set, RootVisitor visit, void *context);
 
 // Visits the slots that may refer to young objects. A block is forgotten until its next store once none of its slots
-// lies in [young_start, young_end) after the visit.
-void root_set_visit_recent(RootSet *set, RootVisitor visit, void *context, const void *young_start,
-                           const void *young_end);
+// is young after the visit.
+void root_set_visit_recent(RootSet *set, RootVisitor visit, void *context, bool (*is_young)(const Object *object));

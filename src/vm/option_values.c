@@ -15,6 +15,7 @@ static const struct {
     {&options.survivor_ratio, 1, 1e6},
     {&options.new_ratio, 0, 1e6},
     {&options.max_tenuring_threshold, 0, 16},
+    {&options.parallel_gc_threads, 0, 1024},
     {&options.target_survivor_ratio, 0, 100},
     {&options.min_heap_free_ratio, 0, 100},
     {&options.max_heap_free_ratio, 0, 100},

@@ -3,6 +3,7 @@
 #include "heap/access.h"
 #include "heap/pause.h"
 #include "heap/references.h"
+#include "model/library.h"
 #include "model/loader.h"
 #include "thread/handle.h"
 

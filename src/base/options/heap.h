@@ -20,6 +20,14 @@
     OPTION(int, min_heap_free_ratio, "MinHeapFreeRatio", 40, "Grow when a full collection leaves a smaller percentage free") \
     OPTION(int, max_heap_free_ratio, "MaxHeapFreeRatio", 70, "Shrink when a full collection leaves a larger percentage free") \
     OPTION(bool, use_serial_gc, "UseSerialGC", false, "Use Serial and Serial Old, without adaptive sizing") \
+    OPTION(bool, use_par_new_gc, "UseParNewGC", false, "Use ParNew and Serial Old, without adaptive sizing") \
+    OPTION(bool, use_parallel_gc, "UseParallelGC", false, "Use Parallel Scavenge and Parallel Old, which is the default") \
+    OPTION(bool, use_parallel_old_gc, "UseParallelOldGC", false, "The same as UseParallelGC") \
+    OPTION(int, parallel_gc_threads, "ParallelGCThreads", 0, "Most workers in a pause; 0 derives it from the processors") \
+    OPTION(bool, use_dynamic_number_of_gc_threads, "UseDynamicNumberOfGCThreads", true, "Use fewer workers for a small collection") \
+    OPTION(int, max_gc_pause_millis, "MaxGCPauseMillis", 0, "The longest pause that sizing aims at; 0 lets the collector choose") \
+    OPTION(size_t, max_invisible_heap_size, "MaxInvisibleHeapSize", 0, "Limit of the space that collections skip; by default the heap's") \
+    OPTION(int, idle_collection_delay, "IdleCollectionDelay", 10000, "Milliseconds of idleness after which the heap gives memory back; 0 for never") \
     OPTION(bool, use_adaptive_size_policy, "UseAdaptiveSizePolicy", true, "Work in as little of the heap as collection's cost allows") \
     OPTION(int, gc_time_ratio, "GCTimeRatio", 32, "Adaptive sizing aims at this much running time for each unit of collecting") \
     OPTION(int, target_survivor_ratio, "TargetSurvivorRatio", 50, "Percentage of a survivor space beyond which objects are promoted early") \
@@ -37,5 +45,5 @@
     OPTION(bool, verify_before_gc, "VerifyBeforeGC", false, "Check the heap before each collection") \
     OPTION(bool, verify_after_gc, "VerifyAfterGC", false, "Check the heap after each collection") \
     OPTION(size_t, max_direct_memory_size, "MaxDirectMemorySize", 0, "Limit of direct buffers; by default the heap's") \
-    OPTION(bool, always_pre_touch, "AlwaysPreTouch", false, "No effect")
+    OPTION(bool, always_pre_touch, "AlwaysPreTouch", false, "Touch the pages of the initial heap at the start")
 // clang-format on

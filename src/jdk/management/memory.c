@@ -177,7 +177,7 @@ static void get_last_collection(JNIEnv *env, jobject manager, CollectionReport *
     report->start_time = uptime_at(record.start);
     report->end_time = uptime_at(record.end);
     report->attribute_count = MINIMUM(report->attribute_capacity, 1);
-    if (report->attribute_count) report->attributes[0].i = 1;
+    if (report->attribute_count) report->attributes[0].i = options.parallel_gc_threads;
 }
 
 static jint dump_heap(JNIEnv *env, UNUSED jstring path, UNUSED jboolean live_only) {

@@ -42,12 +42,11 @@ MAY_THROW static bool read_gauge(Thread *thread, Gauge *gauge, PoolUsage usage, 
 }
 
 MAY_THROW static bool announce_collection(Thread *thread, Manager manager, const PauseRecord *record) {
-#define AS_NAME(constant, name) name,
-    static const char *const causes[] = {COLLECTION_CAUSES(AS_NAME)};
     HANDLE_SCOPE(thread);
     const char *action = manager == MANAGER_FULL ? "end of major GC" : "end of minor GC";
     Handle texts = handle_new(
-        thread, new_string_array(thread, (const char *[]){manager_name(manager), action, causes[record->cause]}, 3));
+        thread,
+        new_string_array(thread, (const char *[]){manager_name(manager), action, cause_name(record->cause)}, 3));
     if (!handle_get(texts)) return false;
     Handle bean = handle_new(thread, manager_bean(thread, manager));
     Value info;

@@ -7,20 +7,13 @@
 #pragma once
 
 #include "heap/ages.h"
+#include "heap/pause.h"
 
-// Completes the heap's options and makes the generations. Returns NULL, or why that cannot be done.
+// Completes the generations' options and makes the generations. Returns NULL, or why that cannot be done.
 const char *sizing_initialize(void);
-
-// How long a collection took, and how long the program ran before it.
-typedef struct CollectionTimes {
-    int64_t pause, running;
-} CollectionTimes;
 
 void sizing_after_minor(CollectionTimes times, size_t promoted_bytes, const AgeTable *ages);
 void sizing_after_full(CollectionTimes times, size_t young_live_bytes);
-
-uint32_t sizing_tenuring_threshold(void);
-size_t sizing_desired_survivor_bytes(void);
 
 // What a minor collection is likely to promote, erring on the large side.
 size_t sizing_expected_promotion(void);
@@ -30,9 +23,5 @@ bool sizing_is_large(size_t size);
 
 // Such an object has just caused a full collection, which took the heap from `used_before` bytes to what it holds now.
 void sizing_after_large_request(size_t size, size_t used_before);
-
-// Whether collections have for some time taken nearly all the time and freed nearly nothing.
-bool sizing_is_thrashing(void);
-void sizing_forget_thrashing(void);
 
 size_t sizing_max_capacity(void);

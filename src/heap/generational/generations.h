@@ -9,6 +9,7 @@
 //  - Between collections, every reference from the old generation to the young one lies on a dirty card.
 #pragma once
 
+#include "heap/layout.h"
 #include "heap/space.h"
 
 enum { SPACE_OLD, SPACE_EDEN, SPACE_SURVIVOR_0, SPACE_SURVIVOR_1, SPACE_COUNT };
@@ -16,7 +17,6 @@ enum { SPACE_OLD, SPACE_EDEN, SPACE_SURVIVOR_0, SPACE_SURVIVOR_1, SPACE_COUNT };
 typedef struct Generations {
     Space spaces[SPACE_COUNT];  // In address order.
     Space *from, *to;
-    char *start, *young_start, *end;
 } Generations;
 
 extern Generations generations;
@@ -25,10 +25,10 @@ extern Generations generations;
 
 static inline Space *old_space(void) { return &generations.spaces[SPACE_OLD]; }
 static inline Space *eden_space(void) { return &generations.spaces[SPACE_EDEN]; }
-static inline bool is_young(const void *address) { return (const char *)address >= generations.young_start; }
+static inline bool is_young(const void *address) { return (const char *)address >= heap_layout.young_start; }
 
-// Reserves spaces of these maximum sizes, with their card table, and so decides the width of references.
-bool generations_initialize(size_t old_size, size_t eden_size, size_t survivor_size);
+// Reserves spaces of these maximum sizes. Returns NULL, or why that cannot be done.
+const char *generations_initialize(size_t old_size, size_t eden_size, size_t survivor_size);
 
 void generations_swap_survivors(void);
 

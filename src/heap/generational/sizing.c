@@ -1,36 +1,28 @@
-#include "heap/sizing.h"
+#include "heap/generational/sizing.h"
 
-#include "base/memory.h"
 #include "base/options.h"
-#include "heap/generations.h"
-#include "os/machine.h"
+#include "heap/generational/generations.h"
 
 #define GRANULE (64 * KB)
-#define MIN_HEAP_SIZE (2 * MB)
 #define UNBOUNDED (SIZE_MAX / 2)
-#define SMALL_DEFAULT_HEAP_SIZE (126 * MB)
-#define MAX_DEFAULT_HEAP_SIZE (29 * GB)  // It still gets 32-bit references.
 
 // The working sizes.
 #define MIN_EDEN (4 * MB)
 #define EDEN_ALLOWANCE (32 * MB)  // What eden may grow to, however little is live.
 #define MIN_OLD_MARGIN (8 * MB)
 #define OLD_MARGIN_ALLOWANCE (24 * MB)
-enum { EDEN_PER_SURVIVOR = 4, CHEAP_MINORS_TO_SHRINK = 16, FUTILE_FULLS_TO_GIVE_UP = 5 };
+enum { EDEN_PER_SURVIVOR = 4, CHEAP_MINORS_TO_SHRINK = 16 };
 
 static struct {
     bool young_adapts, old_adapts;
     size_t min_young, min_old;  // Capacities.
 
-    uint32_t tenuring_threshold;
-    AgeTable previous_ages;
     double promotion, promotion_deviation;
     double minor_pause, minor_running;
     uint32_t cheap_minors;
 
     int64_t running_since_full;
     size_t old_after_full;
-    uint32_t futile_fulls;
 } sizing;
 
 static size_t clamp(size_t value, size_t lowest, size_t highest) { return MINIMUM(MAXIMUM(value, lowest), highest); }
@@ -133,36 +125,23 @@ static void record_promotion(size_t bytes) {
 
 size_t sizing_expected_promotion(void) { return (size_t)(sizing.promotion + sizing.promotion_deviation); }
 
-uint32_t sizing_tenuring_threshold(void) { return sizing.tenuring_threshold; }
-
-size_t sizing_desired_survivor_bytes(void) {
-    return percentage(space_working_size(generations.from), options.target_survivor_ratio);
-}
-
 void sizing_after_minor(CollectionTimes times, size_t promoted_bytes, const AgeTable *ages) {
     record_promotion(promoted_bytes);
     sizing.running_since_full += times.running;
-    sizing.futile_fulls = 0;
     if (sizing.young_adapts) adapt_eden(times);
 
     uint32_t threshold = (uint32_t)options.max_tenuring_threshold;
     if (sizing.young_adapts && !OPTION_IS_GIVEN(max_tenuring_threshold))
-        threshold = ages_threshold_by_survival(ages, &sizing.previous_ages, threshold);
-    sizing.tenuring_threshold = ages_threshold_by_size(ages, sizing_desired_survivor_bytes(), threshold);
-    sizing.previous_ages = *ages;
-}
-
-static bool full_collection_was_futile(CollectionTimes times) {
-    size_t free = space_max_size(old_space()) - space_used(old_space());
-    free += space_max_size(eden_space()) - space_used(eden_space());
-    return free < percentage(options.max_heap_size, 2) && times.running < times.pause / 50;
+        threshold = ages_threshold_by_survival(ages, &tenuring.ages, threshold);
+    tenuring.desired_bytes = percentage(space_working_size(generations.from), options.target_survivor_ratio);
+    tenuring.threshold = ages_threshold_by_size(ages, tenuring.desired_bytes, threshold);
+    tenuring.ages = *ages;
 }
 
 void sizing_after_full(CollectionTimes times, size_t young_live_bytes) {
     size_t live = space_used(old_space()) + young_used();
     record_promotion(young_live_bytes);
     sizing.running_since_full += times.running;
-    sizing.futile_fulls = full_collection_was_futile(times) ? sizing.futile_fulls + 1 : 0;
 
     resize_capacities(live);
     if (sizing.old_adapts) adapt_old(times.pause, live);
@@ -172,14 +151,8 @@ void sizing_after_full(CollectionTimes times, size_t young_live_bytes) {
 
     sizing.running_since_full = 0;
     sizing.old_after_full = live;
-    sizing.previous_ages = (AgeTable){0};
+    tenuring.ages = (AgeTable){0};
 }
-
-bool sizing_is_thrashing(void) {
-    return options.use_gc_overhead_limit && sizing.futile_fulls >= FUTILE_FULLS_TO_GIVE_UP;
-}
-
-void sizing_forget_thrashing(void) { sizing.futile_fulls = 0; }
 
 bool sizing_is_large(size_t size) {
     if (options.pretenure_size_threshold && size > options.pretenure_size_threshold) return true;
@@ -200,22 +173,8 @@ size_t sizing_max_capacity(void) {
 
 // The options, whose ranges the command line has checked.
 
-static size_t default_max_heap_size(void) {
-    size_t on_small_machine = percentage(os_memory_size(), options.min_ram_percentage);
-    if (on_small_machine < SMALL_DEFAULT_HEAP_SIZE) return on_small_machine;
-    size_t size = MAXIMUM(percentage(os_memory_size(), options.max_ram_percentage), SMALL_DEFAULT_HEAP_SIZE);
-    return OPTION_IS_GIVEN(max_ram_percentage) ? size : MINIMUM(size, MAX_DEFAULT_HEAP_SIZE);
-}
-
 static void complete_options(void) {
-    size_t max = options.max_heap_size, initial = MAXIMUM(options.initial_heap_size, options.min_heap_size);
-    if (!max) max = MAXIMUM(default_max_heap_size(), MAXIMUM(initial, options.new_size + MIN_HEAP_SIZE));
-    if (!initial) initial = MAXIMUM(percentage(os_memory_size(), options.initial_ram_percentage), 8 * MB);
-    options.max_heap_size = max = align_up(max, MIN_HEAP_SIZE);
-    options.initial_heap_size = initial = MINIMUM(align_up(initial, MIN_HEAP_SIZE), max);
-    if (!options.min_heap_size)
-        options.min_heap_size = OPTION_IS_GIVEN(initial_heap_size) ? initial : MINIMUM(8 * MB, max);
-
+    size_t max = options.max_heap_size, initial = options.initial_heap_size;
     size_t max_young = options.max_new_size ? options.max_new_size : MAXIMUM(young_share(max), options.new_size);
     options.max_new_size = clamp(align_down(max_young, GRANULE), 3 * GRANULE, max - GRANULE);
     size_t young = options.new_size ? options.new_size : young_share(options.min_heap_size);
@@ -223,26 +182,18 @@ static void complete_options(void) {
     sizing.min_young = clamp(align_down(young, GRANULE), 3 * GRANULE, options.max_new_size);
     sizing.min_old = MAXIMUM(options.min_heap_size, sizing.min_young + GRANULE) - sizing.min_young;
     options.new_size = clamp(options.new_size ? 0 : young_share(initial), sizing.min_young, options.max_new_size);
-
-    if (options.min_heap_free_ratio > options.max_heap_free_ratio)
-        options.min_heap_free_ratio = options.max_heap_free_ratio =
-            OPTION_IS_GIVEN(min_heap_free_ratio) ? options.min_heap_free_ratio : options.max_heap_free_ratio;
-    options.max_tenuring_threshold = MINIMUM(options.max_tenuring_threshold, MAX_AGE);
-    if (options.use_serial_gc && !OPTION_IS_GIVEN(use_adaptive_size_policy)) options.use_adaptive_size_policy = false;
 }
 
 const char *sizing_initialize(void) {
-    if (options.initial_heap_size && options.initial_heap_size < MB) return "Too small initial heap";
     bool young_is_given =
         options.new_size || options.max_new_size || OPTION_IS_GIVEN(new_ratio) || OPTION_IS_GIVEN(survivor_ratio);
     complete_options();
     sizing.old_adapts = options.use_adaptive_size_policy;
     sizing.young_adapts = options.use_adaptive_size_policy && !young_is_given;
-    sizing.tenuring_threshold = (uint32_t)options.max_tenuring_threshold;
 
     size_t young = options.max_new_size, survivor = survivor_share(young);
-    if (!generations_initialize(options.max_heap_size - young, young - 2 * survivor, survivor))
-        return checked_format("Could not reserve enough space for %zuKB object heap", options.max_heap_size / KB);
+    const char *problem = generations_initialize(options.max_heap_size - young, young - 2 * survivor, survivor);
+    if (problem) return problem;
 
     set_young_capacity(options.new_size);
     size_t old = MAXIMUM(options.initial_heap_size, options.new_size + sizing.min_old) - options.new_size;

@@ -1,0 +1,47 @@
+#include "heap/heap_limits.h"
+
+#include "base/options.h"
+#include "heap/ages.h"
+#include "os/machine.h"
+
+#define HEAP_GRANULE (2 * MB)
+#define SMALL_DEFAULT_HEAP_SIZE (126 * MB)
+#define MAX_DEFAULT_HEAP_SIZE (29 * GB)  // It still gets 32-bit references.
+#define SMALLEST_DEFAULT_INITIAL_SIZE (8 * MB)
+
+static size_t share_of_memory(double percent) { return (size_t)((double)os_memory_size() * percent / 100); }
+
+static size_t default_max_heap_size(void) {
+    size_t on_small_machine = share_of_memory(options.min_ram_percentage);
+    if (on_small_machine < SMALL_DEFAULT_HEAP_SIZE) return on_small_machine;
+    size_t size = MAXIMUM(share_of_memory(options.max_ram_percentage), SMALL_DEFAULT_HEAP_SIZE);
+    return OPTION_IS_GIVEN(max_ram_percentage) ? size : MINIMUM(size, MAX_DEFAULT_HEAP_SIZE);
+}
+
+static void complete_sizes(void) {
+    size_t max = options.max_heap_size, initial = MAXIMUM(options.initial_heap_size, options.min_heap_size);
+    if (!max) max = MAXIMUM(default_max_heap_size(), MAXIMUM(initial, options.new_size + HEAP_GRANULE));
+    if (!initial) initial = MAXIMUM(share_of_memory(options.initial_ram_percentage), SMALLEST_DEFAULT_INITIAL_SIZE);
+    options.max_heap_size = max = align_up(max, HEAP_GRANULE);
+    options.initial_heap_size = initial = MINIMUM(align_up(initial, HEAP_GRANULE), max);
+    if (!options.min_heap_size)
+        options.min_heap_size =
+            OPTION_IS_GIVEN(initial_heap_size) ? initial : MINIMUM(SMALLEST_DEFAULT_INITIAL_SIZE, max);
+}
+
+// Beyond eight processors, memory is what limits a collection.
+static int default_worker_count(void) {
+    int processors = os_processor_count();
+    return processors <= 8 ? processors : 8 + (processors - 8) * 5 / 8;
+}
+
+const char *heap_limits_complete(void) {
+    if (options.initial_heap_size && options.initial_heap_size < MB) return "Too small initial heap";
+    complete_sizes();
+    if (options.min_heap_free_ratio > options.max_heap_free_ratio)
+        options.min_heap_free_ratio = options.max_heap_free_ratio =
+            OPTION_IS_GIVEN(min_heap_free_ratio) ? options.min_heap_free_ratio : options.max_heap_free_ratio;
+    options.max_tenuring_threshold = MINIMUM(options.max_tenuring_threshold, MAX_AGE);
+    if (!options.parallel_gc_threads) options.parallel_gc_threads = default_worker_count();
+    return NULL;
+}
