@@ -25,6 +25,7 @@ for purpose in "$@"; do
         need_program cmake cmake
         need_header stdio.h libc6-dev
         need_header xxhash.h libxxhash-dev
+        need_header libdeflate.h libdeflate-dev
         ;;
     test)
         need_program python3 python3

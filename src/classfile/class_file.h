@@ -1,7 +1,8 @@
 // class_file.h: the checked, immutable description of one class (JVMS 4).
 //
 // Invariants:
-//  - A ClassFile is one block of `size` bytes, aligned to 4, that holds offsets and no pointers: memcpy moves it.
+//  - A ClassFile is one block of `size` bytes, aligned to 8, that holds offsets and no pointers. memcpy moves one that
+//    the parser made, but not one in metaspace, whose texts may lie in other classes (model/shared_texts.h).
 //  - Constant-pool indices are those of the original file, and every index stored here has the tag that it should.
 //  - Text is NUL-terminated modified UTF-8.
 //  - Bytecode is not verified here. Once it is, it holds no jsr or ret: the parser has inlined all subroutines.
@@ -103,6 +104,7 @@ typedef uint32_t FileOffset;     // From the start of the ClassFile.
 typedef uint32_t AttributeList;  // The offset of an owner's attributes, or 0 if it has none.
 
 typedef struct ClassFile {
+    uint64_t content_hash;  // Of the bytes that were parsed.
     uint32_t size;
     uint16_t major_version;
     uint16_t minor_version;
@@ -119,7 +121,9 @@ typedef struct ClassFile {
     FileOffset fields;
     FileOffset methods;
     AttributeList attributes;
-    // One word per entry: the offset of a text, the bits of a number, or up to two indices with the first one low.
+    FileOffset texts, texts_end;  // Only inlined subroutines come after them.
+    // One word per entry: the signed offset of a text, the bits of a number, or up to two indices with the first one
+    // low.
     uint32_t constants[];
 } ClassFile;
 
@@ -204,7 +208,7 @@ static inline int constant_second_index(const ClassFile *file, int index) {
 }
 
 static inline const char *constant_utf8(const ClassFile *file, int index) {
-    return class_file_at(file, file->constants[index]);
+    return (const char *)file + (int32_t)file->constants[index];
 }
 
 static inline const char *constant_utf8_or_null(const ClassFile *file, int index) {

@@ -80,8 +80,9 @@ static bool read_text(Parser *parser, uint32_t *constant) {
     if (!bytes) return false;
     if (!parser->options->trusted && !is_modified_utf8(bytes, length, parser->file->major_version < JAVA_4_VERSION))
         return parser_fail(parser, "Illegal UTF8 string in constant pool");
-    *constant = parser->file->size;
-    char *text = writer_append(&parser->writer, length + 1);
+    *constant = parser->file->texts_end;
+    parser->file->texts_end += (uint32_t)length + 1;
+    char *text = writer_at(&parser->writer, *constant);
     memcpy(text, bytes, length);
     text[length] = '\0';
     return true;

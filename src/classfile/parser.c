@@ -1,6 +1,8 @@
 // parser.c: reads the ClassFile structure and its fields and methods (JVMS 4.1, 4.5 and 4.6).
 #include "classfile/parser.h"
 
+#include "base/hash.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -289,11 +291,15 @@ static bool parse_interfaces(Parser *parser) {
 }
 
 static bool parse_class(Parser *parser) {
-    if (!writer_reserve(&parser->writer,
-                        2 * sizeof(ClassFile) + EXPANSION_BOUND * (size_t)(parser->end - parser->next)))
+    size_t length = (size_t)(parser->end - parser->next);
+    if (!writer_reserve(&parser->writer, 2 * sizeof(ClassFile) + (EXPANSION_BOUND + 1) * length))
         return parser_fail_out_of_memory(parser);
+    parser->writer.capacity -= length;
     parser->file = parser->writer.file;
-    *parser->file = (ClassFile){.size = sizeof(ClassFile)};
+    *parser->file = (ClassFile){.content_hash = hash_bytes(parser->next, length),
+                                .size = sizeof(ClassFile),
+                                .texts = (FileOffset)parser->writer.capacity,
+                                .texts_end = (FileOffset)parser->writer.capacity};
 
     if (!parse_version(parser) || !parse_constant_pool(parser) || !parse_class_modifiers(parser) ||
         !parse_this_class(parser) || !parse_super_class(parser) || !parse_interfaces(parser) || !parse_fields(parser) ||
@@ -305,7 +311,20 @@ static bool parse_class(Parser *parser) {
     return parser_is_sound(parser);
 }
 
+// The texts were gathered beyond the writer's capacity, so that they can come last.
+static void append_texts(Writer *writer) {
+    ClassFile *file = writer->file;
+    FileOffset distance = file->texts - file->size, size = file->texts_end - file->texts;
+    writer->capacity += size;
+    memmove(writer_append(writer, size), writer_at(writer, file->texts), size);
+    for (int index = 1; index < file->constant_count; index++)
+        file->constants[index] -= constant_tag(file, index) == CONSTANT_UTF8 ? distance : 0;
+    file->texts -= distance;
+    file->texts_end -= distance;
+}
+
 static ClassFile *finish(Parser *parser) {
+    append_texts(&parser->writer);
     Writer *writer = &parser->writer;
     const ParseOptions *options = parser->options;
     // From Java 7 on, the verifier rejects subroutines, and the JDK's own classes have none.

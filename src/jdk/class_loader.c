@@ -1,6 +1,7 @@
 // class_loader.c: defining and finding classes, for ClassLoader, Class.forName and Lookup.
 #include "base/memory.h"
 
+#include "jdk/class_path/shortcuts.h"
 #include "jdk/entry.h"
 #include "jdk/support.h"
 #include "runtime/access_control.h"
@@ -21,9 +22,14 @@ EXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject l
         .name = name,
         .bytes = (const uint8_t *)bytes,
         .length = (size_t)length,
+        .origin = !source                            ? CLASS_MADE_AT_RUN_TIME
+                  : strncmp(source, "jrt:/", 5) != 0 ? CLASS_OF_PROGRAM
+                                                     : CLASS_OF_LIBRARY,
         .source = source,
         .protection_domain = handle_of(protection_domain),
     };
+    // A shortcut in another thread does not take the lock that a built-in loader holds here.
+    definition.accepts_earlier = definition.loader->permanent && is_called_by_builtin_loader(thread, "defineClass", 4);
     return local_class(thread, define_class(thread, &definition));
 }
 
@@ -57,11 +63,17 @@ EXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *name
 }
 
 EXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject class_loader, jstring binary_name) {
-    ENTER_VM_LEAF(env);
+    ENTER_VM(env);
     Loader *loader = class_loader ? class_loader_record(object_of(class_loader)) : boot_loader;
     if (!loader || !binary_name) return NULL;
-    AUTO_FREE char *name = dots_to_slashes(string_to_utf8(object_of(binary_name)));
-    return local_class(thread, find_loaded_class(loader, name));
+    AUTO_FREE char *name = string_to_utf8(object_of(binary_name));
+    bool may_load = loader->permanent && class_loader && !strchr(name, '/');
+    Class *class = find_loaded_class(loader, dots_to_slashes(name));
+    // The loader would now go on to find the class itself.
+    if (!class && may_load && is_called_by_builtin_loader(thread, "loadClassOrNull", 2) &&
+        !load_by_shortcut(thread, loader, name, &class))
+        return NULL;
+    return local_class(thread, class);
 }
 
 EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name) {

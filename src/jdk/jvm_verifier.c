@@ -27,6 +27,7 @@ EXPORT jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean ini
     Class *referrer = from ? class_of_jclass(from) : NULL;
     bool is_itself = referrer && strcmp(referrer->name, name) == 0;  // No loader can find a hidden class.
     Class *class = is_itself ? referrer : load_class(thread, referrer ? referrer->loader->named : boot_loader, name);
+    note_class_for_inference(name, class);
     if (!class || (initialize && !initialize_class(thread, class))) return NULL;
     return local_class(thread, class);
 }

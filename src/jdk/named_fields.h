@@ -29,6 +29,10 @@ static inline uint32_t named_field_offset(FieldCache *cache, const Object *objec
 #define NAMED_REFERENCE(object, name) load_reference(object, NAMED_OFFSET(object, name))
 #define SET_NAMED_REFERENCE(object, name, value) store_reference(object, NAMED_OFFSET(object, name), value)
 
+// For fields that an update of the library may lack. These search each time, and take a null object too.
+bool has_named_field(const Object *object, const char *name);
+Object *optional_reference(const Object *object, const char *name);
+
 // Sets a field of the object in a handle to what `make` gives, which may reach a safepoint, throw, or be null.
 // Yields false if it threw.
 #define FILL_NAMED_REFERENCE(thread, handle, name, make)      \

@@ -105,6 +105,8 @@ struct Class {
     bool is_cloneable;
     bool is_unchecked;  // A reflection accessor: neither verified nor subject to access checks.
     bool needs_verification;
+    bool is_cached;  // Later runs will not parse it, and so may as well not verify it.
+    uint8_t origin;  // ClassOrigin
     bool declares_default_methods;
     bool default_methods_are_initialized;  // Of an interface: it and its superinterfaces are, where they declare any.
 

@@ -24,7 +24,10 @@ struct Loader {
     bool marked;      // For the collector's use.
     Metaspace metaspace;
     RootSet roots;
-    Class *classes;  // Those that it owns, array classes too, linked by next_in_loader.
+    Class *classes;                    // Those that it owns, array classes too, linked by next_in_loader.
+    struct SharedTexts *shared_texts;  // These two are model/shared_texts.c's.
+    uint32_t installed_file_count;
+    struct ClassPlace *class_places;  // Its class path, as far as jdk/class_path/ has searched it.
 
     // The rest is guarded by `lock`, which is never held across a safepoint.
     Mutex lock;

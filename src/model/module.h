@@ -26,5 +26,6 @@ struct Package {
     ModuleLink *exported_to;
     bool exported_to_all;
     bool exported_to_unnamed;
-    const char *boot_source;  // Where the boot loader found its classes: NULL until it has loaded one.
+    const char *boot_source;       // Where the boot loader found its classes: NULL until it has loaded one.
+    struct Precedent *precedents;  // See jdk/class_path/precedent.h.
 };

@@ -72,7 +72,7 @@ static uint8_t *read_from(Location *location, const char *class_name, size_t *le
     return (uint8_t *)os_read_file(path, length);
 }
 
-static bool read_from_locations(const char *module, const char *class_name, ClassBytes *result) {
+bool boot_path_read(const char *module, const char *class_name, ClassBytes *result) {
     MUTEX_SCOPE(&lock);
     VECTOR_FOR_EACH(&locations, location) {
         bool applies = module ? location->module && !strcmp(location->module, module) : !location->module;
@@ -82,8 +82,11 @@ static bool read_from_locations(const char *module, const char *class_name, Clas
     return false;
 }
 
-bool boot_path_read(const char *module, const char *class_name, ClassBytes *result) {
-    if (read_from_locations(module, class_name, result)) return true;
-    result->source = NULL;
-    return module && (result->bytes = module_image_read(module, class_name, &result->length));
+bool boot_path_has_module(const Module *module) {
+    if (!module->location || strncmp(module->location, "jrt:/", 5) != 0) return false;
+    MUTEX_SCOPE(&lock);
+    VECTOR_FOR_EACH(&locations, location) {
+        if (location->module && !strcmp(location->module, module->name)) return false;
+    }
+    return true;
 }

@@ -2,12 +2,13 @@
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "base/options.h"
 #include "classfile/opcodes.h"
 #include "heap/access.h"
 #include "model/dispatch.h"
 #include "model/layout.h"
+#include "model/shared_texts.h"
 #include "model/supertypes.h"
+#include "runtime/class_files.h"
 #include "runtime/derivation.h"
 #include "runtime/describe.h"
 #include "runtime/dictionary.h"
@@ -22,36 +23,6 @@
 static uint64_t loaded_count;
 
 uint64_t loaded_class_count(void) { return LOAD_RELAXED(&loaded_count); }
-
-// The library defines each reflection accessor that it generates in a loader of this class.
-static bool is_accessor_loader(const Loader *loader) {
-    const Class *class = loader == boot_loader ? NULL : class_of(loader_object(loader));
-    return class && class->loader == boot_loader && !strcmp(class->name, "jdk/internal/reflect/DelegatingClassLoader");
-}
-
-static bool is_verified(const ClassDefinition *definition) {
-    const Loader *loader = definition->loader->named;
-    if (definition->is_generated) return false;
-    if (loader == boot_loader) return options.bytecode_verification_local;
-    return (options.bytecode_verification_remote || options.bytecode_verification_local) && !is_accessor_loader(loader);
-}
-
-MAY_THROW static ClassFile *parse(Thread *thread, const ClassDefinition *definition) {
-    ParseOptions how = {.expected_name = definition->is_hidden ? NULL : definition->name,
-                        .trusted = !is_verified(definition),
-                        .privileged = definition->loader->trusted || definition->honours_vm_annotations,
-                        .enable_preview = options.enable_preview};
-    ParseError error;
-    ClassFile *file = class_file_parse(definition->bytes, definition->length, &how, &error);
-    if (file) return file;
-    switch (error.kind) {
-    case PARSE_UNSUPPORTED_CLASS_VERSION_ERROR:
-        return throw_new(thread, UNSUPPORTED_CLASS_VERSION_ERROR, "%s", error.message);
-    case PARSE_NO_CLASS_DEF_FOUND_ERROR: return throw_new(thread, NO_CLASS_DEF_FOUND_ERROR, "%s", error.message);
-    case PARSE_OUT_OF_MEMORY: return throw_out_of_memory(thread, "Metaspace");
-    default: return throw_new(thread, CLASS_FORMAT_ERROR, "%s", error.message);
-    }
-}
 
 static ReferenceStrength strength_of(const Class *class) {
     static const char *const names[] = {
@@ -89,11 +60,20 @@ static void *copy_to_metaspace(Loader *loader, const void *bytes, size_t size) {
     return memcpy(loader_allocate(loader, size), bytes, size);
 }
 
+static void replace_find_class_action(Class *class) {
+    if (strcmp(class->name, FIND_CLASS_ACTION) != 0) return;
+    Method *bridge = class_declared_method(class, "run", "()Ljava/lang/Object;");
+    if (bridge && class_declared_method(class, "run", "()Ljava/lang/Class;") &&
+        class_declared_field(class, "val$name", "Ljava/lang/String;") &&
+        class_declared_field(class, "this$0", "Ljava/net/URLClassLoader;"))
+        bridge->access_flags |= ACC_NATIVE;
+}
+
 // Fills in a lasting copy of a class that has passed every check.
 static Class *build(const Class *draft, Loader *owner, uint32_t *statics_size) {
     size_t vtable_size = vtable_length_bound(draft->file, draft->super) * sizeof(LowAddress);
     Class *class = memcpy(loader_allocate(owner, sizeof *class + vtable_size), draft, sizeof *class);
-    const ClassFile *file = class->file = copy_to_metaspace(owner, draft->file, draft->file->size);
+    const ClassFile *file = class->file = class_file_install(draft->file, owner);
     class->loader = owner;
     class->name = class_file_name(file);
     if (class->is_hidden) {
@@ -114,7 +94,10 @@ static Class *build(const Class *draft, Loader *owner, uint32_t *statics_size) {
     *statics_size = lay_out_fields(class, library_entry);
     classify(class, library_entry);
     if (library_entry) library_bind(library_entry, class);
-    if (owner == boot_loader) mark_intrinsics(class);
+    if (owner == boot_loader) {
+        mark_intrinsics(class);
+        replace_find_class_action(class);
+    }
     return class;
 }
 
@@ -178,9 +161,8 @@ MAY_THROW static Class *create(Thread *thread, const Class *draft, const ClassDe
     return class;
 }
 
-Class *define_class(Thread *thread, const ClassDefinition *definition) {
-    AUTO_FREE ClassFile *file = parse(thread, definition);
-    if (!file) return NULL;
+MAY_THROW static Class *derive(Thread *thread, const ClassDefinition *definition) {
+    const ClassFile *file = definition->file;
     Loader *loader = definition->loader->named;
     const char *name = definition->is_hidden && definition->name ? definition->name : class_file_name(file);
     if (!loader->trusted && !strncmp(name, "java/", 5))
@@ -201,8 +183,17 @@ Class *define_class(Thread *thread, const ClassDefinition *definition) {
                    .nest_host = definition->nest_host,
                    .is_hidden = definition->is_hidden,
                    .is_unchecked = is_accessor_loader(loader),
-                   .needs_verification = is_verified(definition)};
+                   .is_cached = definition->is_cached,
+                   .origin = definition->origin,
+                   .needs_verification = definition_is_verified(definition)};
     if (!load_supertypes(thread, &draft, definition->protection_domain)) return NULL;
     if (library.class && !make_room_in_metaspace(thread, 2 * (size_t)file->size)) return NULL;
     return create(thread, &draft, definition);
+}
+
+Class *define_class(Thread *thread, const ClassDefinition *given) {
+    ClassDefinition definition = *given;
+    if (!definition.file && !parse_class_file(thread, &definition)) return NULL;
+    AUTO_FREE ClassFile *file = definition.file;
+    return derive(thread, &definition);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/class.h"
+#include "runtime/class_cache_hooks.h"
 #include "thread/handle.h"
 
 typedef struct ClassDefinition {
@@ -9,6 +10,10 @@ typedef struct ClassDefinition {
     const char *name;  // What the class must be called; NULL to take its word. A hidden class is renamed after it.
     const uint8_t *bytes;
     size_t length;
+    ClassOrigin origin;
+    uint64_t stamp;   // Tells the bytes from all others, if the cache has been asked by it; or 0.
+    ClassFile *file;  // In place of the bytes, from recall_class_file. define_class frees it.
+    bool is_cached;
     const char *source;        // For the log; may be NULL.
     Handle protection_domain;  // The two handles may have NULL slots.
     Handle class_data;
@@ -21,6 +26,9 @@ typedef struct ClassDefinition {
 } ClassDefinition;
 
 MAY_THROW Class *define_class(Thread *thread, const ClassDefinition *definition);
+
+// The privileged action in URLClassLoader.findClass. The VM implements its bridge method, to take a shortcut.
+#define FIND_CLASS_ACTION "java/net/URLClassLoader$1"
 
 // Classes defined so far, array classes aside.
 uint64_t loaded_class_count(void);

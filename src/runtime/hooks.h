@@ -10,6 +10,9 @@ typedef struct RuntimeHooks {
     // Sets method->native_function and is_vm_native, or throws UnsatisfiedLinkError.
     bool (*bind_native)(Thread *thread, Method *method);
 
+    // Gives the class that the platform or application loader would, or NULL if the loader must be asked.
+    bool (*load_by_shortcut)(Thread *thread, Loader *loader, const char *name, Class **class);
+
     // Optional. A class has joined the hierarchy, whose lock is held, and cannot be instantiated before this returns.
     // The hook may stop the world.
     void (*class_added)(Thread *thread, Class *class);

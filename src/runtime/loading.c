@@ -4,11 +4,14 @@
 #include "heap/access.h"
 #include "runtime/boot_path.h"
 #include "runtime/calls.h"
+#include "runtime/class_files.h"
 #include "runtime/describe.h"
 #include "runtime/dictionary.h"
 #include "runtime/exceptions.h"
+#include "runtime/hooks.h"
 #include "runtime/linking.h"
 #include "runtime/mirror.h"
+#include "runtime/module_image.h"
 #include "runtime/modules.h"
 #include "runtime/monitor.h"
 #include "runtime/package_access.h"
@@ -84,19 +87,41 @@ Class *peek_loaded_class(Loader *loader, const char *name) {
 
 // The functions that follow leave *class NULL, with no exception, for a class that is simply not there.
 
+static const char *location_of(const Module *module) { return module->location ? module->location : "jrt:/java.base"; }
+
+bool load_from_module_image(Thread *thread, const Module *module, const char *name, Handle domain, Class **class) {
+    ClassDefinition definition = {.loader = module->loader,
+                                  .name = name,
+                                  .origin = CLASS_OF_LIBRARY,
+                                  .stamp = library_class_stamp(module->name, name),
+                                  .source = location_of(module),
+                                  .protection_domain = domain,
+                                  .accepts_earlier = true};
+    AUTO_FREE const uint8_t *bytes = NULL;
+    if (!recall_class_file(&definition) &&
+        !(bytes = definition.bytes = module_image_read(module->name, name, &definition.length)))
+        return true;
+    return (*class = define_class(thread, &definition));
+}
+
 MAY_THROW static bool load_from_boot_path(Thread *thread, const Module *module, const char *name, Class **class) {
     ClassBytes found;
-    if (!boot_path_read(module ? module->name : NULL, name, &found)) return true;
-    AUTO_FREE uint8_t *bytes = found.bytes;
-    const char *source = found.source ? found.source : module->location ? module->location : "jrt:/java.base";
-    *class = define_class(thread, &(ClassDefinition){.loader = boot_loader,
-                                                     .name = name,
-                                                     .bytes = bytes,
-                                                     .length = found.length,
-                                                     .source = source,
-                                                     .accepts_earlier = true});
-    if (*class) STORE_RELEASE(&(*class)->package->boot_source, source);
-    return *class;
+    if (boot_path_read(module ? module->name : NULL, name, &found)) {
+        AUTO_FREE uint8_t *bytes = found.bytes;
+        *class = define_class(thread, &(ClassDefinition){.loader = boot_loader,
+                                                         .name = name,
+                                                         .bytes = bytes,
+                                                         .length = found.length,
+                                                         .origin = CLASS_OF_PROGRAM,
+                                                         .source = found.source,
+                                                         .accepts_earlier = true});
+        if (!*class) return false;
+    } else if (module) {
+        found.source = location_of(module);
+        if (!load_from_module_image(thread, module, name, (Handle){0}, class)) return false;
+    }
+    if (*class) STORE_RELEASE(&(*class)->package->boot_source, found.source);
+    return true;
 }
 
 MAY_THROW static bool call_load_class(Thread *thread, Loader *loader, const char *name, Class **class) {
@@ -114,7 +139,7 @@ MAY_THROW static bool call_load_class(Thread *thread, Loader *loader, const char
 }
 
 MAY_THROW static bool record_initiation(Thread *thread, Loader *loader, Class *class) {
-    Class *required = class ? dictionary_record(loader, class) : NULL;
+    Class *required = class && class->loader != loader ? dictionary_record(loader, class) : class;
     return required == class || throw_constraint_violation(thread, loader, required);
 }
 
@@ -140,6 +165,8 @@ MAY_THROW static bool load_named(Thread *thread, Loader *loader, const char *nam
     if (loader == boot_loader) return load_from_boot_path(thread, boot_module, terminated, class);
 
     if (boot_module && !load_named(thread, boot_loader, name, length, class)) return false;
+    if (!boot_module && loader->permanent && !runtime_hooks.load_by_shortcut(thread, loader, terminated, class))
+        return false;
     return *class ? record_initiation(thread, loader, *class) : ask_loader(thread, loader, terminated, class);
 }
 

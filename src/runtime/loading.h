@@ -23,6 +23,9 @@ MAY_THROW Class *load_class(Thread *thread, Loader *loader, const char *name);
 MAY_THROW Class *load_class_by_request(Thread *thread, Loader *loader, const char *name);
 // ... or here, for the boot loader alone, *class is NULL.
 MAY_THROW bool try_load_boot_class(Thread *thread, const char *name, Class **class);
+// The same for a class of a module of the image, which the module's own loader defines. `domain` may have no slot.
+MAY_THROW bool load_from_module_image(Thread *thread, const Module *module, const char *name, Handle domain,
+                                      Class **class);
 
 // The class for the field or return descriptor at the start of `descriptor`; more may follow it.
 MAY_THROW Class *load_descriptor_class(Thread *thread, Loader *loader, const char *descriptor);

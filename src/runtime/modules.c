@@ -72,11 +72,14 @@ Package *package_for_class(Loader *loader, const char *class_name) {
     return add_package(loader, class_name, length, java_base_is_defined() ? loader->unnamed_module : java_base);
 }
 
-Module *boot_module_for_class(const char *class_name) {
-    if (!java_base_is_defined()) return java_base;
-    MUTEX_SCOPE(&boot_loader->lock);
-    Package *package = string_map_get_n(&boot_loader->packages, class_name, package_name_length(class_name));
+Module *named_module_for_class(Loader *loader, const char *class_name) {
+    MUTEX_SCOPE(&loader->lock);
+    Package *package = string_map_get_n(&loader->packages, class_name, package_name_length(class_name));
     return package && package->module->name ? package->module : NULL;
+}
+
+Module *boot_module_for_class(const char *class_name) {
+    return java_base_is_defined() ? named_module_for_class(boot_loader, class_name) : java_base;
 }
 
 // The caller frees the result.

@@ -40,5 +40,7 @@ void modules_initialize(void);
 // Makes a new loader's unnamed module, from its ClassLoader.
 void make_unnamed_module(Loader *loader);
 
+// The loader's named module that has the class's package, or NULL.
+Module *named_module_for_class(Loader *loader, const char *class_name);
 // The named module in which the boot loader looks for a class; NULL if it has none with the class's package.
 Module *boot_module_for_class(const char *class_name);

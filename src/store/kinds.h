@@ -6,7 +6,7 @@
     KIND(STORE_CLASS, "parsed classes")           \
     KIND(STORE_CORE_CLASSES, "prelinked classes") \
     KIND(STORE_VERIFICATION, "verifications")     \
-    KIND(STORE_JAR, "jar directories")            \
+    KIND(STORE_CLASS_HISTORY, "class statistics") \
     KIND(STORE_OBJECTS, "library objects")        \
     KIND(STORE_GENERATED, "generated classes")    \
     KIND(STORE_LINK, "call-site links")           \

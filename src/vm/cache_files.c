@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "cache/classes/class_records.h"
 #include "cache/saved_code.h"
 #include "os/own_library.h"
 #include "runtime/module_image.h"
@@ -42,9 +43,11 @@ void open_cache(void) {
                                 .max_size = options.max_cache_size,
                                 .is_read_only = options.cache_read_only,
                                 .makes_boot_image = options.make_boot_image});
+    if (options.cache_classes && (directory || options.use_boot_image)) class_cache = class_records_hooks();
 }
 
 void save_cache(void) {
     write_saved_code();
+    class_records_finish();
     store_commit();
 }

@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "heap/heap.h"
 #include "interpreter/interpreter.h"
+#include "jdk/class_path/shortcuts.h"
 #include "jdk/entry.h"
 #include "jdk/invocation.h"
 #include "jdk/natives.h"
@@ -53,6 +54,7 @@ static void wire_folders(void) {
     method_initial_entry = interpreter_entry;
     runtime_hooks.call = interpreter_call;
     runtime_hooks.bind_native = bind_native;
+    runtime_hooks.load_by_shortcut = load_by_shortcut;
     heap_hooks.unload_dead_loaders = unload_dead_loaders;
     invocation_hooks = (InvocationHooks){.destroy = destroy, .halt = halt};
     heap_add_weak_roots(&interned_strings);

@@ -142,7 +142,7 @@ static void analyze(const ClassFile *file, const MethodInfo *method) {
 
 static bool passes_type_checking(const ClassFile *file) {
     Rejection rejection = {0};
-    bool passes = type_check_class(NULL, mock_define(file), &rejection);
+    bool passes = type_check_class(NULL, mock_define(file), NULL, &rejection);
     free(text_take(&rejection.message));
     return passes;
 }

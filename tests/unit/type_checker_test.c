@@ -18,7 +18,7 @@ Method *lookup_method(UNUSED const Class *class, UNUSED const char *name, UNUSED
 static char *type_check(const ClassFile *file) {
     Class class = {.name = class_file_name(file), .file = file, .loader = &(Loader){0}};
     Rejection rejection = {0};
-    return type_check_class(NULL, &class, &rejection) ? NULL : text_take(&rejection.message);
+    return type_check_class(NULL, &class, NULL, &rejection) ? NULL : text_take(&rejection.message);
 }
 
 static void expect_verdict(const ClassRecipe *recipe, const char *words) {

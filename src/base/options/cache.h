@@ -12,6 +12,7 @@
     OPTION(OptionString, boot_image, "BootImage", NULL, "The boot image, instead of lib/server/boot.image") \
     OPTION(bool, make_boot_image, "MakeBootImage", false, "Add what this run learns to the boot image, which everyone may read") \
     OPTION(bool, cache_classes, "CacheClasses", true, "Restore parsed and verified classes") \
+    OPTION(bool, use_loader_shortcuts, "UseLoaderShortcuts", true, "Find and define classes for the library's own loaders in the VM") \
     OPTION(bool, cache_objects, "CacheObjects", true, "Restore the library's own objects, such as the module graph") \
     OPTION(bool, link_call_sites_directly, "LinkCallSitesDirectly", true, "Link lambdas, concatenations and the methods of records without their bootstrap methods") \
     OPTION(bool, cache_code, "CacheCode", true, "Restore compiled code and profiles")

@@ -46,7 +46,8 @@ typedef struct {
 
 // ---- type_checker.c ----
 
-bool type_check_class(Thread *thread, Class *class, Rejection *rejection);
+// `premises` may be NULL.
+bool type_check_class(Thread *thread, Class *class, Premises *premises, Rejection *rejection);
 
 // Checks the current state against the frame at a branch's target.
 bool check_branch(Checker *checker, int target);

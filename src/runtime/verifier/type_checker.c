@@ -171,9 +171,10 @@ static bool check_method(TypeSystem *types, const MethodInfo *method, Arena *are
            read_stack_map(&checker) && check_code(&checker);
 }
 
-bool type_check_class(Thread *thread, Class *class, Rejection *rejection) {
+bool type_check_class(Thread *thread, Class *class, Premises *premises, Rejection *rejection) {
     TypeSystem types;
     type_system_initialize(&types, thread, class);
+    types.premises = premises;
     bool passed = true;
     for (int index = 0; passed && index < class->file->method_count; index++) {
         const MethodInfo *method = class_file_methods(class->file) + index;

@@ -31,6 +31,7 @@ void type_system_initialize(TypeSystem *types, Thread *thread, Class *class) {
 
 void type_system_destroy(TypeSystem *types) {
     string_map_free(&types->by_name);
+    pointer_map_free(&types->recorded);
     VECTOR_FREE(&types->names);
     arena_release(&types->arena);
 }
@@ -102,12 +103,13 @@ bool is_assignable_slowly(TypeSystem *types, VerifyType from, VerifyType to) {
     if (to == types->object) return true;
     if (type_is_array(types, to)) return is_array_assignable(types, from, to);
 
+    const void *pair = (void *)((uintptr_t)from << 32 | to);
+    if (types->premises && !pointer_map_put(&types->recorded, pair, types))
+        premises_add_assignable(types->premises, type_name(types, from), type_name(types, to));
     const Class *target = class_of_type(types, to);
     if (!target) return false;
-    if (type_is_array(types, from))
-        return strcmp(target->name, "java/lang/Cloneable") == 0 || strcmp(target->name, "java/io/Serializable") == 0;
-    // Whether an object implements an interface is checked when one of its methods is called.
-    if (class_is_interface(target)) return true;
+    if (type_is_array(types, from)) return takes_any_array(target);
+    if (takes_any_object(target)) return true;
     const Class *source = class_of_type(types, from);
     return source && is_subtype(source, target);
 }

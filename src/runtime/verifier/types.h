@@ -6,10 +6,12 @@
 //  - A long or a double takes two slots, of which the second is VERIFY_HALF.
 #pragma once
 
+#include "base/pointer_map.h"
 #include "base/string_map.h"
 #include "base/text.h"
 #include "base/vector.h"
 #include "model/class.h"
+#include "runtime/verifier/premises.h"
 
 // A kind in the low bits, and above them a name's number or the bci of a `new`.
 typedef uint32_t VerifyType;
@@ -79,6 +81,8 @@ typedef struct {
     VerifyType *class_types;
     const Signature **signatures;
     VerifyType current, object, throwable;
+    Premises *premises;   // NULL unless they are kept.
+    PointerMap recorded;  // The pairs of types that those have.
 } TypeSystem;
 
 void type_system_initialize(TypeSystem *types, Thread *thread, Class *class);

@@ -12,3 +12,5 @@ MAY_THROW bool verify_class(Thread *thread, Class *class);
 
 // The JDK's verifier knows a class by its mirror. This is the version of it that the calling thread is checking.
 const Class *version_being_verified(const Class *class);
+// The JDK's verifier has asked for a class, and got this one or none.
+void note_class_for_inference(const char *name, Class *loaded);
