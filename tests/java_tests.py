@@ -24,7 +24,7 @@ MODES: dict[str, list[str]] = {
 
 INTERNALS = [f"--add-exports=java.base/jdk.internal.{name}=ALL-UNNAMED" for name in ("org.objectweb.asm", "misc")]
 USES_INTERNALS = re.compile(r"^import (static )?(jdk\.internal\.|support\.Classes)", re.MULTILINE)
-DIRECTIVE = re.compile(r"^\s*// (expect|mentions|status|flags|skip)(?: in ([\w-]+))?: ?(.*)$", re.MULTILINE)
+DIRECTIVE = re.compile(r"^\s*// (expect|mentions|status|flags|skip|only)(?: in ([\w-]+))?: ?(.*)$", re.MULTILINE)
 PACKAGE = re.compile(r"^package ([\w.]+);", re.MULTILINE)
 
 
@@ -43,7 +43,9 @@ def cases_of(path: Path, java: list[str]) -> Iterator[Case]:
             raise SystemExit(f"{path}: there is no mode '{mode}'")
 
     for mode, mode_flags in MODES.items():
-        given: dict[str, list[str]] = {"expect": [], "mentions": [], "status": [], "flags": [], "skip": []}
+        if any(kind == "only" and only_mode != mode for kind, only_mode, _ in directives):
+            continue
+        given: dict[str, list[str]] = {"expect": [], "mentions": [], "status": [], "flags": [], "skip": [], "only": []}
         for kind, only_mode, text in directives:
             if only_mode in ("", mode):
                 given[kind].append(text)
