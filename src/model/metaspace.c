@@ -138,6 +138,8 @@ void metaspace_release(Metaspace *metaspace) {
     *metaspace = (Metaspace){0};
 }
 
+bool metaspace_contains(const void *address) { return (uintptr_t)address - (uintptr_t)space.start < RESERVED_SIZE; }
+
 size_t metaspace_used(void) { return metaspace_committed() - LOAD_RELAXED(&space.unused_in_chunks); }
 size_t metaspace_committed(void) { return LOAD_RELAXED(&space.in_blocks); }
 size_t metaspace_reserved(void) { return RESERVED_SIZE; }

@@ -25,6 +25,8 @@ enum { METASPACE_MIN_BLOCK = 256 };
 void *metaspace_allocate_block(size_t size);
 void metaspace_free_block(void *block, size_t size);
 
+bool metaspace_contains(const void *address);
+
 // Over all arenas and blocks.
 size_t metaspace_used(void);
 size_t metaspace_committed(void);

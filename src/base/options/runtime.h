@@ -32,6 +32,7 @@
 
 #define COMMAND_LINE_OPTIONS(OPTION) \
     OPTION(OptionString, flags_file, "Flags", NULL, "A file of options without their -XX:, which all others override") \
+    OPTION(bool, print_footprint, "PrintFootprint", false, "Print at exit where the resident memory is") \
     OPTION(bool, print_warnings, "PrintWarnings", true, "Warn of options that are ignored") \
     OPTION(bool, print_vm_options, "PrintVMOptions", false, "Print each -XX option as it is applied") \
     OPTION(bool, print_command_line_flags, "PrintCommandLineFlags", false, "Print the options that were given, and the heap's size") \
