@@ -1,5 +1,5 @@
 // The file is a header, an index and the resources. The index is a perfect hash table from "/module/path.class" to
-// a list of attributes. Only the index is mapped: mapped pages count as resident memory, so classes are read.
+// a list of attributes. Mapped pages count as resident memory, so the VM touches only the index, and reads classes.
 #include "runtime/module_image.h"
 
 #include "base/hash.h"
@@ -8,6 +8,7 @@
 #include "os/file.h"
 #include "os/library.h"
 #include "os/mutex.h"
+#include "os/virtual_memory.h"
 #include "runtime/properties.h"
 
 #include <errno.h>
@@ -34,6 +35,9 @@ static struct {
     const uint8_t *locations;
     const char *strings;
     size_t index_size;
+    char *start;
+    size_t size;
+    bool is_shared;
 } image;
 
 bool module_image_open(const char *path) {
@@ -46,6 +50,8 @@ bool module_image_open(const char *path) {
     }
     if (size >= sizeof *header && header->magic == IMAGE_MAGIC && header->version == IMAGE_VERSION) {
         image.path = checked_strdup(path);
+        image.start = (char *)header;
+        image.size = size;
         image.table_length = header->table_length;
         image.redirects = (const int32_t *)(header + 1);
         image.offsets = (const uint32_t *)(image.redirects + image.table_length);
@@ -123,4 +129,17 @@ uint8_t *module_image_read(const char *module, const char *class_name, size_t *l
         return bytes;
     free(bytes);
     return NULL;
+}
+
+const void *module_image_share(const char *path, size_t *size) {
+    if (!image.path || strcmp(path, image.path) != 0) return NULL;
+    STORE_RELAXED(&image.is_shared, true);
+    *size = image.size;
+    return image.start;
+}
+
+void module_image_release_pages(void) {
+    if (!LOAD_RELAXED(&image.is_shared)) return;
+    size_t index_size = align_up(image.index_size, OS_PAGE_SIZE);
+    os_discard(image.start + index_size, align_up(image.size, OS_PAGE_SIZE) - index_size);
 }
