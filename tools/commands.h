@@ -1,6 +1,6 @@
 // commands.h: the subcommands of `cezve`. A new one is a row here and a folder of tools/.
 //
-// A command may use src/base, src/os, src/store and src/classfile, which need no running VM.
+// A command may use src/base, src/os, src/store, src/classfile and src/service/analysis, which need no running VM.
 #pragma once
 
 #include "base/common.h"
@@ -9,6 +9,7 @@
 
 // clang-format off
 #define COMMANDS(COMMAND) \
+    COMMAND(heap, "Say what fills a heap, what holds it there, and whether that is a leak") \
     COMMAND(cache, "Show, explain, clear or fill the start-up cache")
 // clang-format on
 

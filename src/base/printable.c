@@ -21,8 +21,22 @@ static void append_pair(Text *text, uint32_t high, uint32_t low) {
     for (int shift = 12; shift >= 0; shift -= 6) text_append_char(text, (char)(0x80 | (point >> shift & 0x3F)));
 }
 
+// Standard UTF-8 has these for what modified UTF-8 writes as a pair.
+static bool starts_with_four_bytes(const uint8_t *bytes) {
+    if (bytes[0] < 0xF0 || bytes[0] > 0xF4) return false;
+    for (int index = 1; index < 4; index++)
+        if ((bytes[index] & 0xC0) != 0x80) return false;
+    int plane = (bytes[0] & 7) << 2 | (bytes[1] >> 4 & 3);
+    return plane >= 1 && plane <= 16;
+}
+
 void text_append_printable(Text *text, const char *name) {
     for (const char *end = name + strlen(name); name != end;) {
+        if (starts_with_four_bytes((const uint8_t *)name)) {
+            text_append_bytes(text, name, 4);
+            name += 4;
+            continue;
+        }
         uint16_t unit = utf8_next(&name, end);
         const char *after_next = name;
         uint16_t next = is_high_surrogate(unit) && name != end ? utf8_next(&after_next, end) : 0;

@@ -49,7 +49,7 @@ static TypeTotal *count_objects(const RootPaths *paths, Diagnosis *diagnosis) {
     TypeTotal *by_type = checked_calloc(graph->types.count, sizeof *by_type);
     for (Node node = ROOT_NODE + 1; node < graph->nodes.count; node++) {
         TypeTotal *total = root_paths_reach(paths, node) ? &by_type[graph->nodes.items[node].type] : &diagnosis->dead;
-        total->count++;
+        total->count += node_type(graph, node)->multiplicity;
         total->bytes += (int64_t)node_size(graph, node);
     }
     Tally tally = {.totals.arena = &diagnosis->arena};
@@ -151,7 +151,8 @@ static void find_loaders(const RootPaths *paths, const TypeTotal *by_type, Diagn
     if (loaders.count < MANY_LOADERS) return;
     TypeTotal classes = most_numerous(paths->graph, by_type, NODE_CLASS, arena);
     // The nearest loader is likely to be the one still in use.
-    Node typical = find_instance(paths, loaders.name, (uint32_t)loaders.count / 2);
+    Node typical = find_instance(paths, loaders.name, MANY_LOADERS / 2);
+    if (!typical) typical = find_instance(paths, loaders.name, 0);
     diagnosis->loaders = (LoaderSuspect){loaders.name, (uint32_t)loaders.count, classes.name, (uint32_t)classes.count,
                                          root_path_to(paths, typical, arena)};
 }

@@ -80,8 +80,10 @@ static Holder merge(Merger *merger, Group *group, int depth) {
                      .example = choose_example(merger, group),
                      .children.arena = merger->arena};
     Groups children = gather_children(merger, group);
-    holder.count = group->members.count;
-    VECTOR_FOR_EACH(&group->members, member) holder.shallow += node_size(merger->graph, *member);
+    VECTOR_FOR_EACH(&group->members, member) {
+        holder.count += node_type(merger->graph, *member)->multiplicity;
+        holder.shallow += node_size(merger->graph, *member);
+    }
     VECTOR_FREE(&group->members);
 
     VECTOR_FOR_EACH(&children, child) {

@@ -42,7 +42,7 @@ static char *keep_source_name(ObjectGraph *graph, const char *name) {
 uint32_t object_graph_add_type(ObjectGraph *graph, const char *name, NodeKind kind) {
     const char *kept = keep_source_name(graph, name);
     if (kind == NODE_CLASS) kept = arena_format(&graph->arena, "class %s", kept);
-    VECTOR_PUSH(&graph->types, (NodeType){kept, kind, {.arena = &graph->arena}});
+    VECTOR_PUSH(&graph->types, (NodeType){kept, kind, 1, {.arena = &graph->arena}});
     return graph->types.count - 1;
 }
 
@@ -65,4 +65,11 @@ void object_graph_add_root(ObjectGraph *graph, Node target, GraphRoot root) {
     ASSERT(graph->nodes.count == 1);
     VECTOR_PUSH(&graph->roots, root);
     object_graph_add_edge(graph, target, EDGE_UNNAMED);
+}
+
+void object_graph_add_crowd(ObjectGraph *graph, uint32_t type, uint64_t count, uint64_t size) {
+    NodeType crowd = graph->types.items[type];
+    crowd.multiplicity = (uint32_t)MINIMUM(count, UINT32_MAX);
+    VECTOR_PUSH(&graph->types, crowd);
+    object_graph_add_node(graph, graph->types.count - 1, size);
 }

@@ -21,6 +21,7 @@ typedef enum { NODE_INSTANCE, NODE_ARRAY, NODE_CLASS, NODE_LOADER } NodeKind;
 typedef struct {
     const char *name;
     NodeKind kind;
+    uint32_t multiplicity;  // How many objects each node stands for.
     VECTOR(const char *) field_names;
 } NodeType;
 
@@ -61,6 +62,9 @@ void object_graph_name_thread(ObjectGraph *graph, Node thread, const char *name)
 const char *object_graph_method_name(ObjectGraph *graph, const char *class_name, const char *method_name);
 
 void object_graph_add_root(ObjectGraph *graph, Node target, GraphRoot root);
+
+// One node for many objects of a type.
+void object_graph_add_crowd(ObjectGraph *graph, uint32_t type, uint64_t count, uint64_t size);
 
 static inline void object_graph_add_node(ObjectGraph *graph, uint32_t type, uint64_t size) {
     VECTOR_PUSH(&graph->nodes, (GraphNode){type, graph->edges.count, (uint32_t)MINIMUM((size + 7) / 8, UINT32_MAX)});

@@ -34,10 +34,11 @@ void root_paths_free(RootPaths *paths) {
     free(paths->order);
 }
 
+// Of frames, the oldest comes last.
 static const GraphRoot *most_lasting_root(const ObjectGraph *graph, Node node) {
     const GraphRoot *best = NULL;
     for (uint32_t root = 0; root < graph->roots.count; root++)
-        if (graph->edges.items[root] == node && (!best || graph->roots.items[root].kind < best->kind))
+        if (graph->edges.items[root] == node && (!best || graph->roots.items[root].kind <= best->kind))
             best = &graph->roots.items[root];
     return best;
 }
