@@ -145,7 +145,7 @@ static const char heap_space[] = "Java heap space";
 
 void *throw_heap_exhausted(Thread *thread) {
     if (!can_throw()) fail_to_boot(exception_names[OUT_OF_MEMORY_ERROR], heap_space);
-    report_out_of_memory(heap_space);
+    report_out_of_memory(thread, heap_space);
     uint32_t index = LOAD_RELAXED(&heap_errors_used);
     while (index < TRACED_ERROR_COUNT && !COMPARE_AND_SET(&heap_errors_used, &index, index + 1)) continue;
     Object *error = *heap_errors[index];
@@ -158,7 +158,7 @@ void *throw_heap_exhausted(Thread *thread) {
 
 void *throw_out_of_memory(Thread *thread, const char *message) {
     if (!strcmp(message, heap_space)) return throw_heap_exhausted(thread);
-    report_out_of_memory(message);
+    report_out_of_memory(thread, message);
     return throw_bare_error(thread, OUT_OF_MEMORY_ERROR, message);
 }
 

@@ -14,6 +14,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/linking.h"
 #include "runtime/monitor.h"
+#include "runtime/out_of_memory.h"
 #include "runtime/strings.h"
 #include "thread/safepoint.h"
 
@@ -256,7 +257,9 @@ static void dispatch_uncaught_exception(Thread *thread) {
 }
 
 void java_thread_exit(Thread *thread) {
+    bool ran_out_of_memory = has_pending_exception(thread) && exception_is(thread->pending_exception, OUT_OF_MEMORY_ERROR);
     if (has_pending_exception(thread)) dispatch_uncaught_exception(thread);
+    if (ran_out_of_memory) out_of_memory_hooks.uncaught(thread);
     Method *exit = class_declared_method(library.thread, "exit", "()V");
     if (!call_method(thread, exit, ARGUMENTS(reference_value(thread->java_thread)), NULL))
         take_pending_exception(thread);

@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-void report_out_of_memory(const char *message) {
+OutOfMemoryHooks out_of_memory_hooks;
+
+void report_out_of_memory(Thread *thread, const char *message) {
+    out_of_memory_hooks.raised(thread, message);
     static bool is_reported;
     if (__atomic_exchange_n(&is_reported, true, __ATOMIC_RELAXED)) return;
     if (options.on_out_of_memory_error) {

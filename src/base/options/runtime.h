@@ -17,6 +17,7 @@
     OPTION(size_t, max_metaspace_size, "MaxMetaspaceSize", 0, "Limit of metadata; 0 for none") \
     OPTION(int, min_metaspace_free_ratio, "MinMetaspaceFreeRatio", 40, "Least percentage of the high-water mark that a collection leaves free") \
     OPTION(int, max_metaspace_free_ratio, "MaxMetaspaceFreeRatio", 70, "Greatest percentage of the high-water mark that a collection leaves free") \
+    OPTION(bool, explain_out_of_memory_error, "ExplainOutOfMemoryError", true, "Say what holds the memory when an OutOfMemoryError is uncaught") \
     OPTION(bool, exit_on_out_of_memory_error, "ExitOnOutOfMemoryError", false, "Exit with status 3 instead of throwing OutOfMemoryError") \
     OPTION(bool, crash_on_out_of_memory_error, "CrashOnOutOfMemoryError", false, "Abort with a crash report instead of throwing OutOfMemoryError") \
     OPTION(OptionString, on_out_of_memory_error, "OnOutOfMemoryError", NULL, "Shell command for the first OutOfMemoryError; %p stands for the process id") \

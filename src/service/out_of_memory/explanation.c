@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "base/printable.h"
 #include "heap/heap.h"
+#include "model/library.h"
 #include "model/loader.h"
 #include "service/analysis/wording.h"
 #include "service/out_of_memory/live_graph.h"
@@ -19,6 +20,7 @@ typedef enum { AREA_NONE, AREA_HEAP, AREA_METASPACE } Area;
 static struct {
     Area area;       // The last that ran out.
     Thread *thread;  // Whose error `text` explains.
+    Area explained_area;
     Text text;
     bool is_printed;
 } state;
@@ -82,13 +84,14 @@ static void explain_metaspace(Text *text, const Diagnosis *diagnosis) {
 }
 
 static void explain(void *thread) {
-    if (state.is_printed || state.thread == thread) return;
+    if (state.is_printed || (state.thread == thread && state.explained_area == state.area)) return;
     ObjectGraph graph;
     Diagnosis diagnosis;
     bool is_complete = build_live_graph(&graph);
     diagnose(&graph, NULL, NULL, &diagnosis);
     object_graph_free(&graph);
     state.thread = thread;
+    state.explained_area = state.area;
     text_truncate(&state.text, 0);
     if (state.area == AREA_HEAP)
         explain_heap(&state.text, &diagnosis, is_complete);
