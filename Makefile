@@ -2,7 +2,7 @@
 # make run     runs an example, or `java $(ARGS)`
 # make test    runs the tests; ARGS goes to tests/run_tests.py
 # make bench   compares with HotSpot; ARGS goes to bench/compare.py
-# make fuzz    fuzzes the class-file parser and the verifier; ARGS goes to libFuzzer
+# make fuzz    fuzzes the class-file parser, the verifier and the dump reader; ARGS goes to libFuzzer
 # make lint    checks format, static analysis and include order; `make format` repairs the format
 #
 # JDK=/path names the OpenJDK 17 to use. DEBUG=1 builds with assertions, in build/debug; SANITIZE=1 builds
@@ -41,7 +41,7 @@ bench: all
 fuzz:
 	@scripts/install-packages.sh test fuzz
 	@$(MAKE) configure CC=clang BUILD=build/fuzz DEBUG=1 SANITIZE=1 FUZZ=1
-	@cmake --build build/fuzz --parallel $(JOBS) --target class_file_fuzzer
+	@cmake --build build/fuzz --parallel $(JOBS) --target class_file_fuzzer heap_dump_fuzzer
 	@scripts/fuzz.sh build/fuzz "$(SYSTEM_JDK)" $(or $(ARGS),-max_total_time=3600)
 
 lint: configure

@@ -8,14 +8,11 @@ import shutil
 import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
-import differential_tests
-import ir_tests
 import java_tests
-import launcher_tests
-import native_tests
-import start_script_tests
 from cases import Case, Outcome, run
 
 TESTS = Path(__file__).resolve().parent
@@ -54,6 +51,11 @@ def report(outcome: Outcome, verbose: bool) -> None:
     print(f"FAIL {outcome.case.name}", *details, sep="\n    ", flush=True)
 
 
+def groups() -> list[ModuleType]:
+    """Each other *_tests.py beside this file has a function `cases`, of the command that starts Java."""
+    return [import_module(path.stem) for path in sorted(TESTS.glob("*_tests.py")) if path.stem != "run_tests"]
+
+
 def main() -> int:
     arguments = parse_arguments()
     if arguments.sanitizer:
@@ -71,8 +73,7 @@ def main() -> int:
     else:
         in_c = selected([Case(f"unit/{path.stem}", [f"{built}/unit/{path.stem}"])
                          for path in sorted(TESTS.glob("unit/*_test.c"))])
-        in_java = selected([*launcher_tests.cases(java), *start_script_tests.cases(java), *native_tests.cases(java),
-                            *java_tests.cases(java), *ir_tests.cases(java), *differential_tests.cases(java)])
+        in_java = selected([case for group in groups() for case in group.cases(java)])
 
     outcomes: list[Outcome] = []
 
