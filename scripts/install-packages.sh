@@ -25,6 +25,8 @@ for purpose in "$@"; do
         need_program cmake cmake
         need_header stdio.h libc6-dev
         need_header xxhash.h libxxhash-dev
+        need_header jansson.h libjansson-dev
+        need_header zlib.h zlib1g-dev
         need_header libdeflate.h libdeflate-dev
         ;;
     test)

@@ -73,3 +73,5 @@ def analyses(java: list[str]) -> Iterator[Case]:
 def cases(java: list[str]) -> Iterator[Case]:
     yield from errors(java)
     yield from analyses(java)
+    yield Case("footprint/exit", [*java, "-Xmx64m", "-XX:+PrintFootprint", "support.Leaks", "none"],
+               mentions=["Java heap", "class descriptions", "libjvm.so", "Resident now"], lacks=["libstdc++"])

@@ -63,7 +63,8 @@ static int start_listener(pid_t pid) {
 static bool exchange(int connection, Text *reply, const char *operation, const char *const *arguments) {
     TEXT_SCOPE(message);
     text_printf(&message, "1%c%s%c", 0, operation, 0);
-    for (int index = 0; index < ARGUMENT_COUNT; index++) text_printf(&message, "%s%c", *arguments ? *arguments++ : "", 0);
+    for (int index = 0; index < ARGUMENT_COUNT; index++)
+        text_printf(&message, "%s%c", *arguments ? *arguments++ : "", 0);
     ssize_t size = send(connection, message.characters, message.length, MSG_NOSIGNAL);
     text_truncate(&message, 0);
     for (char bytes[4 * KB]; size > 0 && (size = read(connection, bytes, sizeof bytes)) > 0;)

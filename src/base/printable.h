@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 
-// Appends UTF-8, modified or not, as well-formed UTF-8. What a terminal would obey rather than show, and what is no character,
-// becomes an escape such as \u001b.
+// Appends UTF-8, modified or not, as well-formed UTF-8. What a terminal would obey rather than show, and what is no
+// character, becomes an escape such as \u001b.
 void text_append_printable(Text *text, const char *name);
 
 typedef struct {

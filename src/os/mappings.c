@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 
 // glibc aligns each thread's arena to its greatest size.
 #define MALLOC_ARENA_ALIGNMENT (64 * MB)
@@ -31,7 +30,9 @@ bool os_is_malloc_arena(const Mapping *mapping) {
     return *mapping->name ? !strcmp(mapping->name, "[heap]") : (uintptr_t)mapping->start % MALLOC_ARENA_ALIGNMENT == 0;
 }
 
+// getrusage would count what the process was before it became this program.
 size_t os_peak_resident_size(void) {
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (size_t)usage.ru_maxrss * KB : 0;
+    AUTO_FREE char *status = os_read_file("/proc/self/status", NULL);
+    const char *line = status ? strstr(status, "VmHWM:") : NULL;
+    return line ? strtoull(line + strlen("VmHWM:"), NULL, 10) * KB : 0;
 }

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/options.h"
+#include "base/printable.h"
 #include "heap/access.h"
 #include "heap/heap.h"
 #include "model/agents.h"
@@ -252,12 +253,15 @@ static void dispatch_uncaught_exception(Thread *thread) {
                     NULL))
         return;
     AUTO_FREE char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
+    TEXT_SCOPE(shown);
+    text_append_printable(&shown, name);
     fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
-            external_name(class_of(take_pending_exception(thread))).text, name);
+            external_name(class_of(take_pending_exception(thread))).text, text_string(&shown));
 }
 
 void java_thread_exit(Thread *thread) {
-    bool ran_out_of_memory = has_pending_exception(thread) && exception_is(thread->pending_exception, OUT_OF_MEMORY_ERROR);
+    bool ran_out_of_memory =
+        has_pending_exception(thread) && exception_is(thread->pending_exception, OUT_OF_MEMORY_ERROR);
     if (has_pending_exception(thread)) dispatch_uncaught_exception(thread);
     if (ran_out_of_memory) out_of_memory_hooks.uncaught(thread);
     Method *exit = class_declared_method(library.thread, "exit", "()V");

@@ -63,8 +63,8 @@ static void count_method(Account *account, const Method *method) {
     if (method->body) account->bytecode += sizeof *method->body + method->info->code_length * sizeof(Cell);
     const MethodProfile *profile = method->profile;
     if (profile)
-        account->profiles +=
-            sizeof *profile + profile->cell_count * sizeof *profile->cells + profile->site_count * sizeof *profile->sites;
+        account->profiles += sizeof *profile + profile->cell_count * sizeof *profile->cells +
+                             profile->site_count * sizeof *profile->sites;
 }
 
 static void count_class(Account *account, const Class *class) {

@@ -12,7 +12,11 @@
 #include "runtime/hooks.h"
 #include "runtime/java_thread.h"
 #include "runtime/loading.h"
+#include "runtime/module_image.h"
+#include "runtime/out_of_memory.h"
 #include "runtime/strings.h"
+#include "service/footprint.h"
+#include "service/out_of_memory/explanation.h"
 #include "vm/boot.h"
 #include "vm/cache_files.h"
 #include "vm/command_line.h"
@@ -20,16 +24,24 @@
 #include "vm/crash_report.h"
 #include "vm/default_properties.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 // A process has one VM, once.
 static enum { NOT_CREATED, CREATING, CREATED, ENDED } life;
+
+static void print_footprint(void) {
+    TEXT_SCOPE(text);
+    footprint_describe(&text);
+    fputs(text_string(&text), stderr);
+}
 
 // Daemon threads never run Java again, so the C library's exit handlers do not race with them.
 static void stop_running(Thread *thread) {
     invocation_set_vm_is_live(false);
     STORE_RELEASE(&life, ENDED);
     stop_the_world_forever(thread);
+    if (options.print_footprint) print_footprint();
     save_cache();
     heap_shutdown();
 }
@@ -50,12 +62,16 @@ static jint destroy(void) {
     return JNI_OK;
 }
 
+static void after_collection(UNUSED bool full) { module_image_release_pages(); }
+
 static void wire_folders(void) {
     method_initial_entry = interpreter_entry;
     runtime_hooks.call = interpreter_call;
     runtime_hooks.bind_native = bind_native;
     runtime_hooks.load_by_shortcut = load_by_shortcut;
     heap_hooks.unload_dead_loaders = unload_dead_loaders;
+    heap_hooks.after_collection = after_collection;
+    out_of_memory_hooks = (OutOfMemoryHooks){.raised = prepare_explanation, .uncaught = print_explanation};
     invocation_hooks = (InvocationHooks){.destroy = destroy, .halt = halt};
     heap_add_weak_roots(&interned_strings);
     wire_compiler();

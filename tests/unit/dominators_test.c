@@ -10,10 +10,12 @@ static uint32_t below(uint64_t *seed, uint32_t limit) { return (uint32_t)(hash_c
 static void make_random_graph(ObjectGraph *graph, uint64_t *seed) {
     object_graph_initialize(graph);
     uint32_t count = 2 + below(seed, MAX_NODES - 1), degree = 2 + below(seed, 3);
-    for (uint32_t roots = 1 + below(seed, 3); roots; roots--) object_graph_add_root(graph, 1 + below(seed, count - 1), (GraphRoot){0});
+    for (uint32_t roots = 1 + below(seed, 3); roots; roots--)
+        object_graph_add_root(graph, 1 + below(seed, count - 1), (GraphRoot){0});
     for (Node node = 1; node < count; node++) {
         object_graph_add_node(graph, 0, 8UL * (1 + below(seed, 1000)));
-        for (uint32_t edges = below(seed, degree + 1); edges; edges--) object_graph_add_edge(graph, 1 + below(seed, count - 1), 0);
+        for (uint32_t edges = below(seed, degree + 1); edges; edges--)
+            object_graph_add_edge(graph, 1 + below(seed, count - 1), 0);
     }
 }
 

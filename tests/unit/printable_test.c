@@ -23,6 +23,7 @@ static void figures_have_units_and_separators(UNUSED void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(names_stay_text), cmocka_unit_test(figures_have_units_and_separators)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(names_stay_text),
+                                       cmocka_unit_test(figures_have_units_and_separators)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,7 +27,8 @@ typedef struct {
     bool is_json;
 } Request;
 
-static bool diagnose_source(const char *source, const Diagnosis *earlier, const char *wanted_type, Diagnosis *diagnosis) {
+static bool diagnose_source(const char *source, const Diagnosis *earlier, const char *wanted_type,
+                            Diagnosis *diagnosis) {
     TEXT_SCOPE(fault);
     int descriptor = open_dump(source, &fault);
     if (descriptor < 0) {
@@ -79,8 +80,11 @@ static int run(const Request *request, const char *earlier_source, const char *s
 }
 
 int heap_command(int count, char **arguments) {
-    static const struct option known[] = {{"path", required_argument, NULL, 'p'}, {"top", required_argument, NULL, 't'},
-                                          {"json", no_argument, NULL, 'j'}, {"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option known[] = {{"path", required_argument, NULL, 'p'},
+                                          {"top", required_argument, NULL, 't'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
     Request request = {.row_count = DEFAULT_ROW_COUNT};
     char *end;
     for (int option; (option = getopt_long(count, arguments, ":h", known, NULL)) != -1;) {
@@ -96,6 +100,7 @@ int heap_command(int count, char **arguments) {
         default: return usage_error("heap", "there is no option %s", arguments[optind - 1]);
         }
     }
-    if (count - optind != 1 && count - optind != 2) return usage_error("heap", "name a process or a dump, or two to compare");
+    if (count - optind != 1 && count - optind != 2)
+        return usage_error("heap", "name a process or a dump, or two to compare");
     return run(&request, count - optind == 2 ? arguments[optind] : NULL, arguments[count - 1]);
 }

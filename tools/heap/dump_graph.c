@@ -41,8 +41,10 @@ static void add_fields(Reader *reader, Shape *shape, const DumpedClass *class) {
     VECTOR_FOR_EACH(&class->fields, field) {
         const char *name = survey_string(survey, field->name_id);
         if (field->type == TYPE_REFERENCE && !is_weak_field(class_name, name))
-            VECTOR_PUSH(&shape->references, (ReferenceField){(uint32_t)shape->record_size, object_graph_add_field(reader->graph, shape->type, name)});
-        if (!strcmp(name, "coder") && !strcmp(class_name, "java/lang/String")) reader->coder_offset = shape->record_size;
+            VECTOR_PUSH(&shape->references, (ReferenceField){(uint32_t)shape->record_size,
+                                                             object_graph_add_field(reader->graph, shape->type, name)});
+        if (!strcmp(name, "coder") && !strcmp(class_name, "java/lang/String"))
+            reader->coder_offset = shape->record_size;
         shape->record_size += hprof_value_size(survey->stream, field->type);
         shape->heap_size += heap_size_of(survey, field->type);
     }
@@ -77,13 +79,15 @@ static void add_edge(Reader *reader, uint64_t id, uint16_t label) {
 static void add_class(Reader *reader, const HprofObject *class) {
     const Survey *survey = &reader->survey;
     const DumpedClass *entry = survey_class(survey, class->id);
-    uint32_t type = object_graph_add_type(reader->graph, entry ? survey_string(survey, entry->name_id) : "?", NODE_CLASS);
+    uint32_t type =
+        object_graph_add_type(reader->graph, entry ? survey_string(survey, entry->name_id) : "?", NODE_CLASS);
     uint64_t size = MIRROR_SIZE;
     VECTOR_FOR_EACH(&class->statics, field) size += heap_size_of(survey, field->type);
     object_graph_add_node(reader->graph, type, size);
     VECTOR_FOR_EACH(&class->statics, field) {
         if (field->type == TYPE_REFERENCE && field->value)
-            add_edge(reader, field->value, object_graph_add_field(reader->graph, type, survey_string(survey, field->name_id)));
+            add_edge(reader, field->value,
+                     object_graph_add_field(reader->graph, type, survey_string(survey, field->name_id)));
     }
     add_edge(reader, class->loader_id, EDGE_TO_LOADER);
     add_edge(reader, class->class_id, EDGE_UNNAMED);
@@ -93,7 +97,8 @@ static void add_class(Reader *reader, const HprofObject *class) {
 
 static void add_array_node(Reader *reader, uint32_t type, const HprofObject *array) {
     const Survey *survey = &reader->survey;
-    uint64_t size = survey->sizes.array_base[array->element_type] + array->length * heap_size_of(survey, array->element_type);
+    uint64_t size =
+        survey->sizes.array_base[array->element_type] + array->length * heap_size_of(survey, array->element_type);
     object_graph_add_node(reader->graph, type, size);
 }
 
@@ -113,7 +118,8 @@ static void add_instance_or_object_array(Reader *reader, const HprofObject *obje
         }
     } else {
         add_array_node(reader, shape->type, object);
-        for (uint32_t index = 0; index < object->length && !stream->fault; index++) add_edge(reader, hprof_read_id(stream), EDGE_ELEMENT);
+        for (uint32_t index = 0; index < object->length && !stream->fault; index++)
+            add_edge(reader, hprof_read_id(stream), EDGE_ELEMENT);
     }
     if (shape->class_node) object_graph_add_edge(reader->graph, shape->class_node, EDGE_TO_CLASS);
 }
@@ -132,13 +138,15 @@ static bool add_object(void *context, const HprofObject *object) {
 static void build_graph(Reader *reader) {
     const Survey *survey = &reader->survey;
     for (BasicType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++)
-        reader->primitive_array_types[type] = object_graph_add_type(reader->graph, (char[]){'[', basic_type_letter(type), 0}, NODE_ARRAY);
+        reader->primitive_array_types[type] =
+            object_graph_add_type(reader->graph, (char[]){'[', basic_type_letter(type), 0}, NODE_ARRAY);
     VECTOR_FOR_EACH(&survey->roots, root) {
         Node target = id_table_find(&survey->objects, root->id);
         if (target) object_graph_add_root(reader->graph, target, survey_describe_root(survey, root, reader->graph));
     }
     hprof_walk(survey->stream, &(HprofVisitor){.object = add_object}, reader);
-    if (reader->graph->nodes.count != survey->objects.ids.count + 1) hprof_fail(survey->stream, "it changed while it was read");
+    if (reader->graph->nodes.count != survey->objects.ids.count + 1)
+        hprof_fail(survey->stream, "it changed while it was read");
 }
 
 static void begin_reading(HprofStream *stream, double start, double end) {

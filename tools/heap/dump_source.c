@@ -14,7 +14,8 @@
 static bool make_directory_for(pid_t pid, char *template) {
     AUTO_FREE char *process = checked_format("/proc/%d", pid);
     struct stat owner;
-    return mkdtemp(template) && (geteuid() != 0 || stat(process, &owner) != 0 || chown(template, owner.st_uid, owner.st_gid) == 0);
+    return mkdtemp(template) &&
+           (geteuid() != 0 || stat(process, &owner) != 0 || chown(template, owner.st_uid, owner.st_gid) == 0);
 }
 
 static int take_dump(pid_t pid, Text *fault) {

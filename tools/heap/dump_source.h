@@ -3,6 +3,6 @@
 
 #include "base/text.h"
 
-// Returns a descriptor of a regular file, or -1 with the cause appended to `fault`. A dump that is taken for the purpose
-// is private, and already has no name.
+// Returns a descriptor of a regular file, or -1 with the cause appended to `fault`. A dump that is taken for the
+// purpose is private, and already has no name.
 int open_dump(const char *source, Text *fault);

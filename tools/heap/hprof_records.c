@@ -114,7 +114,9 @@ static void walk_heap_record(Walk *walk) {
     }
 }
 
-static uint64_t remaining(const HprofStream *stream, uint64_t end) { return end - MINIMUM(end, hprof_position(stream)); }
+static uint64_t remaining(const HprofStream *stream, uint64_t end) {
+    return end - MINIMUM(end, hprof_position(stream));
+}
 
 static void walk_record(Walk *walk, uint8_t tag, uint64_t end) {
     HprofStream *stream = walk->stream;
@@ -146,7 +148,8 @@ static void read_header(HprofStream *stream) {
         version[index] = (char)hprof_read(stream, 1);
     if (memcmp(version, "JAVA PROFILE 1.0.3", sizeof version) == 0)
         hprof_fail(stream, "it is Android's kind of dump, which hprof-conv converts");
-    if (memcmp(version, HPROF_VERSION, sizeof version) != 0 && memcmp(version, "JAVA PROFILE 1.0.1", sizeof version) != 0)
+    if (memcmp(version, HPROF_VERSION, sizeof version) != 0 &&
+        memcmp(version, "JAVA PROFILE 1.0.1", sizeof version) != 0)
         hprof_fail(stream, stream->end_position ? "it is not a heap dump in the HPROF format" : "it is empty");
     stream->id_size = hprof_read_u4(stream);
     if (stream->id_size != 4 && stream->id_size != 8) fail_as_damaged(stream, "identifiers have an impossible size");

@@ -10,7 +10,8 @@
 #define BUFFER_SIZE (256 * KB)
 
 void hprof_stream_open(HprofStream *stream, int descriptor) {
-    *stream = (HprofStream){.buffer = checked_malloc(BUFFER_SIZE), .file_size = (uint64_t)lseek(descriptor, 0, SEEK_END)};
+    *stream =
+        (HprofStream){.buffer = checked_malloc(BUFFER_SIZE), .file_size = (uint64_t)lseek(descriptor, 0, SEEK_END)};
     lseek(descriptor, 0, SEEK_SET);
     CHECK(stream->file = gzdopen(descriptor, "rb"));
     gzbuffer(stream->file, BUFFER_SIZE / 4);

@@ -1,6 +1,7 @@
 // hprof_stream.h: the bytes of a heap dump, gzipped or not, as big-endian numbers.
 //
-// A fault sticks: the first is kept, and from then on everything reads as zero. So a reader checks once for each record.
+// A fault sticks: the first is kept, and from then on everything reads as zero. So a reader checks once for each
+// record.
 #pragma once
 
 #include "base/common.h"

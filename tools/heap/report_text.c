@@ -8,9 +8,11 @@ static void add_totals(Text *text, const char *title, const TypeTotals *totals, 
     text_printf(text, "\n%s\n%12s %13s  Class\n", title, "Bytes", "Objects");
     for (uint32_t row = 0; row < MINIMUM(totals->count, row_count); row++) {
         const TypeTotal *total = &totals->items[row];
-        text_printf(text, "%12s %13s  %s\n", size_figure(total->bytes).text, count_figure(total->count).text, total->name);
+        text_printf(text, "%12s %13s  %s\n", size_figure(total->bytes).text, count_figure(total->count).text,
+                    total->name);
     }
-    if (totals->count > row_count) text_printf(text, "%26s  and %s more\n", "", count_figure(totals->count - row_count).text);
+    if (totals->count > row_count)
+        text_printf(text, "%26s  and %s more\n", "", count_figure(totals->count - row_count).text);
 }
 
 static void add_holders(Text *text, const Holder *parent, uint64_t least, int depth) {
@@ -46,7 +48,8 @@ void report_as_text(const Report *report, Text *text) {
     text_printf(text, "%s: %s live in %s objects", report->source, size_figure(diagnosis->live.bytes).text,
                 count_figure(diagnosis->live.count).text);
     if (report->earlier_source)
-        text_printf(text, ", a change of %s since %s", size_figure(diagnosis->holders.weight).text, report->earlier_source);
+        text_printf(text, ", a change of %s since %s", size_figure(diagnosis->holders.weight).text,
+                    report->earlier_source);
     text_printf(text, "; %s more is garbage or only weakly held.\n\n", size_figure(diagnosis->dead.bytes).text);
     add_findings(report, text);
 

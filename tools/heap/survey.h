@@ -7,7 +7,7 @@
 typedef struct {
     uint64_t name_id, super_id, loader_id;
     HprofFields fields;
-    bool is_dumped;         // Some classes are only named.
+    bool is_dumped;       // Some classes are only named.
     struct Shape *shape;  // For the second reading.
 } DumpedClass;
 
@@ -23,9 +23,9 @@ typedef struct {
     IdTable objects;
     VECTOR(HprofRoot) roots;
     ObjectSizes sizes;
-    PointerMap strings, classes, frames;                  // By id.
+    PointerMap strings, classes, frames;                 // By id.
     PointerMap classes_by_serial, traces, thread_roots;  // By one more than the serial.
-    PointerMap builtin_loaders;                           // Their ids, as keys.
+    PointerMap builtin_loaders;                          // Their ids, as keys.
     uint64_t builtin_loader_classes[2];
 } Survey;
 

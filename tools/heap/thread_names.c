@@ -48,7 +48,8 @@ static bool read_if_wanted(void *context, const HprofObject *object) {
     if (contents && object->kind != HPROF_CLASS) {
         contents->has_chars = object->kind == HPROF_PRIMITIVE_ARRAY && object->element_type == TYPE_CHAR;
         contents->size = MINIMUM((size_t)object->length << contents->has_chars, sizeof contents->bytes);
-        for (size_t index = 0; index < contents->size; index++) contents->bytes[index] = (uint8_t)hprof_read(reader->stream, 1);
+        for (size_t index = 0; index < contents->size; index++)
+            contents->bytes[index] = (uint8_t)hprof_read(reader->stream, 1);
     }
     return reader->current < reader->last;
 }

@@ -56,7 +56,8 @@ static TypeTotal *count_objects(const RootPaths *paths, Diagnosis *diagnosis) {
     for (uint32_t index = 0; index < graph->types.count; index++) {
         const NodeType *type = &graph->types.items[index];
         TypeTotal total = by_type[index];
-        if (total.count) tally_add(&tally, type->kind == NODE_CLASS ? "java.lang.Class" : type->name, total.count, total.bytes);
+        if (total.count)
+            tally_add(&tally, type->kind == NODE_CLASS ? "java.lang.Class" : type->name, total.count, total.bytes);
         diagnosis->live.count += total.count;
         diagnosis->live.bytes += total.bytes;
     }
@@ -100,7 +101,7 @@ static uint32_t count_items(const Holder *holder) {
 static Suspect follow(const Holder *holder, const RootPaths *paths, Arena *arena) {
     // An array is named by the collection that owns it.
     const Holder *owner = holder;
-    while (!count_items(holder) && holder->children.count &&
+    while ((holder->kind == NODE_CLASS || !count_items(holder)) && holder->children.count &&
            is_share_of(holder->children.items[0].weight, DESCENT_PERCENT, holder->weight)) {
         const Holder *parent = holder;
         holder = parent->children.items;
@@ -127,7 +128,8 @@ static void find_suspects(const RootPaths *paths, Diagnosis *diagnosis) {
 static Node find_instance(const RootPaths *paths, const char *name, uint32_t skipped) {
     const ObjectGraph *graph = paths->graph;
     AUTO_FREE bool *matches = checked_calloc(graph->types.count, sizeof *matches);
-    for (uint32_t type = 0; type < graph->types.count; type++) matches[type] = !strcmp(graph->types.items[type].name, name);
+    for (uint32_t type = 0; type < graph->types.count; type++)
+        matches[type] = !strcmp(graph->types.items[type].name, name);
     for (uint32_t index = 0; index < paths->reached_count; index++)
         if (matches[graph->nodes.items[paths->order[index]].type] && !skipped--) return paths->order[index];
     return ROOT_NODE;
@@ -167,7 +169,8 @@ static Verdict judge(const Diagnosis *diagnosis, const Diagnosis *earlier) {
     if (!diagnosis->suspects.count || !is_share_of(suspect->holder->weight, VERDICT_PERCENT, diagnosis->holders.weight))
         return VERDICT_SPREAD;
     if (suspect->path.method) return VERDICT_IN_USE;
-    return suspect->item_count || suspect->holder->count >= SPREAD_FACTOR || earlier ? VERDICT_LEAK : VERDICT_LARGE_OBJECT;
+    return suspect->item_count || suspect->holder->count >= SPREAD_FACTOR || earlier ? VERDICT_LEAK
+                                                                                     : VERDICT_LARGE_OBJECT;
 }
 
 void diagnose(const ObjectGraph *graph, const Diagnosis *earlier, const char *wanted_type, Diagnosis *diagnosis) {

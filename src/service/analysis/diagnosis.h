@@ -29,7 +29,14 @@ typedef struct {
     RootPath path;
 } LoaderSuspect;
 
-typedef enum { VERDICT_LEAK, VERDICT_LOADER_LEAK, VERDICT_IN_USE, VERDICT_LARGE_OBJECT, VERDICT_SPREAD, VERDICT_STEADY } Verdict;
+typedef enum {
+    VERDICT_LEAK,
+    VERDICT_LOADER_LEAK,
+    VERDICT_IN_USE,
+    VERDICT_LARGE_OBJECT,
+    VERDICT_SPREAD,
+    VERDICT_STEADY
+} Verdict;
 
 typedef struct {
     Arena arena;  // Holds all the rest, so the graph may go.

@@ -53,18 +53,39 @@ static Groups gather_children(Merger *merger, Group *group) {
     return children;
 }
 
-static Node choose_example(const Merger *merger, const Group *group) {
-    Node largest = group->members.items[0];
+static Node *largest_member(const Merger *merger, const Group *group) {
+    Node *largest = group->members.items;
     VECTOR_FOR_EACH(&group->members, member) {
-        if (merger->tree->retained[*member] > merger->tree->retained[largest]) largest = *member;
+        if (merger->tree->retained[*member] > merger->tree->retained[*largest]) largest = member;
     }
+    return largest;
+}
+
+// An object that outweighs all its siblings of the same type is not one of a kind with them.
+static void split_off_giants(const Merger *merger, Groups *groups) {
+    for (uint32_t index = groups->count; index--;) {
+        Group *group = &groups->items[index];
+        Node *largest = largest_member(merger, group);
+        Group giant = {group->type, merger->tree->retained[*largest], {0}};
+        if (group->members.count == 1 || giant.retained < group->retained / 4 * 3) continue;
+        VECTOR_PUSH(&giant.members, *largest);
+        *largest = VECTOR_POP(&group->members);
+        group->retained -= giant.retained;
+        VECTOR_PUSH(groups, giant);
+    }
+}
+
+static Node choose_example(const Merger *merger, const Group *group) {
+    Node largest = *largest_member(merger, group);
     bool stands_out = merger->tree->retained[largest] >= group->retained / 10;
     return stands_out ? largest : group->members.items[group->members.count / 2];
 }
 
 static int compare_weights(const void *left, const void *right) {
     const Holder *first = left, *second = right;
-    return first->weight == second->weight ? strcmp(first->name, second->name) : first->weight < second->weight ? 1 : -1;
+    return first->weight == second->weight  ? strcmp(first->name, second->name)
+           : first->weight < second->weight ? 1
+                                            : -1;
 }
 
 static void sort_children(Holder *holder) {
@@ -80,6 +101,7 @@ static Holder merge(Merger *merger, Group *group, int depth) {
                      .example = choose_example(merger, group),
                      .children.arena = merger->arena};
     Groups children = gather_children(merger, group);
+    split_off_giants(merger, &children);
     VECTOR_FOR_EACH(&group->members, member) {
         holder.count += node_type(merger->graph, *member)->multiplicity;
         holder.shallow += node_size(merger->graph, *member);
@@ -112,12 +134,19 @@ Holder holders_of(const ObjectGraph *graph, const DominatorTree *tree, Arena *ar
     return merge(&(Merger){graph, tree, arena, namesake, group_of}, &roots, 0);
 }
 
+// The holder of that name that comes after `skipped` others, or NULL.
+static const Holder *child_named(const Holder *parent, const char *name, uint32_t skipped) {
+    VECTOR_FOR_EACH(&parent->children, child) {
+        if (!strcmp(child->name, name) && !skipped--) return child;
+    }
+    return NULL;
+}
+
 void holders_compare(Holder *holder, const Holder *earlier) {
     holder->weight = (int64_t)(holder->retained - earlier->retained);
     VECTOR_FOR_EACH(&holder->children, child) {
-        VECTOR_FOR_EACH(&earlier->children, candidate) {
-            if (!strcmp(child->name, candidate->name)) holders_compare(child, candidate);
-        }
+        const Holder *match = child_named(earlier, child->name, child != child_named(holder, child->name, 0));
+        if (match) holders_compare(child, match);
     }
     sort_children(holder);
 }

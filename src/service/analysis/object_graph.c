@@ -58,7 +58,8 @@ void object_graph_name_thread(ObjectGraph *graph, Node thread, const char *name)
 }
 
 const char *object_graph_method_name(ObjectGraph *graph, const char *class_name, const char *method_name) {
-    return arena_format(&graph->arena, "%s.%s", keep_source_name(graph, class_name), keep_printable(graph, method_name));
+    return arena_format(&graph->arena, "%s.%s", keep_source_name(graph, class_name),
+                        keep_printable(graph, method_name));
 }
 
 void object_graph_add_root(ObjectGraph *graph, Node target, GraphRoot root) {

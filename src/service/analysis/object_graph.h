@@ -28,7 +28,8 @@ typedef struct {
 // An edge's label is an index into its source's field_names, or one of these.
 enum { EDGE_UNNAMED = UINT16_MAX - 3, EDGE_ELEMENT, EDGE_TO_CLASS, EDGE_TO_LOADER };
 
-typedef enum { ROOT_CLASS, ROOT_THREAD, ROOT_JNI, ROOT_VM, ROOT_FRAME } RootKind;
+// Those that best explain why an object lives come first. The VM's own mostly repeat others, as compiled constants do.
+typedef enum { ROOT_CLASS, ROOT_THREAD, ROOT_JNI, ROOT_FRAME, ROOT_VM } RootKind;
 
 typedef struct {
     RootKind kind;

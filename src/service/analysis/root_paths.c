@@ -9,11 +9,11 @@ static void reach(RootPaths *paths, Node node, Node predecessor) {
     paths->order[paths->reached_count++] = node;
 }
 
-static void search_breadth_first(RootPaths *paths, bool from_frames) {
+static void search_breadth_first(RootPaths *paths, RootKind last_kind) {
     const ObjectGraph *graph = paths->graph;
     uint32_t next = paths->reached_count;
     for (uint32_t root = 0; root < graph->roots.count; root++)
-        if ((graph->roots.items[root].kind == ROOT_FRAME) == from_frames) reach(paths, graph->edges.items[root], ROOT_NODE);
+        if (graph->roots.items[root].kind <= last_kind) reach(paths, graph->edges.items[root], ROOT_NODE);
     for (; next < paths->reached_count; next++) {
         Node node = paths->order[next];
         for (uint32_t edge = node_edges_start(graph, node), end = node_edges_end(graph, node); edge < end; edge++)
@@ -24,8 +24,7 @@ static void search_breadth_first(RootPaths *paths, bool from_frames) {
 RootPaths root_paths_of(const ObjectGraph *graph) {
     size_t size = graph->nodes.count * sizeof(Node);
     RootPaths paths = {graph, memset(checked_malloc(size), 0xFF, size), checked_malloc(size), 0};
-    search_breadth_first(&paths, false);
-    search_breadth_first(&paths, true);
+    for (RootKind kind = ROOT_JNI; kind <= ROOT_VM; kind++) search_breadth_first(&paths, kind);
     return paths;
 }
 
@@ -58,7 +57,8 @@ static void describe_root(const ObjectGraph *graph, Node node, RootPath *path, A
     case ROOT_VM: break;
     case ROOT_FRAME:
         path->method = root->method ? arena_strdup(arena, root->method) : "a running method";
-        way = arena_format(arena, "a local variable of %s in %s", path->method, describe_thread(graph, root->thread, arena));
+        way = arena_format(arena, "a local variable of %s in %s", path->method,
+                           describe_thread(graph, root->thread, arena));
         break;
     }
     path->root = arena_format(arena, "%s: %s", way, type);
@@ -76,7 +76,9 @@ static const char *describe_way(const NodeType *source, uint16_t label, Arena *a
     case EDGE_ELEMENT: return "an element";
     case EDGE_TO_CLASS: return "its class";
     case EDGE_TO_LOADER: return "its loader";
-    default: return arena_format(arena, "%s%s", source->kind == NODE_CLASS ? "static " : ".", source->field_names.items[label]);
+    default:
+        return arena_format(arena, "%s%s", source->kind == NODE_CLASS ? "static " : ".",
+                            source->field_names.items[label]);
     }
 }
 
@@ -109,7 +111,8 @@ RootPath root_path_to(const RootPaths *paths, Node node, Arena *arena) {
             hops.count = KEPT_STEPS;
         }
         Hop hop = VECTOR_POP(&hops);
-        VECTOR_PUSH(&path.steps, (PathStep){describe_way(hop.source, hop.label, arena), arena_strdup(arena, hop.target->name), hop.repeats});
+        VECTOR_PUSH(&path.steps, (PathStep){describe_way(hop.source, hop.label, arena),
+                                            arena_strdup(arena, hop.target->name), hop.repeats});
     }
     VECTOR_FREE(&hops);
     return path;

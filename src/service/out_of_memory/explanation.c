@@ -26,7 +26,8 @@ static struct {
 } state;
 
 static void explain_heap(Text *text, const Diagnosis *diagnosis, bool is_complete) {
-    text_printf(text, "The heap is limited to %s by -Xmx%s, and %s%s is live.\n", size_figure((int64_t)options.max_heap_size).text,
+    text_printf(text, "The heap is limited to %s by -Xmx%s, and %s%s is live.\n",
+                size_figure((int64_t)options.max_heap_size).text,
                 OPTION_IS_GIVEN(max_heap_size) ? "" : ", which by default follows -XX:MaxRAMPercentage",
                 is_complete ? "" : "more than ", size_figure(diagnosis->live.bytes).text);
     if (is_complete && !diagnosis->suspects.count && (size_t)diagnosis->live.bytes < heap_max_capacity() / 4) {
@@ -64,9 +65,11 @@ static void list_loader_kinds(Text *text) {
     }
     if (kinds.count) qsort(kinds.items, kinds.count, sizeof *kinds.items, compare_kinds);
     for (const LoaderKind *kind = kinds.items; kind != kinds.items + MINIMUM(kinds.count, MAX_LOADER_KINDS); kind++) {
-        text_printf(text, "  %s in %s classes of ", size_figure(kind->bytes).text, count_figure(kind->class_count).text);
+        text_printf(text, "  %s in %s classes of ", size_figure(kind->bytes).text,
+                    count_figure(kind->class_count).text);
         if (kind->loader_count > 1) text_printf(text, "%s loaders of ", count_figure(kind->loader_count).text);
-        text_append_printable(text, kind->class == library.object ? "the boot loader" : external_name(kind->class).text);
+        text_append_printable(text,
+                              kind->class == library.object ? "the boot loader" : external_name(kind->class).text);
         text_append(text, "\n");
     }
     pointer_map_free(&places);
@@ -75,7 +78,8 @@ static void list_loader_kinds(Text *text) {
 
 static void explain_metaspace(Text *text, const Diagnosis *diagnosis) {
     if (options.max_metaspace_size)
-        text_printf(text, "Metaspace is limited to %s by -XX:MaxMetaspaceSize. It holds\n", size_figure((int64_t)options.max_metaspace_size).text);
+        text_printf(text, "Metaspace is limited to %s by -XX:MaxMetaspaceSize. It holds\n",
+                    size_figure((int64_t)options.max_metaspace_size).text);
     else
         text_append(text, "Metaspace is as large as it can be. It holds\n");
     list_loader_kinds(text);
@@ -105,7 +109,8 @@ static bool expects_error(const JavaFrame *frame) {
     if (frame->bci == NATIVE_BCI) return false;
     const ClassFile *file = frame->method->holder->file;
     const ExceptionHandler *handlers = method_info_handlers(file, frame->method->info);
-    for (const ExceptionHandler *handler = handlers; handler != handlers + frame->method->info->handler_count; handler++)
+    for (const ExceptionHandler *handler = handlers; handler != handlers + frame->method->info->handler_count;
+         handler++)
         if (handler->catch_type && frame->bci >= handler->start_bci && frame->bci < handler->end_bci &&
             !strcmp(constant_class_name(file, handler->catch_type), "java/lang/OutOfMemoryError"))
             return true;
@@ -129,5 +134,6 @@ static void explain_and_print(void *thread) {
 }
 
 void print_explanation(Thread *thread) {
-    if (LOAD_RELAXED(&state.area) && options.explain_out_of_memory_error) stop_the_world(thread, explain_and_print, thread);
+    if (LOAD_RELAXED(&state.area) && options.explain_out_of_memory_error)
+        stop_the_world(thread, explain_and_print, thread);
 }

@@ -36,7 +36,9 @@ typedef struct {
 
 // ---- The nodes ----
 
-static Node node_of(const Builder *builder, const Object *object) { return low_address(pointer_map_get(&builder->nodes, object)); }
+static Node node_of(const Builder *builder, const Object *object) {
+    return low_address(pointer_map_get(&builder->nodes, object));
+}
 
 static Node number(Builder *builder, Object *object) {
     Node node = node_of(builder, object);
@@ -86,10 +88,11 @@ static void add_thread_roots(Builder *builder, Thread *thread) {
 static void add_roots(Builder *builder) {
     builder->root = (GraphRoot){.kind = ROOT_CLASS};
     for (Loader *loader = first_loader(); loader; loader = loader->next)
-        for (Class *class = loader->classes; loader->permanent && class; class = class->next_in_loader) add_root(class->mirror, builder);
+        for (Class *class = loader->classes; loader->permanent && class; class = class->next_in_loader)
+            add_root(class->mirror, builder);
     FOR_EACH_THREAD(thread) if (thread->java_thread) add_thread_roots(builder, thread);
     builder->root = (GraphRoot){.kind = ROOT_VM};
-    roots_visit_strong(ROOTS_ALL, add_root, builder);
+    roots_visit(ROOTS_STRONG, ROOTS_ALL, add_root, builder);
     for (Loader *loader = first_loader(); loader; loader = loader->next)
         if (loader->permanent) root_set_visit(&loader->roots, add_root, builder);
 }

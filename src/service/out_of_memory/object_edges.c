@@ -12,7 +12,9 @@ typedef struct {
 
 typedef void (*FieldVisitor)(void *context, const Field *field, uint16_t label);
 
-static Class *mirrored_class(const Object *object) { return class_of(object)->kind == KIND_MIRROR ? mirror_class(object) : NULL; }
+static Class *mirrored_class(const Object *object) {
+    return class_of(object)->kind == KIND_MIRROR ? mirror_class(object) : NULL;
+}
 
 static bool holds_strongly(const Field *field, bool is_static) {
     if (field->type != TYPE_REFERENCE || field_is_static(field) != is_static) return false;
@@ -33,7 +35,10 @@ static ALWAYS_INLINE void visit_fields(const Object *object, FieldVisitor visit,
         for (int index = 0; index < class->field_count; index++) {
             const Field *field = &class->fields[index];
             if (!holds_strongly(field, false)) continue;
-            visit(context, field, !mirrored ? label : field->offset == OFFSET_OF(class, class_loader) ? EDGE_TO_LOADER : EDGE_UNNAMED);
+            visit(context, field,
+                  !mirrored                                         ? label
+                  : field->offset == OFFSET_OF(class, class_loader) ? EDGE_TO_LOADER
+                                                                    : EDGE_UNNAMED);
             label += label < EDGE_UNNAMED;
         }
     }
@@ -46,7 +51,10 @@ static void add_field(void *context, const Field *field, uint16_t label) {
 
 uint32_t add_type_of_object(ObjectGraph *graph, Object *object) {
     const Class *class = class_of(object), *mirrored = mirrored_class(object);
-    NodeKind kind = mirrored ? NODE_CLASS : class->kind == KIND_LOADER ? NODE_LOADER : class_is_array(class) ? NODE_ARRAY : NODE_INSTANCE;
+    NodeKind kind = mirrored                     ? NODE_CLASS
+                    : class->kind == KIND_LOADER ? NODE_LOADER
+                    : class_is_array(class)      ? NODE_ARRAY
+                                                 : NODE_INSTANCE;
     uint32_t type = object_graph_add_type(graph, (mirrored ? mirrored : class)->name, kind);
     visit_fields(object, add_field, graph);
     return type;
