@@ -1,19 +1,11 @@
 #include "compiler/code_log.h"
 
 #include "base/log.h"
-#include "base/options.h"
 #include "model/method.h"
 #include "os/mutex.h"
 
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
-typedef struct {
-    char text[640];
-} Title;
-
-// As in "full java.lang.String::hashCode @12".
 static Title title_of(const Method *method, CodeLevel level, int32_t osr_bci) {
     static const char *const level_names[] = {"native", "quick", "full"};
     Title title;
@@ -23,9 +15,28 @@ static Title title_of(const Method *method, CodeLevel level, int32_t osr_bci) {
     return title;
 }
 
-static Title code_title(const Code *code) { return title_of(code->method, code->level, code->osr_bci); }
+Title code_title(const Code *code) { return title_of(code->method, code->level, code->osr_bci); }
+
+static Mutex statistics_lock;
+static CodeStatistics statistics;
+
+CodeStatistics code_statistics(void) {
+    MUTEX_SCOPE(&statistics_lock);
+    return statistics;
+}
+
+static void count_compilation(const Compilation *compilation, const Code *code) {
+    MUTEX_SCOPE(&statistics_lock);
+    CompilationTally *tally = code ? &statistics.installed : &statistics.failed;
+    const Method *method = compilation->method;
+    tally->count++;
+    tally->last_is_for_loop = compilation->osr_bci != NOT_OSR;
+    tally->last_bytecode_size = method->info ? method->info->code_length : 0;
+    (void)snprintf(tally->last_method, sizeof tally->last_method, "%s %s", method->holder->name, method_name(method));
+}
 
 void log_compilation(const Compilation *compilation, const Code *code, int64_t nanoseconds) {
+    count_compilation(compilation, code);
     if (!log_is_enabled(LOG_COMPILATION)) return;
     Title title = title_of(compilation->method, compilation->level, compilation->osr_bci);
     if (!code) {
@@ -39,29 +50,10 @@ void log_compilation(const Compilation *compilation, const Code *code, int64_t n
              (long)(nanoseconds / 1000));
 }
 
-// perf fixes the file's name. Since that is in a shared directory, an existing file is never written through.
-static int open_perf_map(void) {
-    char path[64];
-    snprintf(path, sizeof path, "/tmp/perf-%d.map", (int)getpid());
-    unlink(path);
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0644);
-    if (file < 0) log_warning("Cannot create %s: %m", path);
-    return file;
-}
-
-void log_new_code(const Code *code, uint32_t instruction_size) {
-    static Mutex lock;
-    static bool is_opened;
-    static int file;
-    if (!options.write_perf_map) return;
-    MUTEX_SCOPE(&lock);
-    if (!is_opened) file = open_perf_map();
-    is_opened = true;
-    if (file >= 0) dprintf(file, "%x %x %s\n", low_address(code_entry(code)), instruction_size, code_title(code).text);
-}
-
 void log_retired_code(const Code *code, const char *cause) {
     LOG(LOG_COMPILATION, "%5u %s retired: %s", code->id, code_title(code).text, cause);
+    MUTEX_SCOPE(&statistics_lock);
+    statistics.invalidated += code->state == CODE_INVALID;
 }
 
 void log_deoptimization(const Code *code, const Method *method, uint32_t bci, TrapReason reason) {

@@ -3,6 +3,7 @@
 #include "base/pointer_map.h"
 #include "code/code_cache.h"
 #include "compiler/code_log.h"
+#include "compiler/perf_map.h"
 #include "compiler/compile.h"
 #include "compiler/invalidation.h"
 #include "interpreter/interpreter.h"
@@ -270,7 +271,7 @@ static Code *place_code(const CodeImage *image) {
     make_roots(&holdings);
     Code *code = copy_image(image, &holdings);
     if (code) {
-        log_new_code(code, image->instruction_size);
+        perf_map_add(code);
         publish(code, image, &holdings);
     } else {
         POINTER_MAP_FOR_EACH(&holdings.roots, entry) root_release(entry->value);

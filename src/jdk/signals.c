@@ -13,7 +13,7 @@
 #include "os/thread.h"
 #include "runtime/calls.h"
 #include "runtime/loading.h"
-#include "runtime/thread_dump.h"
+#include "service/thread_dump.h"
 
 // How the library names handlers, beside SIG_DFL, SIG_IGN and the addresses of native ones.
 #define JAVA_HANDLER ((void *)2)
@@ -46,7 +46,7 @@ static void print_thread_dump(JNIEnv *env) {
     TEXT_SCOPE(text);
     {
         ENTER_VM(env);
-        thread_dump(thread, &text);
+        thread_dump(thread, false, &text);
     }
     os_write_all(STDOUT_FILENO, text_string(&text), text.length);
 }

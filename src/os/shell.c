@@ -1,7 +1,5 @@
 #include "os/shell.h"
 
-#include "base/common.h"
-
 #include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -11,9 +9,9 @@
 
 enum { LONGEST_COMMAND = 8 * KB, LONGEST_NUMBER = 16 };
 
-static bool expand(const char *pattern, char *command) {
-    char *next = command;
-    for (; *pattern && next < command + LONGEST_COMMAND - LONGEST_NUMBER; pattern++) {
+bool os_expand_process_id(const char *pattern, char *result, size_t capacity) {
+    char *next = result;
+    for (; *pattern && next < result + capacity - LONGEST_NUMBER; pattern++) {
         bool is_escape = pattern[0] == '%' && (pattern[1] == 'p' || pattern[1] == '%');
         pattern += is_escape;
         if (is_escape && *pattern == 'p')
@@ -29,7 +27,7 @@ void os_run_error_command(const char *pattern) {
     char command[LONGEST_COMMAND];
     pid_t child;
     int error = E2BIG;
-    if (expand(pattern, command)) {
+    if (os_expand_process_id(pattern, command, sizeof command)) {
         dprintf(STDOUT_FILENO, "#   Executing /bin/sh -c \"%s\"...\n", command);
         error = posix_spawn(&child, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", command, NULL}, environ);
     }

@@ -1,26 +1,31 @@
 #include "runtime/thread_snapshot.h"
 
 #include "heap/access.h"
+#include "heap/inspection.h"
 #include "model/field.h"
+#include "model/loader.h"
+#include "os/thread.h"
 #include "runtime/monitor.h"
 #include "thread/frame_iterator.h"
 #include "thread/safepoint.h"
 
 typedef struct Request {
     Thread *self;
-    const int64_t *identifiers;
-    size_t identifier_count;
-    bool with_frames;
+    const PointerMap *wanted;  // Identifiers, as keys; NULL for every thread.
+    unsigned details;
     ThreadSnapshots snapshots;
+    PointerMap by_object;  // A java.lang.Thread to its snapshot, while the world is stopped.
 } Request;
 
 static bool is_parked(ThreadStatus status) { return status == STATUS_PARKED || status == STATUS_PARKED_TIMED; }
 
-Object *synchronizer_owner(const Object *object) {
+// The java.lang.Thread that owns an AbstractOwnableSynchronizer; null for any other object.
+static Object *synchronizer_owner(const Object *object) {
     // A walk of the heap asks this of every object, so the class is known by its place just below Object.
     const Class *class = class_of(object);
     if (class->depth < 1 || class_is_array(class)) return NULL;
     const Class *root = low_pointer(class->display[1]);
+    if (!class_is_abstract(root) || root->loader != boot_loader) return NULL;
     if (strcmp(root->name, "java/util/concurrent/locks/AbstractOwnableSynchronizer") != 0) return NULL;
     return load_reference(object, class_declared_field(root, "exclusiveOwnerThread", "Ljava/lang/Thread;")->offset);
 }
@@ -52,10 +57,43 @@ static void record_monitors(Thread *self, Thread *target, ThreadSnapshot *snapsh
 static bool is_wanted(const Request *request, const Thread *target) {
     if (!target->java_thread || !thread_for(target->java_thread)) return false;
     if (java_thread_status(target->java_thread) == STATUS_NEW) return false;  // It is still attaching.
-    if (!request->identifiers) return true;
-    for (size_t index = 0; index < request->identifier_count; index++)
-        if (request->identifiers[index] == java_thread_id(target->java_thread)) return true;
-    return false;
+    int64_t identifier = java_thread_id(target->java_thread);
+    return !request->wanted || (identifier && pointer_map_get(request->wanted, (void *)identifier));
+}
+
+static ThreadSnapshot *snapshot_of(const Request *request, const Object *java_thread) {
+    return java_thread ? pointer_map_get(&request->by_object, java_thread) : NULL;
+}
+
+static void record_synchronizer(Object *object, void *context) {
+    Request *request = context;
+    ThreadSnapshot *owner = snapshot_of(request, synchronizer_owner(object));
+    if (owner) VECTOR_PUSH(&owner->synchronizers, handle_new(request->self, object));
+}
+
+// Each walk follows `awaited` until it meets a thread that has been visited. If that was on this walk, it is on a cycle.
+static void mark_deadlocks(ThreadSnapshots *snapshots) {
+    AUTO_FREE const ThreadSnapshot **visited_from = checked_calloc(snapshots->count + 1, sizeof(ThreadSnapshot *));
+    VECTOR_FOR_EACH(snapshots, start) {
+        const ThreadSnapshot *member = start;
+        for (; member && !visited_from[member - snapshots->items]; member = member->awaited)
+            visited_from[member - snapshots->items] = start;
+        if (!member || visited_from[member - snapshots->items] != start) continue;
+        for (; !member->is_deadlocked; member = member->awaited) snapshots->items[member - snapshots->items].is_deadlocked = true;
+    }
+}
+
+static void relate_snapshots(Request *request) {
+    VECTOR_FOR_EACH(&request->snapshots, snapshot) {
+        pointer_map_put(&request->by_object, handle_get(snapshot->java_thread), snapshot);
+    }
+    VECTOR_FOR_EACH(&request->snapshots, snapshot) {
+        if (snapshot->status == STATUS_BLOCKED || (is_parked(snapshot->status) && !(request->details & MONITORS_ONLY)))
+            snapshot->awaited = snapshot_of(request, handle_get(snapshot->owner));
+    }
+    mark_deadlocks(&request->snapshots);
+    if (request->details & WITH_SYNCHRONIZERS) heap_for_each_object(record_synchronizer, request);
+    pointer_map_free(&request->by_object);
 }
 
 static void take_snapshots(void *context) {
@@ -72,18 +110,30 @@ static void take_snapshots(void *context) {
             .waiting = target->waiting,
         };
         record_blocker(request->self, target, &snapshot);
-        if (request->with_frames) {
+        if (request->details & WITH_USAGE) {
+            snapshot.cpu_nanoseconds = os_cpu_nanoseconds_of(target->os_id, true);
+            snapshot.allocated_bytes = thread_allocated_bytes(target);
+        }
+        if (request->details & WITH_FRAMES) {
             snapshot.trace = stack_trace_capture(request->self, target);
             record_monitors(request->self, target, &snapshot);
         }
         VECTOR_PUSH(&request->snapshots, snapshot);
     }
+    relate_snapshots(request);
 }
 
-ThreadSnapshots snapshot_threads(Thread *self, const int64_t *identifiers, size_t identifier_count, bool with_frames) {
-    Request request = {self, identifiers, identifier_count, with_frames, {0}};
+ThreadSnapshots snapshot_threads(Thread *self, const int64_t *identifiers, size_t identifier_count, unsigned details) {
+    PointerMap wanted = {0};
+    for (size_t index = 0; index < identifier_count; index++)
+        if (identifiers[index]) pointer_map_put(&wanted, (void *)identifiers[index], &wanted);
+    Request request = {.self = self, .wanted = identifiers ? &wanted : NULL, .details = details};
     java_thread_await_starts(self);
-    stop_the_world(self, take_snapshots, &request);
+    if (!(details & WITH_SYNCHRONIZERS) || !heap_inspect(self, take_snapshots, &request)) {
+        request.details &= ~(unsigned)WITH_SYNCHRONIZERS;
+        stop_the_world(self, take_snapshots, &request);
+    }
+    pointer_map_free(&wanted);
     return request.snapshots;
 }
 
@@ -91,25 +141,7 @@ void snapshots_free(ThreadSnapshots *snapshots) {
     VECTOR_FOR_EACH(snapshots, snapshot) {
         VECTOR_FREE(&snapshot->trace);
         VECTOR_FREE(&snapshot->monitors);
+        VECTOR_FREE(&snapshot->synchronizers);
     }
     VECTOR_FREE(snapshots);
-}
-
-const ThreadSnapshot *snapshot_awaited(const ThreadSnapshots *snapshots, const ThreadSnapshot *snapshot,
-                                       bool with_synchronizers) {
-    bool wants_lock = snapshot->status == STATUS_BLOCKED || (with_synchronizers && is_parked(snapshot->status));
-    if (!wants_lock || !handle_get(snapshot->owner)) return NULL;
-    VECTOR_FOR_EACH(snapshots, other) {
-        if (handle_get(other->java_thread) == handle_get(snapshot->owner)) return other;
-    }
-    return NULL;
-}
-
-bool snapshot_is_deadlocked(const ThreadSnapshots *snapshots, const ThreadSnapshot *snapshot, bool with_synchronizers) {
-    const ThreadSnapshot *awaited = snapshot;
-    for (uint32_t steps = 0; awaited && steps < snapshots->count; steps++) {
-        awaited = snapshot_awaited(snapshots, awaited, with_synchronizers);
-        if (awaited == snapshot) return true;
-    }
-    return false;
 }

@@ -22,20 +22,23 @@ typedef struct ThreadSnapshot {
     struct WaitStatistics blocking, waiting;
     StackTrace trace;
     VECTOR(HeldMonitor) monitors;  // Innermost first.
+    VECTOR(Handle) synchronizers;  // The AbstractOwnableSynchronizers that it owns.
+    const struct ThreadSnapshot *awaited;  // The thread that must go on before this one can, or NULL.
+    bool is_deadlocked;                    // It lies on a cycle of `awaited`.
+    int64_t cpu_nanoseconds;
+    uint64_t allocated_bytes;
 } ThreadSnapshot;
 
 typedef VECTOR(ThreadSnapshot) ThreadSnapshots;
 
+typedef enum SnapshotDetail {
+    WITH_FRAMES = 1,         // `trace` and `monitors`
+    WITH_SYNCHRONIZERS = 2,  // `synchronizers`, at the cost of a walk over the heap
+    WITH_USAGE = 4,          // `cpu_nanoseconds` and `allocated_bytes`
+    MONITORS_ONLY = 8,       // A parked thread awaits no other.
+} SnapshotDetail;
+
 // Stops the world, and records each live thread that has an object. With `identifiers`, only the threads listed.
-ThreadSnapshots snapshot_threads(Thread *self, const int64_t *identifiers, size_t identifier_count, bool with_frames);
+// `details` is a set of SnapshotDetail.
+ThreadSnapshots snapshot_threads(Thread *self, const int64_t *identifiers, size_t identifier_count, unsigned details);
 void snapshots_free(ThreadSnapshots *snapshots);
-
-// The thread that must go on before this one can, or NULL. Parked threads count only if `with_synchronizers`.
-const ThreadSnapshot *snapshot_awaited(const ThreadSnapshots *snapshots, const ThreadSnapshot *snapshot,
-                                       bool with_synchronizers);
-
-// Whether the thread lies on a cycle of snapshot_awaited.
-bool snapshot_is_deadlocked(const ThreadSnapshots *snapshots, const ThreadSnapshot *snapshot, bool with_synchronizers);
-
-// The java.lang.Thread that owns an AbstractOwnableSynchronizer; null for any other object.
-Object *synchronizer_owner(const Object *object);

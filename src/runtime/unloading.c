@@ -12,9 +12,11 @@
 #include "runtime/modules.h"
 
 static size_t high_water_mark;  // 0 stands for MetaspaceSize.
-static uint64_t unloaded_count;
+static uint64_t unloaded_count, unloaded_bytes;
 
 uint64_t unloaded_class_count(void) { return LOAD_RELAXED(&unloaded_count); }
+uint64_t unloaded_class_bytes(void) { return LOAD_RELAXED(&unloaded_bytes); }
+size_t metaspace_high_water_mark(void) { return MAXIMUM(LOAD_RELAXED(&high_water_mark), options.metaspace_size); }
 
 // The mark leaves MinMetaspaceFreeRatio of itself free after a collection, and at most MaxMetaspaceFreeRatio.
 static void move_high_water_mark(size_t needed) {
@@ -30,7 +32,7 @@ static size_t metaspace_limit(void) {
 }
 
 bool make_room_in_metaspace(Thread *thread, size_t size) {
-    size_t mark = MAXIMUM(LOAD_RELAXED(&high_water_mark), options.metaspace_size), limit = metaspace_limit();
+    size_t mark = metaspace_high_water_mark(), limit = metaspace_limit();
     if (metaspace_committed() + size <= MINIMUM(mark, limit)) return true;
 
     heap_collect(thread, CAUSE_METADATA_THRESHOLD);
@@ -47,6 +49,7 @@ void unload_dead_loaders(void) {
     modules_forget_dead();
     for (Loader *loader = first_loader(); loader; loader = loader->next) {
         if (loader_survives(loader)) continue;
+        unloaded_bytes += loader->metaspace.used;
         for (Class *class = loader->classes; class; class = class->next_in_loader) {
             if (!class->file) continue;
             LOG(LOG_CLASS_UNLOAD, "unloading class %s %p", external_name(class).text, (void *)class);

@@ -11,3 +11,7 @@ MAY_THROW bool make_room_in_metaspace(Thread *thread, size_t size);
 void unload_dead_loaders(void);
 
 uint64_t unloaded_class_count(void);
+uint64_t unloaded_class_bytes(void);
+
+// The size of metaspace that starts the next collection.
+size_t metaspace_high_water_mark(void);

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "os/file.h"
 #include "runtime/input_arguments.h"
 #include "runtime/properties.h"
@@ -9,7 +10,6 @@
 #include "vm/option_values.h"
 #include "vm/standard_options.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -28,34 +28,14 @@ static const char *after(const char *string, const char *prefix) {
 
 // Gathering. Each argument is copied, and lasts as long as the VM.
 
-static const char *skip_blanks(const char *text, bool has_comments) {
-    while (isspace((unsigned char)*text) || (has_comments && *text == '#'))
-        text += *text == '#' ? strcspn(text, "\n") : 1;
-    return text;
-}
-
-// Splits at white space that is not between single or double quotes. A flags file may have comments, and leaves out
-// the prefix of its options.
-static bool split(Arguments *words, const char *text, const char *source, bool is_flags_file) {
-    while (*(text = skip_blanks(text, is_flags_file))) {
-        TEXT_SCOPE(word);
-        text_append(&word, is_flags_file ? NAMED_PREFIX : "");
-        char quote = '\0';
-        for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
-            if (*text == quote)
-                quote = '\0';
-            else if (!quote && (*text == '\'' || *text == '"'))
-                quote = *text;
-            else
-                text_append_char(&word, *text);
-        }
-        if (quote) {
-            log_error("Unmatched quote in %s", source);
-            return false;
-        }
-        VECTOR_PUSH(words, text_take(&word));
-    }
-    return true;
+// A flags file may have comments, and leaves out the prefix of its options.
+static bool split(Arguments *all, const char *text, const char *source, bool is_flags_file) {
+    Words words = {0};
+    bool is_valid = split_words(&words, text, is_flags_file);
+    if (!is_valid) log_error("Unmatched quote in %s", source);
+    VECTOR_FOR_EACH(&words, word) VECTOR_PUSH(all, checked_format("%s%s", is_flags_file ? NAMED_PREFIX : "", *word));
+    words_free(&words);
+    return is_valid;
 }
 
 static bool gather_file(Arguments *all, const char *path, bool is_flags_file) {

@@ -123,12 +123,7 @@ static void write_section(void (*section)(const Report *), const Report *report)
 static int create_report_file(char *path, size_t size) {
     const char *patterns[] = {options.error_file, "cezve_error_%p.log", "/tmp/cezve_error_%p.log"};
     for (size_t index = 0; index < COUNT_OF(patterns); index++) {
-        const char *pattern = patterns[index], *pid = pattern ? strstr(pattern, "%p") : NULL;
-        if (!pattern) continue;
-        if (pid)
-            (void)snprintf(path, size, "%.*s%d%s", (int)(pid - pattern), pattern, getpid(), pid + 2);
-        else
-            (void)snprintf(path, size, "%s", pattern);
+        if (!patterns[index] || !os_expand_process_id(patterns[index], path, size)) continue;
         int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
         if (descriptor >= 0) return descriptor;
     }

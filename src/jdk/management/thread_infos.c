@@ -1,5 +1,5 @@
 // thread_infos.c: snapshots of threads as ThreadInfo objects, and the search for deadlocks.
-#include "heap/inspection.h"
+#include "base/pointer_map.h"
 #include "jdk/management/interface.h"
 #include "jdk/support.h"
 #include "os/clock.h"
@@ -16,7 +16,6 @@ typedef struct Inquiry {
     Class *info_class;
     int32_t max_depth;  // Negative for no limit.
     bool with_monitors;
-    Handles synchronizers;  // Those that have an owner, if they were asked for.
 } Inquiry;
 
 static bool is_reported(const Inquiry *inquiry, const HeldMonitor *monitor) {
@@ -24,16 +23,9 @@ static bool is_reported(const Inquiry *inquiry, const HeldMonitor *monitor) {
            (inquiry->max_depth < 0 || monitor->depth < inquiry->max_depth);
 }
 
-static void note_synchronizer(Object *object, void *context) {
-    Inquiry *inquiry = context;
-    if (synchronizer_owner(object)) VECTOR_PUSH(&inquiry->synchronizers, handle_new(inquiry->thread, object));
-}
-
 MAY_THROW static Object *synchronizers_of(const Inquiry *inquiry, const ThreadSnapshot *snapshot) {
     Handles owned = {0};
-    VECTOR_FOR_EACH(&inquiry->synchronizers, each) {
-        if (synchronizer_owner(handle_get(*each)) == handle_get(snapshot->java_thread)) VECTOR_PUSH(&owned, *each);
-    }
+    VECTOR_FOR_EACH(&snapshot->synchronizers, each) VECTOR_PUSH(&owned, *each);
     return array_of_handles(inquiry->thread, library.object, &owned);
 }
 
@@ -79,20 +71,17 @@ MAY_THROW static Object *new_thread_info(const Inquiry *inquiry, const ThreadSna
                                handle_value(monitors), reference_value(depths), handle_value(synchronizers)));
 }
 
-static const ThreadSnapshot *find_snapshot(const ThreadSnapshots *snapshots, int64_t identifier) {
-    VECTOR_FOR_EACH(snapshots, snapshot) {
-        if (java_thread_id(handle_get(snapshot->java_thread)) == identifier) return snapshot;
-    }
-    return NULL;
-}
-
 // An element for each identifier, null if its thread is not alive; or, without identifiers, one for each thread.
 MAY_THROW static Object *new_info_array(const Inquiry *inquiry, const ThreadSnapshots *snapshots,
                                         const int64_t *identifiers, int32_t count) {
     Handle infos = handle_new(inquiry->thread, new_object_array(inquiry->thread, inquiry->info_class, count));
+    __attribute__((cleanup(pointer_map_free))) PointerMap by_identifier = {0};
+    if (identifiers) VECTOR_FOR_EACH(snapshots, snapshot) {
+        pointer_map_put(&by_identifier, (void *)java_thread_id(handle_get(snapshot->java_thread)), snapshot);
+    }
     for (int32_t index = 0; handle_get(infos) && index < count; index++) {
         const ThreadSnapshot *snapshot =
-            identifiers ? find_snapshot(snapshots, identifiers[index]) : &snapshots->items[index];
+            identifiers ? pointer_map_get(&by_identifier, (void *)identifiers[index]) : &snapshots->items[index];
         if (!snapshot) continue;
         Object *info = new_thread_info(inquiry, snapshot);
         if (!info) return NULL;
@@ -109,10 +98,9 @@ MAY_THROW static Object *inquire(Inquiry inquiry, jlongArray wanted, bool with_s
     AUTO_FREE int64_t *identifiers = wanted ? checked_calloc(count + 1, sizeof *identifiers) : NULL;
     if (wanted) memcpy(identifiers, ARRAY_ELEMENTS(int64_t, object_of(wanted)), count * sizeof *identifiers);
 
-    ThreadSnapshots snapshots = snapshot_threads(thread, identifiers, count, inquiry.max_depth != 0);
-    if (with_synchronizers) heap_visit_objects(thread, note_synchronizer, &inquiry);
+    unsigned details = (inquiry.max_depth ? WITH_FRAMES : 0) | (with_synchronizers ? WITH_SYNCHRONIZERS : 0);
+    ThreadSnapshots snapshots = snapshot_threads(thread, identifiers, count, details);
     Object *infos = new_info_array(&inquiry, &snapshots, identifiers, (int32_t)(wanted ? count : snapshots.count));
-    VECTOR_FREE(&inquiry.synchronizers);
     snapshots_free(&snapshots);
     return infos;
 }
@@ -135,10 +123,10 @@ static jint get_thread_info(JNIEnv *env, jlongArray identifiers, jint max_depth,
 // Null if there are none, or if it threw.
 static Object *deadlocked_threads(Thread *thread, bool with_synchronizers) {
     HANDLE_SCOPE(thread);
-    ThreadSnapshots snapshots = snapshot_threads(thread, NULL, 0, false);
+    ThreadSnapshots snapshots = snapshot_threads(thread, NULL, 0, with_synchronizers ? 0 : MONITORS_ONLY);
     Handles found = {0};
     VECTOR_FOR_EACH(&snapshots, snapshot) {
-        if (snapshot_is_deadlocked(&snapshots, snapshot, with_synchronizers))
+        if (snapshot->is_deadlocked)
             VECTOR_PUSH(&found, snapshot->java_thread);
     }
     snapshots_free(&snapshots);

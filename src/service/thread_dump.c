@@ -1,9 +1,11 @@
-#include "runtime/thread_dump.h"
+#include "service/thread_dump.h"
 
 #include <inttypes.h>
 #include <time.h>
 
+#include "base/printable.h"
 #include "heap/access.h"
+#include "os/clock.h"
 #include "runtime/properties.h"
 #include "runtime/strings.h"
 #include "runtime/thread_snapshot.h"
@@ -30,11 +32,13 @@ static const StatusWords *words_for(ThreadStatus status) {
 
 static void print_name(Text *text, const ThreadSnapshot *snapshot) {
     AUTO_FREE char *name = string_to_utf8(load_reference(handle_get(snapshot->java_thread), OFFSET_OF(thread, name)));
-    text_printf(text, "\"%s\"", name);
+    text_append_char(text, '"');
+    text_append_printable(text, name ? name : "");
+    text_append_char(text, '"');
 }
 
 static void print_lock(Text *text, const char *relation, const Object *object) {
-    text_printf(text, "\t- %s <0x%016" PRIxPTR "> (a %s", relation, (uintptr_t)object,
+    text_printf(text, "\t- %s%s<0x%016" PRIxPTR "> (a %s", relation, *relation ? " " : "", (uintptr_t)object,
                 external_name(class_of(object)).text);
     if (class_of(object) == library.class) text_printf(text, " for %s", external_name(mirror_class(object)).text);
     text_append(text, ")\n");
@@ -55,29 +59,35 @@ static void print_frames(Text *text, const ThreadSnapshot *snapshot) {
     }
 }
 
+static void print_synchronizers(Text *text, const ThreadSnapshot *snapshot) {
+    text_append(text, "   Locked ownable synchronizers:\n");
+    VECTOR_FOR_EACH(&snapshot->synchronizers, synchronizer) print_lock(text, "", handle_get(*synchronizer));
+    text_append(text, snapshot->synchronizers.count ? "\n" : "\t- None\n\n");
+}
+
 static void print_thread(Text *text, const ThreadSnapshot *snapshot) {
     const Object *object = handle_get(snapshot->java_thread);
     const StatusWords *words = words_for(snapshot->status);
     print_name(text, snapshot);
-    text_printf(text, " #%" PRId64 "%s prio=%d tid=0x%016" PRIxPTR " nid=0x%x %s\n", java_thread_id(object),
-                PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon)) ? " daemon" : "",
-                PRIMITIVE_FIELD(int32_t, object, OFFSET_OF(thread, priority)), (uintptr_t)thread_for(object),
-                snapshot->os_id, words->activity);
+    text_printf(text, " #%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms allocated=%" PRIu64 "K tid=0x%016" PRIxPTR " nid=0x%x %s\n",
+                java_thread_id(object), PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon)) ? " daemon" : "",
+                PRIMITIVE_FIELD(int32_t, object, OFFSET_OF(thread, priority)),
+                (double)snapshot->cpu_nanoseconds / NANOSECONDS_PER_MILLISECOND, snapshot->allocated_bytes / KB,
+                (uintptr_t)thread_for(object), snapshot->os_id, words->activity);
     text_printf(text, "   java.lang.Thread.State: %s\n", words->state);
     print_frames(text, snapshot);
     text_append_char(text, '\n');
 }
 
 // A cycle is reported once, by its earliest member.
-static bool leads_deadlock(const ThreadSnapshots *snapshots, const ThreadSnapshot *snapshot) {
-    if (!snapshot_is_deadlocked(snapshots, snapshot, true)) return false;
-    const ThreadSnapshot *member = snapshot;
-    do member = snapshot_awaited(snapshots, member, true);
-    while (member > snapshot);
+static bool leads_deadlock(const ThreadSnapshot *snapshot) {
+    if (!snapshot->is_deadlocked) return false;
+    const ThreadSnapshot *member = snapshot->awaited;
+    while (member > snapshot) member = member->awaited;
     return member == snapshot;
 }
 
-static void print_deadlock(Text *text, const ThreadSnapshots *snapshots, const ThreadSnapshot *leader) {
+static void print_deadlock(Text *text, const ThreadSnapshot *leader) {
     text_append(text, "Found one Java-level deadlock:\n=============================\n");
     const ThreadSnapshot *member = leader;
     do {
@@ -86,7 +96,7 @@ static void print_deadlock(Text *text, const ThreadSnapshots *snapshots, const T
         text_printf(text, ":\n  waiting %s 0x%016" PRIxPTR " (a %s),\n  which is held by ",
                     member->status == STATUS_BLOCKED ? "to lock monitor" : "for ownable synchronizer", (uintptr_t)lock,
                     external_name(class_of(lock)).text);
-        member = snapshot_awaited(snapshots, member, true);
+        member = member->awaited;
         print_name(text, member);
         text_append(text, "\n\n");
     } while (member != leader);
@@ -97,7 +107,7 @@ static void print_deadlock(Text *text, const ThreadSnapshots *snapshots, const T
         print_name(text, member);
         text_append(text, ":\n");
         print_frames(text, member);
-    } while ((member = snapshot_awaited(snapshots, member, true)) != leader);
+    } while ((member = member->awaited) != leader);
     text_append_char(text, '\n');
 }
 
@@ -110,16 +120,19 @@ static void print_heading(Text *text) {
                 property_get("java.vm.version"), property_get("java.vm.info"));
 }
 
-void thread_dump(Thread *self, Text *text) {
+void thread_dump(Thread *self, bool with_synchronizers, Text *text) {
     HANDLE_SCOPE(self);
-    ThreadSnapshots snapshots = snapshot_threads(self, NULL, 0, true);
+    ThreadSnapshots snapshots = snapshot_threads(self, NULL, 0, WITH_FRAMES | WITH_USAGE | (with_synchronizers ? WITH_SYNCHRONIZERS : 0));
     print_heading(text);
-    VECTOR_FOR_EACH(&snapshots, snapshot) print_thread(text, snapshot);
+    VECTOR_FOR_EACH(&snapshots, snapshot) {
+ print_thread(text, snapshot);
+ if (with_synchronizers) print_synchronizers(text, snapshot);
+}
 
     int deadlock_count = 0;
     VECTOR_FOR_EACH(&snapshots, snapshot) {
-        if (!leads_deadlock(&snapshots, snapshot)) continue;
-        print_deadlock(text, &snapshots, snapshot);
+        if (!leads_deadlock(snapshot)) continue;
+        print_deadlock(text, snapshot);
         deadlock_count++;
     }
     if (deadlock_count) text_printf(text, "Found %d deadlock%s.\n\n", deadlock_count, deadlock_count > 1 ? "s" : "");

@@ -1,8 +1,0 @@
-// thread_dump.h: every thread's stack and any deadlocks, as text in the format that HotSpot's dump analysers read.
-#pragma once
-
-#include "base/text.h"
-#include "thread/thread.h"
-
-// Stops the world, but runs no Java code and allocates nothing in the heap.
-void thread_dump(Thread *self, Text *text);
