@@ -28,6 +28,7 @@ for purpose in "$@"; do
         need_header jansson.h libjansson-dev
         need_header zlib.h zlib1g-dev
         need_header libdeflate.h libdeflate-dev
+        need_header zlib.h zlib1g-dev
         ;;
     test)
         need_program python3 python3

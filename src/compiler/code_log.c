@@ -53,7 +53,7 @@ void log_compilation(const Compilation *compilation, const Code *code, int64_t n
 void log_retired_code(const Code *code, const char *cause) {
     LOG(LOG_COMPILATION, "%5u %s retired: %s", code->id, code_title(code).text, cause);
     MUTEX_SCOPE(&statistics_lock);
-    statistics.invalidated += code->state == CODE_INVALID;
+    statistics.invalidated++;
 }
 
 void log_deoptimization(const Code *code, const Method *method, uint32_t bci, TrapReason reason) {

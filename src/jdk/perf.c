@@ -1,50 +1,62 @@
 // perf.c: jdk.internal.perf.Perf: the library's own counters, and the files in which other VMs publish theirs.
-#include <glob.h>
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "jdk/invocation.h"
 #include "jdk/natives.h"
 #include "jdk/support.h"
-#include "os/clock.h"
 #include "os/file.h"
 #include "runtime/exceptions.h"
 #include "runtime/strings.h"
+#include "runtime/uptime.h"
+#include "service/counters/file.h"
+#include "service/counters/table.h"
+#include "service/service.h"
 
 enum { MODE_READ_ONLY = 0 };
 
-// A counter lasts as long as the VM, and is private to it.
-static bool create_long(Thread *thread, Value *locals, Value *result) {
+// The first arguments of either kind of counter: its name, variability and units.
+MAY_THROW static bool check_counter(Thread *thread, Value *locals, bool is_text) {
+    int32_t variability = ARGUMENT(2).i, units = ARGUMENT(3).i;
     if (!ARGUMENT(1).ref) return throw_null_pointer(thread);
-    int64_t *counter = checked_malloc(sizeof *counter);
-    *counter = WIDE_ARGUMENT(4).j;
+    bool is_valid = variability >= COUNTER_CONSTANT && variability <= COUNTER_VARIABLE && units >= UNITS_NONE &&
+                    units <= UNITS_HERTZ && (!is_text || (units == UNITS_TEXT && variability != COUNTER_MONOTONIC));
+    return is_valid || throw_without_message(thread, ILLEGAL_ARGUMENT_EXCEPTION);
+}
+
+static bool create_long(Thread *thread, Value *locals, Value *result) {
+    if (!check_counter(thread, locals, false)) return false;
+    AUTO_FREE char *name = string_to_utf8(ARGUMENT(1).ref);
+    int64_t *counter = counter_add_number(name, ARGUMENT(3).i, ARGUMENT(2).i, WIDE_ARGUMENT(4).j);
     return (result->ref = new_direct_buffer(thread, counter, sizeof *counter));
 }
 
 static bool create_byte_array(Thread *thread, Value *locals, Value *result) {
+    if (!check_counter(thread, locals, true)) return false;
     Object *initial = ARGUMENT(4).ref;
     int32_t capacity = ARGUMENT(5).i;
-    if (!ARGUMENT(1).ref || !initial) return throw_null_pointer(thread);
+    if (!initial) return throw_null_pointer(thread);
     if (capacity < 0) return throw_without_message(thread, ILLEGAL_ARGUMENT_EXCEPTION);
-    char *bytes = checked_calloc((size_t)capacity + 1, 1);
-    memcpy(bytes, ARRAY_ELEMENTS(char, initial), (size_t)MINIMUM(array_length(initial), capacity));
-    return (result->ref = new_direct_buffer(thread, bytes, capacity + 1));
+    AUTO_FREE char *name = string_to_utf8(ARGUMENT(1).ref);
+    char *text = counter_add_text(name, ARGUMENT(2).i, ARRAY_ELEMENTS(char, initial), (size_t)array_length(initial),
+                                  (size_t)capacity);
+    return (result->ref = new_direct_buffer(thread, text, capacity + 1));
 }
 
 // attach(user, process, mode), where a null user is any, and process 0 is this one.
 static bool attach(Thread *thread, Value *locals, Value *result) {
     if (ARGUMENT(3).i != MODE_READ_ONLY)
         return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Unsupported access mode");
+    int process = ARGUMENT(2).i;
+    if (process == 0 || process == getpid()) {
+        service_publish_counters(thread);
+        return (result->ref = new_direct_buffer(thread, (void *)counter_table(), COUNTER_TABLE_SIZE));
+    }
     AUTO_FREE char *user = string_to_utf8(ARGUMENT(1).ref);
-    int process = ARGUMENT(2).i ? ARGUMENT(2).i : getpid();
-    AUTO_FREE char *pattern = checked_format("/tmp/hsperfdata_%s/%d", user ? user : "*", process);
-
-    glob_t matches;
-    if (glob(pattern, 0, NULL, &matches) != 0)
-        return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Could not map vmid to user Name");
     size_t size;
-    const void *contents = os_map_file(matches.gl_pathv[0], &size);
-    globfree(&matches);
+    const void *contents = counter_file_map(user, process, &size);
+    if (!contents && errno == ESRCH)
+        return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Could not map vmid to user Name");
     if (!contents) return throw_new(thread, IO_EXCEPTION, "Could not map PerfMemory");
     return (result->ref = new_direct_buffer(thread, (void *)contents, (int32_t)MINIMUM(size, INT32_MAX)));
 }
@@ -52,12 +64,13 @@ static bool attach(Thread *thread, Value *locals, Value *result) {
 static bool detach(UNUSED Thread *thread, Value *locals, UNUSED Value *result) {
     void *address;
     int32_t size;
-    if (direct_buffer_extent(ARGUMENT(1).ref, &address, &size)) os_unmap_file(address, (size_t)size);
+    if (direct_buffer_extent(ARGUMENT(1).ref, &address, &size) && address != counter_table())
+        os_unmap_file(address, (size_t)size);
     return true;
 }
 
 static bool high_resolution_counter(UNUSED Thread *thread, UNUSED Value *locals, Value *result) {
-    result->j = os_monotonic_nanoseconds() - vm_start_time;
+    result->j = uptime_nanoseconds();
     return true;
 }
 

@@ -9,11 +9,10 @@
 #include "base/options.h"
 #include "jdk/entry.h"
 #include "jdk/invocation.h"
-#include "os/file.h"
 #include "os/thread.h"
 #include "runtime/calls.h"
 #include "runtime/loading.h"
-#include "service/thread_dump.h"
+#include "service/service.h"
 
 // How the library names handlers, beside SIG_DFL, SIG_IGN and the addresses of native ones.
 #define JAVA_HANDLER ((void *)2)
@@ -30,7 +29,9 @@ static void note_signal(int signal) {
     errno = saved_errno;
 }
 
+// This thread has to exist anyway, so it also keeps the time after which tools are told of the VM.
 static int await_signal(void) {
+    static bool is_announced;
     for (;;) {
         uint32_t seen = LOAD_ACQUIRE(&arrivals);
         for (int signal = 1; signal < NSIG; signal++) {
@@ -38,17 +39,13 @@ static int await_signal(void) {
             __atomic_sub_fetch(&pending[signal], 1, __ATOMIC_SEQ_CST);
             return signal;
         }
-        os_futex_wait(&arrivals, seen, -1);
+        if (!os_futex_wait(&arrivals, seen, is_announced ? -1 : SERVICE_DELAY)) is_announced = service_announce();
     }
 }
 
-static void print_thread_dump(JNIEnv *env) {
-    TEXT_SCOPE(text);
-    {
-        ENTER_VM(env);
-        thread_dump(thread, false, &text);
-    }
-    os_write_all(STDOUT_FILENO, text_string(&text), text.length);
+static void print_state(JNIEnv *env) {
+    ENTER_VM(env);
+    service_print_state(thread);
 }
 
 static void dispatch_to_java(JNIEnv *env, int signal) {
@@ -62,11 +59,12 @@ static void dispatch_to_java(JNIEnv *env, int signal) {
 static void *run_dispatcher(UNUSED void *argument) {
     for (JNIEnv *env = NULL;;) {
         int signal = await_signal();
+        if (signal == SIGQUIT && service_admit_tool()) continue;
         if (!env) env = attach_service_thread("Signal Dispatcher");
         if (!env)
             log_warning("No memory to dispatch signal %d: the VM may need to be forcibly terminated", signal);
         else if (signal == SIGQUIT)
-            print_thread_dump(env);
+            print_state(env);
         else
             dispatch_to_java(env, signal);
     }

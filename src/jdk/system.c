@@ -11,6 +11,7 @@
 #include "runtime/input_arguments.h"
 #include "runtime/properties.h"
 #include "runtime/strings.h"
+#include "service/service.h"
 
 // Time.
 
@@ -81,10 +82,11 @@ EXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties) {
     return filled ? properties : NULL;
 }
 
-// Where tools look for a VM's files, whatever java.io.tmpdir is.
+// A tool that asks is about to list the VMs there, among which it expects itself and none that has been killed.
 EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env) {
     ENTER_VM(env);
-    return local_reference(thread, string_from_utf8(thread, "/tmp"));
+    service_publish_counters(thread);
+    return local_reference(thread, string_from_utf8(thread, SERVICE_FOLDER));
 }
 
 // The machine.

@@ -1,4 +1,5 @@
 #include "runtime/definition.h"
+#include "os/clock.h"
 
 #include "base/log.h"
 #include "base/memory.h"
@@ -191,9 +192,22 @@ MAY_THROW static Class *derive(Thread *thread, const ClassDefinition *definition
     return create(thread, &draft, definition);
 }
 
-Class *define_class(Thread *thread, const ClassDefinition *given) {
+MAY_THROW static Class *parse_and_derive(Thread *thread, const ClassDefinition *given) {
     ClassDefinition definition = *given;
     if (!definition.file && !parse_class_file(thread, &definition)) return NULL;
     AUTO_FREE ClassFile *file = definition.file;
     return derive(thread, &definition);
+}
+
+static int64_t definition_nanoseconds;
+
+int64_t class_definition_nanoseconds(void) { return LOAD_RELAXED(&definition_nanoseconds); }
+
+// The time of a supertype's definition lies within that of the class which needed it.
+Class *define_class(Thread *thread, const ClassDefinition *definition) {
+    static __thread uint32_t depth;
+    int64_t start = depth++ ? 0 : os_monotonic_nanoseconds();
+    Class *class = parse_and_derive(thread, definition);
+    if (--depth == 0) __atomic_add_fetch(&definition_nanoseconds, os_monotonic_nanoseconds() - start, __ATOMIC_RELAXED);
+    return class;
 }

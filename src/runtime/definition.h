@@ -32,3 +32,4 @@ MAY_THROW Class *define_class(Thread *thread, const ClassDefinition *definition)
 
 // Classes defined so far, array classes aside.
 uint64_t loaded_class_count(void);
+int64_t class_definition_nanoseconds(void);  // Summed over all threads.

@@ -9,13 +9,13 @@
 #include "thread/frame_iterator.h"
 #include "thread/safepoint.h"
 
-typedef struct Request {
+typedef struct Survey {
     Thread *self;
     const PointerMap *wanted;  // Identifiers, as keys; NULL for every thread.
     unsigned details;
     ThreadSnapshots snapshots;
     PointerMap by_object;  // A java.lang.Thread to its snapshot, while the world is stopped.
-} Request;
+} Survey;
 
 static bool is_parked(ThreadStatus status) { return status == STATUS_PARKED || status == STATUS_PARKED_TIMED; }
 
@@ -54,24 +54,25 @@ static void record_monitors(Thread *self, Thread *target, ThreadSnapshot *snapsh
         }
 }
 
-static bool is_wanted(const Request *request, const Thread *target) {
+static bool is_wanted(const Survey *survey, const Thread *target) {
     if (!target->java_thread || !thread_for(target->java_thread)) return false;
     if (java_thread_status(target->java_thread) == STATUS_NEW) return false;  // It is still attaching.
     int64_t identifier = java_thread_id(target->java_thread);
-    return !request->wanted || (identifier && pointer_map_get(request->wanted, (void *)identifier));
+    return !survey->wanted || (identifier && pointer_map_get(survey->wanted, (void *)identifier));
 }
 
-static ThreadSnapshot *snapshot_of(const Request *request, const Object *java_thread) {
-    return java_thread ? pointer_map_get(&request->by_object, java_thread) : NULL;
+static ThreadSnapshot *snapshot_of(const Survey *survey, const Object *java_thread) {
+    return java_thread ? pointer_map_get(&survey->by_object, java_thread) : NULL;
 }
 
 static void record_synchronizer(Object *object, void *context) {
-    Request *request = context;
-    ThreadSnapshot *owner = snapshot_of(request, synchronizer_owner(object));
-    if (owner) VECTOR_PUSH(&owner->synchronizers, handle_new(request->self, object));
+    Survey *survey = context;
+    ThreadSnapshot *owner = snapshot_of(survey, synchronizer_owner(object));
+    if (owner) VECTOR_PUSH(&owner->synchronizers, handle_new(survey->self, object));
 }
 
-// Each walk follows `awaited` until it meets a thread that has been visited. If that was on this walk, it is on a cycle.
+// Each walk follows `awaited` until it meets a thread that has been visited. If that was on this walk, it is on a
+// cycle.
 static void mark_deadlocks(ThreadSnapshots *snapshots) {
     AUTO_FREE const ThreadSnapshot **visited_from = checked_calloc(snapshots->count + 1, sizeof(ThreadSnapshot *));
     VECTOR_FOR_EACH(snapshots, start) {
@@ -79,29 +80,30 @@ static void mark_deadlocks(ThreadSnapshots *snapshots) {
         for (; member && !visited_from[member - snapshots->items]; member = member->awaited)
             visited_from[member - snapshots->items] = start;
         if (!member || visited_from[member - snapshots->items] != start) continue;
-        for (; !member->is_deadlocked; member = member->awaited) snapshots->items[member - snapshots->items].is_deadlocked = true;
+        for (; !member->is_deadlocked; member = member->awaited)
+            snapshots->items[member - snapshots->items].is_deadlocked = true;
     }
 }
 
-static void relate_snapshots(Request *request) {
-    VECTOR_FOR_EACH(&request->snapshots, snapshot) {
-        pointer_map_put(&request->by_object, handle_get(snapshot->java_thread), snapshot);
+static void relate_snapshots(Survey *survey) {
+    VECTOR_FOR_EACH(&survey->snapshots, snapshot) {
+        pointer_map_put(&survey->by_object, handle_get(snapshot->java_thread), snapshot);
     }
-    VECTOR_FOR_EACH(&request->snapshots, snapshot) {
-        if (snapshot->status == STATUS_BLOCKED || (is_parked(snapshot->status) && !(request->details & MONITORS_ONLY)))
-            snapshot->awaited = snapshot_of(request, handle_get(snapshot->owner));
+    VECTOR_FOR_EACH(&survey->snapshots, snapshot) {
+        if (snapshot->status == STATUS_BLOCKED || (is_parked(snapshot->status) && !(survey->details & MONITORS_ONLY)))
+            snapshot->awaited = snapshot_of(survey, handle_get(snapshot->owner));
     }
-    mark_deadlocks(&request->snapshots);
-    if (request->details & WITH_SYNCHRONIZERS) heap_for_each_object(record_synchronizer, request);
-    pointer_map_free(&request->by_object);
+    mark_deadlocks(&survey->snapshots);
+    if (survey->details & WITH_SYNCHRONIZERS) heap_for_each_object(record_synchronizer, survey);
+    pointer_map_free(&survey->by_object);
 }
 
 static void take_snapshots(void *context) {
-    Request *request = context;
+    Survey *survey = context;
     FOR_EACH_THREAD(target) {
-        if (!is_wanted(request, target)) continue;
+        if (!is_wanted(survey, target)) continue;
         ThreadSnapshot snapshot = {
-            .java_thread = handle_new(request->self, target->java_thread),
+            .java_thread = handle_new(survey->self, target->java_thread),
             .status = java_thread_status(target->java_thread),
             .os_id = target->os_id,
             .is_in_native = thread_state(target) == THREAD_IN_NATIVE,
@@ -109,32 +111,32 @@ static void take_snapshots(void *context) {
             .blocking = target->blocking,
             .waiting = target->waiting,
         };
-        record_blocker(request->self, target, &snapshot);
-        if (request->details & WITH_USAGE) {
+        record_blocker(survey->self, target, &snapshot);
+        if (survey->details & WITH_USAGE) {
             snapshot.cpu_nanoseconds = os_cpu_nanoseconds_of(target->os_id, true);
             snapshot.allocated_bytes = thread_allocated_bytes(target);
         }
-        if (request->details & WITH_FRAMES) {
-            snapshot.trace = stack_trace_capture(request->self, target);
-            record_monitors(request->self, target, &snapshot);
+        if (survey->details & WITH_FRAMES) {
+            snapshot.trace = stack_trace_capture(survey->self, target);
+            record_monitors(survey->self, target, &snapshot);
         }
-        VECTOR_PUSH(&request->snapshots, snapshot);
+        VECTOR_PUSH(&survey->snapshots, snapshot);
     }
-    relate_snapshots(request);
+    relate_snapshots(survey);
 }
 
 ThreadSnapshots snapshot_threads(Thread *self, const int64_t *identifiers, size_t identifier_count, unsigned details) {
     PointerMap wanted = {0};
     for (size_t index = 0; index < identifier_count; index++)
         if (identifiers[index]) pointer_map_put(&wanted, (void *)identifiers[index], &wanted);
-    Request request = {.self = self, .wanted = identifiers ? &wanted : NULL, .details = details};
+    Survey survey = {.self = self, .wanted = identifiers ? &wanted : NULL, .details = details};
     java_thread_await_starts(self);
-    if (!(details & WITH_SYNCHRONIZERS) || !heap_inspect(self, take_snapshots, &request)) {
-        request.details &= ~(unsigned)WITH_SYNCHRONIZERS;
-        stop_the_world(self, take_snapshots, &request);
+    if (!(details & WITH_SYNCHRONIZERS) || !heap_inspect(self, take_snapshots, &survey)) {
+        survey.details &= ~(unsigned)WITH_SYNCHRONIZERS;
+        stop_the_world(self, take_snapshots, &survey);
     }
     pointer_map_free(&wanted);
-    return request.snapshots;
+    return survey.snapshots;
 }
 
 void snapshots_free(ThreadSnapshots *snapshots) {

@@ -21,8 +21,8 @@ typedef struct ThreadSnapshot {
     Handle owner;    // The java.lang.Thread that owns the blocker; or null.
     struct WaitStatistics blocking, waiting;
     StackTrace trace;
-    VECTOR(HeldMonitor) monitors;  // Innermost first.
-    VECTOR(Handle) synchronizers;  // The AbstractOwnableSynchronizers that it owns.
+    VECTOR(HeldMonitor) monitors;          // Innermost first.
+    VECTOR(Handle) synchronizers;          // The AbstractOwnableSynchronizers that it owns.
     const struct ThreadSnapshot *awaited;  // The thread that must go on before this one can, or NULL.
     bool is_deadlocked;                    // It lies on a cycle of `awaited`.
     int64_t cpu_nanoseconds;

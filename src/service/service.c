@@ -1,3 +1,72 @@
 #include "service/service.h"
 
+#include "base/options.h"
+#include "compiler/perf_map.h"
+#include "heap/inspection.h"
+#include "os/file.h"
+#include "service/attach/listener.h"
+#include "service/class_histogram.h"
+#include "service/counters/file.h"
+#include "service/counters/sampler.h"
+#include "service/management_agent.h"
+#include "service/thread_dump.h"
+#include "thread/safepoint.h"
+
+#include <unistd.h>
+
 ServiceHooks service_hooks;
+
+static uint32_t is_started;  // A futex word.
+
+void service_publish_counters(Thread *thread) {
+    thread_leave_running(thread, THREAD_BLOCKED);
+    sampler_start();
+    thread_enter_running(thread);
+}
+
+bool service_start(Thread *thread) {
+    STORE_RELEASE(&is_started, true);
+    os_futex_wake_all(&is_started);
+
+    // Under -Xrs no thread waits for signals, and no tool can ask by sending one.
+    if (options.reduce_signal_usage || options.start_attach_listener) {
+        listener_start();
+        service_publish_counters(thread);
+    }
+    return !options.management_server || management_agent_call(thread, "startAgent", "()V", NULL, NULL);
+}
+
+bool service_announce(void) {
+    if (!LOAD_ACQUIRE(&is_started)) return false;
+    listener_remove_stale_socket();
+    sampler_start();
+    return true;
+}
+
+bool service_admit_tool(void) {
+    if (!listener_is_requested()) return false;
+    while (!LOAD_ACQUIRE(&is_started)) os_futex_wait(&is_started, false, -1);
+    listener_start();
+    return true;
+}
+
+void service_print_state(Thread *thread) {
+    TEXT_SCOPE(text);
+    thread_dump(thread, options.print_concurrent_locks, &text);
+    heap_describe(&text);
+    if (options.print_class_histogram) class_histogram(thread, true, &text);
+    thread_leave_running(thread, THREAD_IN_NATIVE);
+    os_write_all(STDOUT_FILENO, text_string(&text), text.length);
+    thread_enter_running(thread);
+}
+
+void service_stop(void) {
+    if (options.dump_perf_map_at_exit) perf_map_rewrite();
+    sampler_stop();
+    listener_remove_socket();
+}
+
+void service_abandon(void) {
+    counter_file_remove();
+    listener_remove_socket();
+}

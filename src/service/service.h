@@ -4,7 +4,14 @@
 #pragma once
 
 #include "base/text.h"
+#include "os/clock.h"
 #include "thread/thread.h"
+
+// Where tools look for a VM's files, whatever java.io.tmpdir is.
+#define SERVICE_FOLDER "/tmp"
+
+// A program that ends sooner is gone before any tool could have started.
+#define SERVICE_DELAY (20 * NANOSECONDS_PER_MILLISECOND)
 
 // What this folder needs from those above it.
 typedef struct ServiceHooks {
@@ -14,3 +21,23 @@ typedef struct ServiceHooks {
 } ServiceHooks;
 
 extern ServiceHooks service_hooks;
+
+// Called when the library has booted. Starts what the options ask for.
+MAY_THROW bool service_start(Thread *thread);
+
+// Makes the VM visible to tools. Whoever waits for signals calls this, not RUNNING, each SERVICE_DELAY until it returns
+// true, which it does once the service has started.
+bool service_announce(void);
+
+// For a program that is about to read the counters itself. The thread is RUNNING, and may reach a safepoint.
+void service_publish_counters(Thread *thread);
+
+// What SIGQUIT means if a tool has sent it. Returns false if none has. The caller is not RUNNING.
+bool service_admit_tool(void);
+// What it means otherwise.
+void service_print_state(Thread *thread);
+
+// Removes the VM's files as it ends.
+void service_stop(void);
+// The same without locks, for a VM that is ending abruptly.
+void service_abandon(void);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "base/printable.h"
+#include "base/text.h"
 #include "heap/access.h"
 #include "os/clock.h"
 #include "runtime/properties.h"
@@ -33,7 +33,7 @@ static const StatusWords *words_for(ThreadStatus status) {
 static void print_name(Text *text, const ThreadSnapshot *snapshot) {
     AUTO_FREE char *name = string_to_utf8(load_reference(handle_get(snapshot->java_thread), OFFSET_OF(thread, name)));
     text_append_char(text, '"');
-    text_append_printable(text, name ? name : "");
+    text_append(text, name ? name : "");
     text_append_char(text, '"');
 }
 
@@ -69,11 +69,12 @@ static void print_thread(Text *text, const ThreadSnapshot *snapshot) {
     const Object *object = handle_get(snapshot->java_thread);
     const StatusWords *words = words_for(snapshot->status);
     print_name(text, snapshot);
-    text_printf(text, " #%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms allocated=%" PRIu64 "K tid=0x%016" PRIxPTR " nid=0x%x %s\n",
-                java_thread_id(object), PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon)) ? " daemon" : "",
-                PRIMITIVE_FIELD(int32_t, object, OFFSET_OF(thread, priority)),
-                (double)snapshot->cpu_nanoseconds / NANOSECONDS_PER_MILLISECOND, snapshot->allocated_bytes / KB,
-                (uintptr_t)thread_for(object), snapshot->os_id, words->activity);
+    text_printf(
+        text, " #%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms allocated=%" PRIu64 "K tid=0x%016" PRIxPTR " nid=0x%x %s\n",
+        java_thread_id(object), PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon)) ? " daemon" : "",
+        PRIMITIVE_FIELD(int32_t, object, OFFSET_OF(thread, priority)),
+        (double)snapshot->cpu_nanoseconds / NANOSECONDS_PER_MILLISECOND, snapshot->allocated_bytes / KB,
+        (uintptr_t)thread_for(object), snapshot->os_id, words->activity);
     text_printf(text, "   java.lang.Thread.State: %s\n", words->state);
     print_frames(text, snapshot);
     text_append_char(text, '\n');
@@ -122,12 +123,13 @@ static void print_heading(Text *text) {
 
 void thread_dump(Thread *self, bool with_synchronizers, Text *text) {
     HANDLE_SCOPE(self);
-    ThreadSnapshots snapshots = snapshot_threads(self, NULL, 0, WITH_FRAMES | WITH_USAGE | (with_synchronizers ? WITH_SYNCHRONIZERS : 0));
+    ThreadSnapshots snapshots =
+        snapshot_threads(self, NULL, 0, WITH_FRAMES | WITH_USAGE | (with_synchronizers ? WITH_SYNCHRONIZERS : 0));
     print_heading(text);
     VECTOR_FOR_EACH(&snapshots, snapshot) {
- print_thread(text, snapshot);
- if (with_synchronizers) print_synchronizers(text, snapshot);
-}
+        print_thread(text, snapshot);
+        if (with_synchronizers) print_synchronizers(text, snapshot);
+    }
 
     int deadlock_count = 0;
     VECTOR_FOR_EACH(&snapshots, snapshot) {

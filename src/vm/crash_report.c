@@ -13,6 +13,7 @@
 #include "runtime/input_arguments.h"
 #include "runtime/properties.h"
 #include "runtime/strings.h"
+#include "service/service.h"
 #include "thread/frame_iterator.h"
 #include "thread/x86_64/transfer.h"
 #include "vm/command_line.h"
@@ -154,6 +155,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context) {
     for (size_t index = 0; index < COUNT_OF(sections); index++) write_section(sections[index], &report);
 
     alarm(0);
+    service_abandon();
     if (options.on_error) os_run_error_command(options.on_error);
     if (host_hooks.abort) host_hooks.abort();
     (void)signal(SIGABRT, SIG_DFL);

@@ -17,6 +17,7 @@
 #include "runtime/strings.h"
 #include "service/footprint.h"
 #include "service/out_of_memory/explanation.h"
+#include "service/service.h"
 #include "vm/boot.h"
 #include "vm/cache_files.h"
 #include "vm/command_line.h"
@@ -42,6 +43,7 @@ static void stop_running(Thread *thread) {
     STORE_RELEASE(&life, ENDED);
     stop_the_world_forever(thread);
     if (options.print_footprint) print_footprint();
+    service_stop();
     save_cache();
     heap_shutdown();
 }
@@ -82,6 +84,12 @@ static jint fail(const char *cause) {
     return JNI_ENOMEM;
 }
 
+// The cause has been printed. The launcher would add that the VM could not be created, which says nothing more.
+static void abandon_start(void) {
+    if (host_hooks.abort) host_hooks.abort();
+    halt(1);
+}
+
 static jint create(const JavaVMInitArgs *arguments) {
     log_start_clock();
     if (!set_default_properties()) return JNI_ERR;
@@ -99,12 +107,13 @@ static jint create(const JavaVMInitArgs *arguments) {
     if (!thread) return fail("Could not reserve the main thread's stack");
     LOG(LOG_STARTUP, "Create the VM's areas");
 
-    if (!boot_library(thread)) {
-        // The launcher would add that the VM could not be created, which says nothing more.
-        if (host_hooks.abort) host_hooks.abort();
-        halt(1);
-    }
+    if (!boot_library(thread)) abandon_start();
     invocation_set_vm_is_live(true);
+    if (!service_start(thread)) {
+        log_error("The management agent could not be started: %s",
+                  external_name(class_of(take_pending_exception(thread))).text);
+        abandon_start();
+    }
     thread_leave_running(thread, THREAD_IN_NATIVE);
     return JNI_OK;
 }

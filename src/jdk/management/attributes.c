@@ -146,6 +146,7 @@ static jint get_optional_support(UNUSED JNIEnv *env, OptionalSupport *support) {
         .object_monitor_usage = true,
         .synchronizer_usage = true,
         .thread_allocated_memory = true,
+        .diagnostic_commands = true,
     };
     return JNI_OK;
 }
@@ -160,6 +161,7 @@ static void fill_functions(void) {
     functions.get_boolean_attribute = get_boolean_attribute;
     functions.set_boolean_attribute = set_boolean_attribute;
     functions.reset_statistic = reset_statistic;
+    management_add_command_functions(&functions);
     management_add_memory_functions(&functions);
     management_add_notification_functions(&functions);
     management_add_option_functions(&functions);

@@ -49,6 +49,19 @@ typedef struct CollectionReport {
     jint attribute_count;
 } CollectionReport;
 
+typedef struct CommandDescription {
+    const char *name, *description, *impact;
+    const char *permission_class, *permission_name, *permission_action;
+    int parameter_count;
+    jboolean is_enabled;
+} CommandDescription;
+
+typedef struct ParameterDescription {
+    const char *name, *description, *type, *default_value;
+    jboolean is_mandatory, is_option, is_repeatable;
+    int position;
+} ParameterDescription;
+
 // A thread is named by its identifier, or by 0 for the caller; a pool or a manager by its bean.
 typedef struct ManagementFunctions {
     void *reserved[2];
@@ -86,11 +99,16 @@ typedef struct ManagementFunctions {
     jobjectArray (*dump_threads)(JNIEnv *, jlongArray threads, jboolean with_monitors, jboolean with_synchronizers,
                                  jint max_depth);
     void (*set_collection_notification)(JNIEnv *, jobject manager, jboolean is_enabled);
-    void *diagnostic_commands[5];  // Never called while OptionalSupport denies them.
+    jobjectArray (*get_command_names)(JNIEnv *);
+    void (*describe_commands)(JNIEnv *, jobjectArray names, CommandDescription *descriptions);
+    void (*describe_parameters)(JNIEnv *, jstring command, ParameterDescription *descriptions);
+    jstring (*execute_command)(JNIEnv *, jstring line);
+    void (*set_command_notification)(JNIEnv *, jboolean is_enabled);
 } ManagementFunctions;
 
 _Static_assert(sizeof(ManagementFunctions) == 40 * sizeof(void *), "version 3 has 40 slots");
 
+void management_add_command_functions(ManagementFunctions *functions);
 void management_add_memory_functions(ManagementFunctions *functions);
 void management_add_notification_functions(ManagementFunctions *functions);
 void management_add_option_functions(ManagementFunctions *functions);

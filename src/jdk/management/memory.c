@@ -180,12 +180,6 @@ static void get_last_collection(JNIEnv *env, jobject manager, CollectionReport *
     if (report->attribute_count) report->attributes[0].i = options.parallel_gc_threads;
 }
 
-static jint dump_heap(JNIEnv *env, UNUSED jstring path, UNUSED jboolean live_only) {
-    ENTER_VM(env);
-    throw_new(thread, IO_EXCEPTION, "this VM writes no heap dumps");
-    return JNI_ERR;
-}
-
 void management_add_memory_functions(ManagementFunctions *functions) {
     functions->get_memory_pools = get_memory_pools;
     functions->get_memory_managers = get_memory_managers;
@@ -195,5 +189,4 @@ void management_add_memory_functions(ManagementFunctions *functions) {
     functions->get_memory_usage = get_memory_usage;
     functions->get_collector_attributes = get_collector_attributes;
     functions->get_last_collection = get_last_collection;
-    functions->dump_heap = dump_heap;
 }

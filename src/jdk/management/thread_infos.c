@@ -77,8 +77,8 @@ MAY_THROW static Object *new_info_array(const Inquiry *inquiry, const ThreadSnap
     Handle infos = handle_new(inquiry->thread, new_object_array(inquiry->thread, inquiry->info_class, count));
     __attribute__((cleanup(pointer_map_free))) PointerMap by_identifier = {0};
     if (identifiers) VECTOR_FOR_EACH(snapshots, snapshot) {
-        pointer_map_put(&by_identifier, (void *)java_thread_id(handle_get(snapshot->java_thread)), snapshot);
-    }
+            pointer_map_put(&by_identifier, (void *)java_thread_id(handle_get(snapshot->java_thread)), snapshot);
+        }
     for (int32_t index = 0; handle_get(infos) && index < count; index++) {
         const ThreadSnapshot *snapshot =
             identifiers ? pointer_map_get(&by_identifier, (void *)identifiers[index]) : &snapshots->items[index];
@@ -126,8 +126,7 @@ static Object *deadlocked_threads(Thread *thread, bool with_synchronizers) {
     ThreadSnapshots snapshots = snapshot_threads(thread, NULL, 0, with_synchronizers ? 0 : MONITORS_ONLY);
     Handles found = {0};
     VECTOR_FOR_EACH(&snapshots, snapshot) {
-        if (snapshot->is_deadlocked)
-            VECTOR_PUSH(&found, snapshot->java_thread);
+        if (snapshot->is_deadlocked) VECTOR_PUSH(&found, snapshot->java_thread);
     }
     snapshots_free(&snapshots);
     return found.count ? array_of_handles(thread, library.thread, &found) : NULL;

@@ -1,0 +1,62 @@
+#include "service/hprof/heap_dump.h"
+
+#include "heap/heap.h"
+#include "heap/inspection.h"
+#include "os/clock.h"
+#include "service/hprof/dump.h"
+#include "thread/safepoint.h"
+
+#include <errno.h>
+
+void declare_name(Dump *dump, const char *text) {
+    size_t length = strlen(text);
+    if (string_map_get(&dump->names, text)) return;
+    uintptr_t identifier = dump->names.count + 1;
+    string_map_put(&dump->names, text, (void *)identifier);
+    begin_record(&dump->writer, HPROF_STRING, identifier_size() + length);
+    put_identifier(&dump->writer, identifier);
+    put_values(&dump->writer, text, 1, length);
+}
+
+void put_name(Dump *dump, const char *text) {
+    put_identifier(&dump->writer, (uintptr_t)string_map_get(&dump->names, text));
+}
+
+static void write_dump(void *file) {
+    ARENA_SCOPE(arena);
+    Dump dump = {.writer = writer_begin(file), .arena = &arena};
+    declare_class_names(&dump);
+    declare_frame_names(&dump);
+    write_class_list(&dump);
+    write_stacks(&dump);
+    write_classes(&dump);
+    heap_for_each_object(write_object, &dump);
+    write_roots(&dump);
+    writer_end(&dump.writer);
+    string_map_free(&dump.names);
+    pointer_map_free(&dump.class_serials);
+    pointer_map_free(&dump.shapes);
+}
+
+// Opening and closing may wait for the disk, or for the reader of a pipe, and do not hold up other threads.
+bool heap_dump(Thread *thread, const HeapDumpRequest *request, Text *report, Text *fault) {
+    int64_t start = os_monotonic_nanoseconds();
+    thread_leave_running(thread, THREAD_BLOCKED);
+    DumpFile *file = dump_file_open(request->path, request->gzip_level, request->may_overwrite);
+    if (!file) text_printf(fault, "Unable to create %s: %m", request->path);
+    thread_enter_running(thread);
+    if (!file) return false;
+
+    if (request->is_live_only) heap_collect(thread, CAUSE_HEAP_DUMP);
+    bool is_complete = heap_inspect(thread, write_dump, file);
+
+    thread_leave_running(thread, THREAD_BLOCKED);
+    int64_t size = dump_file_close(file, is_complete);
+    if (size < 0)
+        text_printf(fault, "Unable to write %s: %m", request->path);
+    else
+        text_printf(report, "Heap dump file created [%lld bytes in %.3f secs]\n", (long long)size,
+                    (double)(os_monotonic_nanoseconds() - start) / NANOSECONDS_PER_SECOND);
+    thread_enter_running(thread);
+    return size >= 0;
+}
