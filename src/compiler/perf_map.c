@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/options.h"
-#include "base/text.h"
+#include "base/printable.h"
 #include "compiler/code_log.h"
 #include "compiler/installation.h"
 #include "os/file.h"
@@ -19,7 +19,7 @@ static int create_map(void) {
 
 static void append_line(Text *text, const Code *code) {
     text_printf(text, "%x %x ", low_address(code_entry(code)), code->sites);
-    text_append(text, code_title(code).text);
+    text_append_printable(text, code_title(code).text);
     text_append_char(text, '\n');
 }
 

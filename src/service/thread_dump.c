@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "base/text.h"
+#include "base/printable.h"
 #include "heap/access.h"
 #include "os/clock.h"
 #include "runtime/properties.h"
@@ -33,7 +33,7 @@ static const StatusWords *words_for(ThreadStatus status) {
 static void print_name(Text *text, const ThreadSnapshot *snapshot) {
     AUTO_FREE char *name = string_to_utf8(load_reference(handle_get(snapshot->java_thread), OFFSET_OF(thread, name)));
     text_append_char(text, '"');
-    text_append(text, name ? name : "");
+    text_append_printable(text, name ? name : "");
     text_append_char(text, '"');
 }
 

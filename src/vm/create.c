@@ -16,6 +16,7 @@
 #include "runtime/out_of_memory.h"
 #include "runtime/strings.h"
 #include "service/footprint.h"
+#include "service/out_of_memory/dump.h"
 #include "service/out_of_memory/explanation.h"
 #include "service/service.h"
 #include "vm/boot.h"
@@ -73,7 +74,10 @@ static void wire_folders(void) {
     runtime_hooks.load_by_shortcut = load_by_shortcut;
     heap_hooks.unload_dead_loaders = unload_dead_loaders;
     heap_hooks.after_collection = after_collection;
-    out_of_memory_hooks = (OutOfMemoryHooks){.raised = prepare_explanation, .uncaught = print_explanation};
+    out_of_memory_hooks = (OutOfMemoryHooks){.raised = prepare_explanation,
+                                             .first_raised = dump_heap_for_error,
+                                             .exiting = service_abandon,
+                                             .uncaught = print_explanation};
     invocation_hooks = (InvocationHooks){.destroy = destroy, .halt = halt};
     heap_add_weak_roots(&interned_strings);
     wire_compiler();

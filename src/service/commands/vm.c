@@ -6,6 +6,7 @@
 #include "runtime/properties.h"
 #include "runtime/uptime.h"
 #include "service/commands/command.h"
+#include "service/footprint.h"
 #include "service/library_properties.h"
 #include "service/thread_dump.h"
 
@@ -68,6 +69,11 @@ static bool print_uptime(Session *session, const Invocation *invocation) {
     return true;
 }
 
+static bool print_native_memory(Session *session, UNUSED const Invocation *invocation) {
+    footprint_describe(session->output);
+    return true;
+}
+
 static bool print_mappings(Session *session, UNUSED const Invocation *invocation) {
     AUTO_FREE char *mappings = os_read_file("/proc/self/maps", NULL);
     if (!mappings) return session_fail(session, "Cannot read /proc/self/maps: %m");
@@ -92,6 +98,9 @@ const Command vm_commands[] = {
     {"VM.dynlibs", print_mappings, IMPACT_LOW, FOR_MONITORS, "Print the libraries and other mappings of the process.", NULL},
     {"VM.flags", print_flags, IMPACT_LOW, FOR_MONITORS, "Print the options that were given or changed, and the heap's size.",
      PARAMETERS({"-all", PARAMETER_SWITCH, BY_NAME, "Print every option"})},
+    {"VM.native_memory", print_native_memory, IMPACT_MEDIUM, FOR_MONITORS, "Print what the resident memory is used for.",
+     PARAMETERS({"summary", PARAMETER_SWITCH, BY_NAME, "Has no effect: there is one report"},
+                {"detail", PARAMETER_SWITCH, BY_NAME, "Has no effect"})},
     {"VM.set_flag", set_flag, IMPACT_LOW, FOR_CONTROLLERS, "Change an option that is manageable.",
      PARAMETERS({"name", PARAMETER_TEXT, BY_POSITION_REQUIRED, "The option, without -XX:"},
                 {"value", PARAMETER_TEXT, BY_POSITION_REQUIRED, "Its new value"})},
