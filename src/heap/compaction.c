@@ -48,7 +48,7 @@ typedef struct Compaction {
     RootScan roots;
 } Compaction;
 
-// The tables are biased like the live map.
+// Three side tables, and two bounds.
 static struct Forwarding {
     const uint64_t *blocks;
     uint16_t *bytes_before_block;
@@ -141,15 +141,39 @@ static ALWAYS_INLINE void correct_slots(bool narrow, char *start, char *end, voi
     }
 }
 
+// Where objects move, whether a field is null is a toss-up, so this lets the tables take null to null.
+static ALWAYS_INLINE void correct_field(bool narrow, char *slot, void *context) {
+    const struct Forwarding *tables = context;
+    Object *target = slot_load(narrow, slot);
+    if ((uintptr_t)target - 1 < (uintptr_t)tables->dense_end - 1) return;
+    target = new_address(tables, target);
+    slot_store(narrow, slot, target);
+    if (UNLIKELY((char *)target >= tables->young_start)) card_mark(slot);
+}
+
+// Elsewhere few targets move, and the other fields are best not written.
+static ALWAYS_INLINE void correct_dense_field(bool narrow, char *slot, void *context) {
+    correct_slots(narrow, slot, slot + slot_size(narrow), context);
+}
+
 static ALWAYS_INLINE void correct_objects_as(bool narrow, char *address, const char *end) {
     struct Forwarding tables = forwarding;
+    bool is_dense = end <= tables.dense_end;
     while (address < end) {
         Object *object = (Object *)address;
         const Class *class = class_of(object);
-        address += object_size_as(object, class);
         if (UNLIKELY(object->mark & MARK_SELF_FORWARDED)) object->mark &= ~(uint32_t)MARK_SELF_FORWARDED;
         object_start_record(object);
-        object_visit_all(narrow, object, class, correct_slots, &tables);
+        if (!class_is_plain(class)) {
+            address += object_size_as(object, class);
+            object_visit_all(narrow, object, class, correct_slots, &tables);
+            continue;
+        }
+        address += class->instance_size;
+        if (is_dense)
+            object_visit_plain(narrow, object, class, correct_dense_field, &tables);
+        else
+            object_visit_plain(narrow, object, class, correct_field, &tables);
     }
 }
 

@@ -26,46 +26,68 @@ static ALWAYS_INLINE void pass_over(Copier *copier, char *slot, Object *target);
 
 // Pushing.
 
+// A copier, and the top of its stack in a register.
+typedef struct Pusher {
+    Copier *copier;
+    Work *top;
+} Pusher;
+
+static ALWAYS_INLINE Pusher pusher_open(Copier *copier) { return (Pusher){copier, copier->slots->top}; }
+static ALWAYS_INLINE void pusher_close(const Pusher *pusher) { pusher->copier->slots->top = pusher->top; }
+
+// Whether a field is null or old is a toss-up, so this does not branch on it.
+static ALWAYS_INLINE void push_slot(bool narrow, char *slot, void *context) {
+    Pusher *pusher = context;
+    Object *target = slot_load(narrow, slot);
+    bool is_needed = needs_evacuation(target, false);
+    work_push_if(&pusher->top, is_needed, slot);
+    if (!is_needed) pass_over(pusher->copier, slot, target);
+}
+
 // Last to first, so that the copies lie in the order of the slots.
 static ALWAYS_INLINE void push_slots(bool narrow, char *start, char *end, void *context) {
-    Copier *copier = context;
-    WorkStack *stack = copier->slots;
-    for (char *slot = work_stack_slice(stack, start, end); slot != start;) {
+    Pusher *pusher = context;
+    for (char *slot = work_push_all_but_slice(&pusher->top, start, end); slot != start;) {
         slot -= slot_size(narrow);
         Object *target = slot_load(narrow, slot);
         if (needs_evacuation(target, false)) {
-            __builtin_prefetch(target, 1);
-            work_stack_push(stack, slot);
+            __builtin_prefetch(target);
+            work_push_if(&pusher->top, true, slot);
         } else {
-            pass_over(copier, slot, target);
+            pass_over(pusher->copier, slot, target);
         }
     }
 }
 
-static ALWAYS_INLINE void push_fields(bool narrow, Copier *copier, Object *object, const Class *class) {
-    object_visit_strong(narrow, object, class, push_slots, copier);
+static ALWAYS_INLINE void push_fields(bool narrow, Pusher *pusher, Object *object, const Class *class) {
+    if (class_is_plain(class)) {
+        object_visit_plain(narrow, object, class, push_slot, pusher);
+        return;
+    }
+    object_visit_strong(narrow, object, class, push_slots, pusher);
     if (LIKELY(class->kind != KIND_REFERENCE)) return;
     char *slot = referent_slot(object);
+    const Copier *copier = pusher->copier;
     if (!is_condemned(slot_load(narrow, slot)) || !references_discover(copier->discovery, copier->worker, object))
-        push_slots(narrow, slot, slot + slot_size(narrow), copier);
+        push_slot(narrow, slot, pusher);
 }
 
 typedef struct SlotWindow {
-    Copier *copier;
+    Pusher pusher;
     char *start, *end;
 } SlotWindow;
 
 static ALWAYS_INLINE void push_slots_in_window(bool narrow, char *start, char *end, void *context) {
-    const SlotWindow *window = context;
+    SlotWindow *window = context;
     start = MAXIMUM(start, window->start);
     end = MINIMUM(end, window->end);
-    if (start < end) push_slots(narrow, start, end, window->copier);
+    if (start < end) push_slots(narrow, start, end, &window->pusher);
 }
 
 // Pushes the slots in [start, end), walking from `object`, which starts no later; a Reference's referent counts as
 // strong. Returns the last object or gap that starts before the end.
 static ALWAYS_INLINE Object *push_slots_between(bool narrow, Copier *copier, Object *object, char *start, char *end) {
-    SlotWindow window = {copier, start, end};
+    SlotWindow window = {pusher_open(copier), start, end};
     for (char *next = (char *)object; next < end;) {
         object = (Object *)next;
         if (UNLIKELY(is_gap(object))) {
@@ -76,6 +98,7 @@ static ALWAYS_INLINE Object *push_slots_between(bool narrow, Copier *copier, Obj
         next += object_size_as(object, class);
         object_visit_all(narrow, object, class, push_slots_in_window, &window);
     }
+    pusher_close(&window.pusher);
     return object;
 }
 
@@ -100,12 +123,13 @@ static ALWAYS_INLINE void copy_body(Object *copy, const Object *object, size_t s
 
 static ALWAYS_INLINE size_t size_with_class(const Object *object, uint64_t header, const Class **class) {
     *class = low_pointer((LowAddress)(header >> 32));
-    return object_size_as(object, *class);
+    return class_is_plain(*class) ? (*class)->instance_size : object_size_as(object, *class);
 }
 
 // An object is forwarded before it is copied. Other workers need only its new address, so the loser of a race has
 // nothing to undo, and nothing to wait for.
-static ALWAYS_INLINE Object *evacuate_object(bool narrow, bool is_shared, Copier *copier, Object *object) {
+static ALWAYS_INLINE Object *evacuate_object(bool narrow, bool is_shared, Pusher *pusher, Object *object) {
+    Copier *copier = pusher->copier;
     uint64_t header = LOAD_RELAXED(header_word(object));
     if (is_evacuated(header)) return evacuated_address(object, header);
 
@@ -116,7 +140,7 @@ static ALWAYS_INLINE Object *evacuate_object(bool narrow, bool is_shared, Copier
     CopyBuffer *buffer = &copier->buffers[preferred];
     if (UNLIKELY((uintptr_t)buffer->top + size > (uintptr_t)buffer->end) &&
         !(buffer = copier_find_room(copier, preferred, size))) {
-        if (copier_strand(copier, object, header)) push_fields(narrow, copier, object, class);
+        if (copier_strand(copier, object, header)) push_fields(narrow, pusher, object, class);
         return evacuated_address(object, LOAD_RELAXED(header_word(object)));
     }
 
@@ -133,28 +157,43 @@ static ALWAYS_INLINE Object *evacuate_object(bool narrow, bool is_shared, Copier
         copier->ages.bytes[(age >> MARK_AGE_SHIFT) + 1] += size;
     } else {
         object_start_record(copy);
+        copier->promoted_ages.bytes[age >> MARK_AGE_SHIFT] += size;
     }
     *header_word(copy) = header;
     copy_body(copy, object, size);
-    push_fields(narrow, copier, copy, class);
+    push_fields(narrow, pusher, copy, class);
     return copy;
 }
 
+// Slots wait in a short queue while their targets are prefetched. That also gives the processor several objects that do
+// not depend on each other to work on, and still leaves an object within a few of its parent.
+enum { COPY_PREFETCH_DISTANCE = 4 };
+
 static ALWAYS_INLINE void drain_as(bool narrow, bool is_shared, Copier *copier) {
-    WorkStack *stack = copier->slots;
-    for (int budget = WORK_BUDGET; budget && !work_stack_is_empty(stack); budget--) {
-        Work entry = work_stack_pop(stack);
-        if (UNLIKELY(work_is_run(entry))) {
-            push_slots(narrow, work_run_start(entry), work_run_end(entry), copier);
-            continue;
+    Pusher pusher = pusher_open(copier);
+    const Work *base = copier->slots->base;
+    char *queue[COPY_PREFETCH_DISTANCE];
+    size_t added = 0, taken = 0;
+    for (int budget = WORK_BUDGET; (budget && pusher.top != base) || added != taken;) {
+        if (budget && pusher.top != base) {
+            budget--;
+            Work entry = *--pusher.top;
+            if (UNLIKELY(work_is_run(entry))) {
+                push_slots(narrow, work_run_start(entry), work_run_end(entry), &pusher);
+                continue;
+            }
+            __builtin_prefetch(slot_load(narrow, (char *)entry));
+            queue[added++ % COPY_PREFETCH_DISTANCE] = (char *)entry;
+            if (added - taken < COPY_PREFETCH_DISTANCE) continue;
         }
-        char *slot = (char *)entry;
+        char *slot = queue[taken++ % COPY_PREFETCH_DISTANCE];
         Object *target = slot_load(narrow, slot);
         if (!needs_evacuation(target, true)) continue;
-        target = evacuate_object(narrow, is_shared, copier, target);
+        target = evacuate_object(narrow, is_shared, &pusher, target);
         slot_store(narrow, slot, target);
         after_update(copier, slot, target);
     }
+    pusher_close(&pusher);
 }
 
 static void drain_slots(Copier *copier) {
@@ -165,7 +204,10 @@ static void drain_slots(Copier *copier) {
 }
 
 static Object *evacuate_one(Copier *copier, Object *object) {
-    return evacuate_object(references_are_narrow(), copier->is_shared, copier, object);
+    Pusher pusher = pusher_open(copier);
+    Object *copy = evacuate_object(references_are_narrow(), copier->is_shared, &pusher, object);
+    pusher_close(&pusher);
+    return copy;
 }
 
 static bool object_is_condemned(const Object *object) { return is_condemned(object); }

@@ -109,7 +109,10 @@ static void finish_copier(Copier *copier, EvacuationResult *result) {
         retire(copier, &copier->buffers[destination]);
     result->survived_bytes += copier->copied_bytes[TO_SURVIVOR];
     result->promoted_bytes += copier->copied_bytes[TO_OLD];
-    for (int age = 1; age <= MAX_AGE; age++) result->ages.bytes[age] += copier->ages.bytes[age];
+    for (int age = 0; age <= MAX_AGE; age++) {
+        result->ages.bytes[age] += copier->ages.bytes[age];
+        result->promoted_ages.bytes[age] += copier->promoted_ages.bytes[age];
+    }
     VECTOR_FOR_EACH(&copier->stranded, each) VECTOR_PUSH(&result->stranded, *each);
     VECTOR_FREE(&copier->stranded);
 }

@@ -33,7 +33,7 @@ typedef struct CACHE_LINE_ALIGNED Copier {
     uint32_t tenuring_age;  // In the bits of the mark.
     int worker;
     bool is_shared;  // Whether other workers are copying, so that an object must be claimed by compare-and-set.
-    AgeTable ages;
+    AgeTable ages, promoted_ages;
 
     const struct EvacuationPlan *plan;
     Discovery *discovery;
@@ -71,8 +71,8 @@ typedef struct EvacuationPlan {
 
 typedef struct EvacuationResult {
     size_t survived_bytes, promoted_bytes;
-    AgeTable ages;
-    ObjectList stranded;  // For the caller to free. The evacuation has failed if there are any.
+    AgeTable ages, promoted_ages;  // A promoted object keeps its age; one that stays young has one more.
+    ObjectList stranded;           // For the caller to free. The evacuation has failed if there are any.
 } EvacuationResult;
 
 EvacuationResult evacuate(const EvacuationPlan *plan);

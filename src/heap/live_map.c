@@ -5,24 +5,20 @@
 
 LiveMap pause_map;
 
-static size_t table_bias(size_t granule, size_t entry_size) {
-    return align_down((uintptr_t)heap_layout.start / granule * entry_size, OS_PAGE_SIZE);
-}
-
 static size_t table_size(size_t granule, size_t entry_size) {
-    return align_up((uintptr_t)heap_layout.end / granule * entry_size, OS_PAGE_SIZE) - table_bias(granule, entry_size);
+    return align_up((uintptr_t)heap_layout.end / granule * entry_size, OS_PAGE_SIZE);
 }
 
 void *side_table_allocate(size_t granule, size_t entry_size) {
     size_t size = table_size(granule, entry_size);
-    void *memory = os_allocate_pages(size);
-    if (!memory) FATAL("no address space for a table of %zu bytes beside the heap", size);
-    os_advise_huge_pages(memory, size, false);
-    return (void *)((uintptr_t)memory - table_bias(granule, entry_size));
+    void *table = os_allocate_pages(size);
+    if (!table) FATAL("no address space for a table of %zu bytes beside the heap", size);
+    os_advise_huge_pages(table, size, false);
+    return table;
 }
 
 void side_table_discard(void *table, size_t granule, size_t entry_size) {
-    os_discard((void *)((uintptr_t)table + table_bias(granule, entry_size)), table_size(granule, entry_size));
+    os_discard(table, table_size(granule, entry_size));
 }
 
 void live_map_open(LiveMap *map) {
@@ -43,13 +39,13 @@ void live_map_populate(const LiveMap *map, const char *start, const char *end) {
 }
 
 // Only the last block can be shared with another object.
-void live_map_mark_rest(const LiveMap *map, Object *object, size_t size) {
+void live_map_mark_rest(LiveMap map, Object *object, size_t size) {
     char *last_word = (char *)object + size - OBJECT_ALIGNMENT;
     if (live_chunk_index(last_word) != live_chunk_index(object)) {
-        map->overhangs[live_chunk_index(object)] = object;
+        map.overhangs[live_chunk_index(object)] = object;
         last_word = (char *)align_up((uintptr_t)object + 1, LIVE_CHUNK_SIZE) - OBJECT_ALIGNMENT;
     }
-    uint64_t *block = &map->blocks[live_block_index(object)], *last = &map->blocks[live_block_index(last_word)];
+    uint64_t *block = &map.blocks[live_block_index(object)], *last = &map.blocks[live_block_index(last_word)];
     if (block == last) return;
     while (++block != last) STORE_RELAXED(block, UINT64_MAX);
     __atomic_fetch_or(last, UINT64_MAX >> (LIVE_BLOCK_WORDS - 1 - live_bit_index(last_word)), __ATOMIC_RELAXED);

@@ -11,7 +11,7 @@
 enum { LIVE_BLOCK_WORDS = 64, LIVE_BLOCK_SIZE = LIVE_BLOCK_WORDS * OBJECT_ALIGNMENT };
 enum { LIVE_CHUNK_BLOCKS = 64, LIVE_CHUNK_SIZE = LIVE_CHUNK_BLOCKS * LIVE_BLOCK_SIZE };
 
-// Both tables are biased, so that an address needs only a shift. A clear map takes no memory.
+// Both are side tables. A clear map takes no memory.
 typedef struct LiveMap {
     uint64_t *blocks;
     Object **overhangs;  // For each chunk, the object that reaches past its end, if any.
@@ -27,7 +27,8 @@ void live_map_clear(LiveMap *map);
 // Faults in the map of a range that is mostly live, which is cheaper at once than page by page.
 void live_map_populate(const LiveMap *map, const char *start, const char *end);
 
-// Zeroed address space for a table with an entry for each `granule` of the heap, biased likewise.
+// Zeroed address space for a table with an entry for each `granule` up to the end of the heap. So an address needs
+// only a shift, and null has an entry too.
 void *side_table_allocate(size_t granule, size_t entry_size);
 void side_table_discard(void *table, size_t granule, size_t entry_size);
 
@@ -42,7 +43,7 @@ static ALWAYS_INLINE bool live_map_test(const LiveMap *map, const void *address)
     return LOAD_RELAXED(&map->blocks[live_block_index(address)]) >> live_bit_index(address) & 1;
 }
 
-void live_map_mark_rest(const LiveMap *map, Object *object, size_t size);
+void live_map_mark_rest(LiveMap map, Object *object, size_t size);
 
 // Returns false if the object was marked already. With `is_shared`, any number of workers may mark at once.
 static ALWAYS_INLINE bool live_map_mark(const LiveMap *map, bool is_shared, Object *object, size_t size) {
@@ -53,7 +54,7 @@ static ALWAYS_INLINE bool live_map_mark(const LiveMap *map, bool is_shared, Obje
         if (found & bits) return false;
     } while (is_shared && UNLIKELY(!COMPARE_AND_SET(block, &found, found | bits)));
     if (!is_shared) STORE_RELAXED(block, found | bits);
-    if (UNLIKELY(first + words > LIVE_BLOCK_WORDS)) live_map_mark_rest(map, object, size);
+    if (UNLIKELY(first + words > LIVE_BLOCK_WORDS)) live_map_mark_rest(*map, object, size);
     return true;
 }
 

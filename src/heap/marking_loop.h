@@ -50,10 +50,25 @@ static NOINLINE void marker_scan_loader(Marker *marker, Loader *loader) {
 
 static ALWAYS_INLINE void marker_push_slots(bool narrow, char *start, char *end, void *context) {
     Marker *marker = context;
-    for (char *slot = work_stack_slice(marker->stack, start, end); slot != start;) {
+    Work *top = marker->stack->top;
+    for (char *slot = work_push_all_but_slice(&top, start, end); slot != start;) {
         slot -= slot_size(narrow);
-        marker_push(marker, slot_load(narrow, slot));
+        Object *target = slot_load(narrow, slot);
+        if (is_unmarked(marker, target)) work_push_if(&top, true, target);
     }
+    marker->stack->top = top;
+}
+
+// Whether a field is null or marked is a toss-up, so this does not branch on it.
+typedef struct FieldPusher {
+    LiveMap map;
+    Work *top;
+} FieldPusher;
+
+static ALWAYS_INLINE void marker_push_field(bool narrow, char *slot, void *context) {
+    FieldPusher *pusher = context;
+    Object *target = slot_load(narrow, slot);
+    work_push_if(&pusher->top, is_subject(target) & !live_map_test(&pusher->map, target), target);
 }
 
 static NOINLINE void marker_scan_special(Marker *marker, Object *object, const Class *class) {
@@ -76,29 +91,53 @@ static ALWAYS_INLINE void marker_scan(bool narrow, Marker *marker, Object *objec
         marker_scan_special(marker, object, class);
 }
 
+// Takes an entry that is not an object.
+static NOINLINE void marker_expand(Marker *marker, Work entry) {
+    if (!work_is_run(entry))
+        marker_scan_loader(marker, (Loader *)(entry - MARKER_LOADER_TAG));
+    else if (references_are_narrow())
+        marker_push_slots(true, work_run_start(entry), work_run_end(entry), marker);
+    else
+        marker_push_slots(false, work_run_start(entry), work_run_end(entry), marker);
+}
+
+static ALWAYS_INLINE void marker_visit(bool narrow, bool is_shared, Marker *marker, FieldPusher *pusher,
+                                       Object *object) {
+    const Class *class = class_of(object);
+    size_t size = class_is_plain(class) ? class->instance_size : object_size_as(object, class);
+    if (!live_map_mark(&pusher->map, is_shared, object, size)) return;
+    note_marked(marker, object, size);
+    if (class_is_plain(class) && LIKELY(LOAD_RELAXED(&class->loader->marked))) {
+        object_visit_plain(narrow, object, class, marker_push_field, pusher);
+    } else {
+        marker->stack->top = pusher->top;
+        marker_scan(narrow, marker, object, class);
+        pusher->top = marker->stack->top;
+    }
+}
+
 static ALWAYS_INLINE void marker_drain_as(bool narrow, bool is_shared, Marker *marker) {
+    FieldPusher pusher = {marker->map, marker->stack->top};
+    const Work *base = marker->stack->base;
     Object *queue[MARKER_PREFETCH_DISTANCE];
     size_t added = 0, taken = 0;
-    for (int budget = WORK_BUDGET;;) {
-        for (; added - taken < MARKER_PREFETCH_DISTANCE && budget && !work_stack_is_empty(marker->stack); budget--) {
-            Work entry = work_stack_pop(marker->stack);
-            if (UNLIKELY(work_is_run(entry))) {
-                marker_push_slots(narrow, work_run_start(entry), work_run_end(entry), marker);
-            } else if (UNLIKELY(entry & MARKER_LOADER_TAG)) {
-                marker_scan_loader(marker, (Loader *)(entry - MARKER_LOADER_TAG));
-            } else {
-                __builtin_prefetch((void *)entry);
-                queue[added++ % MARKER_PREFETCH_DISTANCE] = (Object *)entry;
+    for (int budget = WORK_BUDGET; (budget && pusher.top != base) || added != taken;) {
+        if (budget && pusher.top != base) {
+            budget--;
+            Work entry = *--pusher.top;
+            if (UNLIKELY(work_is_run(entry) || entry & MARKER_LOADER_TAG)) {
+                marker->stack->top = pusher.top;
+                marker_expand(marker, entry);
+                pusher.top = marker->stack->top;
+                continue;
             }
+            __builtin_prefetch((void *)entry);
+            queue[added++ % MARKER_PREFETCH_DISTANCE] = (Object *)entry;
+            if (added - taken < MARKER_PREFETCH_DISTANCE) continue;
         }
-        if (added == taken) return;
-        Object *object = queue[taken++ % MARKER_PREFETCH_DISTANCE];
-        const Class *class = class_of(object);
-        size_t size = object_size_as(object, class);
-        if (!live_map_mark(&marker->map, is_shared, object, size)) continue;
-        note_marked(marker, object, size);
-        marker_scan(narrow, marker, object, class);
+        marker_visit(narrow, is_shared, marker, &pusher, queue[taken++ % MARKER_PREFETCH_DISTANCE]);
     }
+    marker->stack->top = pusher.top;
 }
 
 // Takes up to WORK_BUDGET entries.

@@ -19,6 +19,18 @@ static ALWAYS_INLINE char *referent_slot(Object *reference) {
     return (char *)reference + OFFSET_OF(reference, referent);
 }
 
+// Most objects are plain, and a hot loop that tests for that first needs no other test of their kind.
+static ALWAYS_INLINE bool class_is_plain(const Class *class) { return LIKELY(class->plain_slots >> 31); }
+
+typedef void (*SlotVisitor)(bool narrow, char *slot, void *context);
+
+// Last to first.
+static ALWAYS_INLINE void object_visit_plain(bool narrow, Object *object, const Class *class, SlotVisitor visit,
+                                             void *context) {
+    for (uint32_t rest = class->plain_slots & INT32_MAX; rest; rest &= rest - 1)
+        visit(narrow, (char *)object + (31 - (size_t)__builtin_ctz(rest)) * slot_size(narrow), context);
+}
+
 // Visits every slot but a Reference's referent.
 static ALWAYS_INLINE void object_visit_strong(bool narrow, Object *object, const Class *class, RunVisitor visit,
                                               void *context) {

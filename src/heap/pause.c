@@ -6,6 +6,7 @@
 #include "heap/pools.h"
 #include "heap/references.h"
 #include "heap/verify.h"
+#include "model/agents.h"
 
 enum { FUTILE_FULLS_TO_GIVE_UP = 5, FUTILE_PERCENT = 2 };
 
@@ -31,6 +32,7 @@ uint32_t next_collection_number(void) { return __atomic_fetch_add(&collection_co
 Pause pause_begin_as(PauseKind kind, CollectionCause cause, const char *title, uint32_t number) {
     if (options.verify_before_gc && !last_was_abandoned) heap_verify("before a collection");
     last_was_abandoned = false;
+    TELL_AGENTS(collection, false);
     int64_t now = os_monotonic_nanoseconds();
     Pause pause = {
         .kind = kind,
@@ -99,6 +101,7 @@ void pause_end(const Pause *pause) {
     judge_progress(pause, &after);
     last_resumption = account_for(pause, &after);
     if (heap_hooks.after_collection) heap_hooks.after_collection(pause->has_marked);
+    TELL_AGENTS(collection, true);
     references_end((last_resumption - heap_birth) / NANOSECONDS_PER_MILLISECOND, after.available);
     if (options.verify_after_gc) heap_verify("after a collection");
 }
@@ -106,5 +109,6 @@ void pause_end(const Pause *pause) {
 void pause_abandon(const Pause *pause) {
     HeapUsage after = heap_usage();
     account_for(pause, &after);
+    TELL_AGENTS(collection, true);
     last_was_abandoned = true;
 }

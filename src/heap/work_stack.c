@@ -53,14 +53,14 @@ void work_pool_close(WorkPool *pool) {
 
 // Runs. The longest is pushed first, so that it is what a thief gets, and the slices are popped in order.
 
-char *work_stack_push_runs(WorkStack *stack, char *start, char *end) {
-    for (size_t size = align_down((size_t)(end - start) - 1, WORK_SLICE_SIZE); size;) {
+Work *work_push_runs(Work *top, const char *start, const char *end) {
+    for (size_t size = (size_t)(end - start); size;) {
         int exponent = 63 - __builtin_clzll(size);
         size -= (size_t)1 << exponent;
         end -= (size_t)1 << exponent;
-        *stack->top++ = (Work)end | (Work)exponent << WORK_RUN_SHIFT;
+        *top++ = (Work)end | (Work)exponent << WORK_RUN_SHIFT;
     }
-    return end;
+    return top;
 }
 
 // Stealing.

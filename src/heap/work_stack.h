@@ -70,11 +70,22 @@ static ALWAYS_INLINE bool work_stack_is_empty(const WorkStack *stack) { return s
 static ALWAYS_INLINE void work_stack_push(WorkStack *stack, const void *entry) { *stack->top++ = (Work)entry; }
 static ALWAYS_INLINE Work work_stack_pop(WorkStack *stack) { return *--stack->top; }
 
-// Pushes all of [start, end) but its first slice or less, and returns the end of that.
-char *work_stack_push_runs(WorkStack *stack, char *start, char *end);
+// The hot loops keep a stack's top in a variable of their own, on which these work.
 
-static ALWAYS_INLINE char *work_stack_slice(WorkStack *stack, char *start, char *end) {
-    return LIKELY(end - start <= WORK_SLICE_SIZE) ? end : work_stack_push_runs(stack, start, end);
+static ALWAYS_INLINE void work_push_if(Work **top, bool condition, const void *entry) {
+    **top = (Work)entry;
+    *top += condition;
+}
+
+// Pushes the whole slices that make up [start, end), and returns the new top.
+Work *work_push_runs(Work *top, const char *start, const char *end);
+
+// Pushes all of [start, end) but its first slice or less, and returns the end of that.
+static ALWAYS_INLINE char *work_push_all_but_slice(Work **top, char *start, char *end) {
+    if (LIKELY(end - start <= WORK_SLICE_SIZE)) return end;
+    char *rest = end - align_down((size_t)(end - start) - 1, WORK_SLICE_SIZE);
+    *top = work_push_runs(*top, rest, end);
+    return rest;
 }
 
 // A run's slots are [work_run_start, work_run_end).

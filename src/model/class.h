@@ -75,6 +75,9 @@ struct Class {
     bool has_finalizer;     // Object's constructor must register instances.
     uint16_t access_flags;  // As in the class file; an array class has its element's visibility.
     uint16_t reference_run_count;
+    // The collector's short cut for most classes. Bit 31 - n stands for the nth word, of a reference's size, of an
+    // instance. It is set for each reference, and for the header; or none is, if that cannot describe the instances.
+    uint32_t plain_slots;
     const ReferenceRun *reference_runs;  // Of all instance fields, inherited ones too.
 
     Loader *loader;   // Owns this class. The defining loader is loader->named.

@@ -119,6 +119,20 @@ static void make_fields(Class *class, Class **library_entry, Requests *requests)
     }
 }
 
+static uint32_t plain_slots_of(const Class *class, Class **library_entry) {
+    bool is_special = library_entry == &library.reference || library_entry == &library.class ||
+                      library_entry == &library.class_loader;
+    if (is_special || (class->super && !class->super->plain_slots)) return 0;
+    uint32_t slots = UINT32_C(1) << 31;
+    for (const ReferenceRun *run = class->reference_runs; run < class->reference_runs + class->reference_run_count;
+         run++) {
+        uint32_t first = run->offset / reference_size;
+        if (first + run->count > 32) return 0;
+        slots |= ((UINT32_C(1) << run->count) - 1) << (32 - first - run->count);
+    }
+    return slots;
+}
+
 static void lay_out_instance(Class *class, const Requests *requests) {
     const Class *super = class->super;
     Layout layout = {.end = OBJECT_HEADER_SIZE};
@@ -159,6 +173,7 @@ uint32_t lay_out_fields(Class *class, Class **library_entry) {
     Requests requests = {0};
     make_fields(class, library_entry, &requests);
     lay_out_instance(class, &requests);
+    class->plain_slots = plain_slots_of(class, library_entry);
 
     // Class's supertypes are laid out before its size is known, but have no static fields.
     uint32_t start = library_entry == &library.class ? class->instance_size

@@ -30,6 +30,8 @@ static Class *make_class(ClassKind kind, uint32_t size, ReferenceStrength streng
     *class = (Class){.name = "Test", .loader = boot_loader, .kind = kind, .instance_size = size, .strength = strength};
     class->reference_runs = runs;
     class->reference_run_count = COUNT_OF(runs);
+    if (kind == KIND_INSTANCE)
+        class->plain_slots = 1U << 31 | 1U << 31 >> LEFT / reference_size | 1U << 31 >> RIGHT / reference_size;
     return class;
 }
 
