@@ -8,7 +8,19 @@ import random
 from contextlib import contextmanager
 from typing import Callable, Iterator
 
-METHODS, LEAF_METHODS, ROUNDS = 12, 4, 300
+METHODS, LEAF_METHODS, ROUNDS = 4, 2, 300
+
+# Runs the programs that it is given in one VM, which costs far less than a VM for each.
+DRIVER = """
+public class Driver {
+    public static void main(String[] names) throws Exception {
+        for (String name : names) {
+            Class.forName(name).getMethod("main", String[].class).invoke(null, (Object) names);
+            System.out.println("finished");
+        }
+    }
+}
+"""
 
 SUPPORT = """
     interface Shape { int area(int scale); }

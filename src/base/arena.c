@@ -13,6 +13,9 @@ typedef struct ArenaChunk {
 } ArenaChunk;
 
 static char *add_chunk(Arena *arena, size_t size) {
+    ArenaBudget *budget = arena->budget;
+    if (budget && size > budget->remaining) budget->on_exhausted(budget);
+    if (budget) budget->remaining -= size;
     ArenaChunk *chunk = checked_malloc(sizeof(ArenaChunk) + size);
     chunk->next = arena->chunks;
     arena->chunks = chunk;
@@ -55,5 +58,6 @@ void arena_release(Arena *arena) {
         next = chunk->next;
         free(chunk);
     }
-    *arena = (Arena){0};
+    if (arena->budget) arena->budget->remaining += arena->size;
+    *arena = (Arena){.budget = arena->budget};
 }

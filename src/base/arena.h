@@ -2,7 +2,7 @@
 //
 // Invariants:
 //  - A zeroed Arena is empty and ready; so is a released one.
-//  - Blocks are zeroed, aligned to 8 bytes, and never move. Allocation never fails.
+//  - Blocks are zeroed, aligned to 8 bytes, and never move. Allocation never returns a failure.
 //  - An arena has no lock.
 #pragma once
 
@@ -10,10 +10,17 @@
 
 #include <string.h>
 
+// Limits the bytes that some arenas hold together.
+typedef struct ArenaBudget {
+    size_t remaining;
+    void (*on_exhausted)(struct ArenaBudget *budget);  // Does not return. The arena is as it was before the request.
+} ArenaBudget;
+
 typedef struct Arena {
     char *top, *end;  // The free part of the current chunk.
     struct ArenaChunk *chunks;
-    size_t size;  // The bytes that all chunks hold together.
+    size_t size;          // The bytes that all chunks hold together.
+    ArenaBudget *budget;  // Or NULL. It may be set while the arena is empty, and outlasts a release.
 } Arena;
 
 __attribute__((returns_nonnull)) void *arena_allocate_in_new_chunk(Arena *arena, size_t size);

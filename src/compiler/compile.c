@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "compiler/backend/backend.h"
 #include "compiler/builder/build_graph.h"
+#include "compiler/builder/outline.h"
 #include "compiler/facts.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/verify.h"
@@ -17,10 +18,7 @@
 #include <stdio.h>
 
 static void run_back_end(Compilation *compilation) {
-    if (!has_room_for_back_end(&compilation->graph))
-        compilation->bailout = BAILOUT_TOO_LARGE;
-    else if (!generate_code(compilation) && !compilation->bailout)
-        compilation->bailout = BAILOUT_BACK_END;
+    if (!generate_code(compilation) && !compilation->bailout) compilation->bailout = BAILOUT_BACK_END;
 }
 
 enum {
@@ -134,6 +132,12 @@ static void run_passes(Compilation *compilation) {
             thread_leave_running(thread, THREAD_IN_NATIVE);
         run_pass(compilation, pass);
     }
+}
+
+static void attempt(Compilation *compilation) {
+    Thread *thread = compilation->thread;
+    run_within_working_memory(compilation, run_passes);
+    release_outlines(compilation);
     if (thread_state(thread) != THREAD_RUNNING) thread_enter_running(thread);
 }
 
@@ -146,11 +150,11 @@ static void start_again_frugally(Compilation *compilation) {
                                  .osr_bci = compilation->osr_bci,
                                  .arena = compilation->arena,
                                  .is_frugal = true};
-    run_passes(compilation);
+    attempt(compilation);
 }
 
 bool compile(Compilation *compilation) {
-    run_passes(compilation);
+    attempt(compilation);
     if (compilation->bailout == BAILOUT_TOO_LARGE) start_again_frugally(compilation);
     if (!compilation->bailout) collect_dependencies(compilation);
     return !compilation->bailout;

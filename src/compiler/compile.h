@@ -22,8 +22,10 @@ typedef struct Compilation {
     CodeLevel level;
     int32_t osr_bci;  // Or NOT_OSR.
 
-    Arena *arena;  // Holds everything below.
+    Arena *arena;   // Holds everything below.
+    Arena scratch;  // For what a pass releases before it ends.
     Graph graph;
+    struct Outline *outlines;     // The builder's, whose flows lie outside the arena.
     struct Fact *facts;           // Every answer that the code relies on (compiler/facts.h), newest first.
     KnownObject *objects;         // Their slots are roots until compilation_finish().
     struct Fact *questions[128];  // A hash table of all that has been asked.

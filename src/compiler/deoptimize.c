@@ -221,12 +221,13 @@ static FrameImage *frame_images(const Deoptimization *deoptimization, bool has_o
     return images;
 }
 
-// An allocation or a poll cannot be given a landing pad, so what those throw is held against the code only once.
+// An exception from a call always counts against the code: its next compilation has a landing pad, or knows one more
+// catch type. An allocation or a poll cannot be given a landing pad, so what those throw counts only once.
 static TrapReason reason_for(const Thread *thread, const Site *site, const Scope *innermost) {
-    if (!has_pending_exception(thread) || site->on_exception != ON_EXCEPTION_DEOPTIMIZE) return site->trap_reason;
-    const MethodProfile *profile = innermost->method->profile;
-    bool is_known = site->reexecutes && profile && profile_has_trap(profile, innermost->bci, TRAP_EXCEPTION);
-    return is_known ? TRAP_NONE : TRAP_EXCEPTION;
+    if (site->on_exception != ON_EXCEPTION_DEOPTIMIZE) return site->trap_reason;
+    if (!has_pending_exception(thread)) return TRAP_NONE;
+    bool is_known = profile_has_trap(innermost->method->profile, innermost->bci, TRAP_EXCEPTION);
+    return is_known ? site->trap_reason : TRAP_EXCEPTION;
 }
 
 const void *deoptimize(Thread *thread, const PhysicalFrame *frame) {

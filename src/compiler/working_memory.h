@@ -1,14 +1,17 @@
-// working_memory.h: keeps a compilation within 32 MB. An arena cannot fail, so each stage asks before it goes on.
+// working_memory.h: keeps a compilation within 32 MB.
+//
+// The allocation that would exceed the limit does not return: it abandons the whole attempt. That spares thousands of
+// allocations a check each, and is safe because a pass holds no lock while it allocates, and owns nothing but what the
+// Compilation can reach.
 #pragma once
 
-#include "compiler/ir/ir.h"
+#include "compiler/compile.h"
 
 enum {
     MAX_WORKING_MEMORY = 32 * MB,
-    MAX_BUILT_SIZE = 24 * MB,
-    // A pass may double the graph, and takes some scratch memory besides.
+    // Optimizing a larger graph would leave the back end no room.
     MAX_OPTIMIZED_SIZE = 12 * MB,
 };
 
-// Whether the back end, by an estimate, can finish within MAX_WORKING_MEMORY.
-bool has_room_for_back_end(Graph *graph);
+// Runs `attempt` with the compilation's arenas limited. If it is abandoned, the bailout is BAILOUT_TOO_LARGE.
+void run_within_working_memory(Compilation *compilation, void (*attempt)(Compilation *compilation));

@@ -13,6 +13,12 @@
     INTRINSIC(MATH_LOG, "java/lang/Math", "log", "(D)D") \
     INTRINSIC(MATH_LOG10, "java/lang/Math", "log10", "(D)D") \
     INTRINSIC(MATH_POW, "java/lang/Math", "pow", "(DD)D") \
+    INTRINSIC(MIN_FLOAT, "java/lang/Math", "min", "(FF)F")\
+    INTRINSIC(MIN_DOUBLE, "java/lang/Math", "min", "(DD)D")\
+    INTRINSIC(MAX_FLOAT, "java/lang/Math", "max", "(FF)F")\
+    INTRINSIC(MAX_DOUBLE, "java/lang/Math", "max", "(DD)D")\
+    INTRINSIC(SHORT_REVERSE_BYTES, "java/lang/Short", "reverseBytes", "(S)S")\
+    INTRINSIC(CHAR_REVERSE_BYTES, "java/lang/Character", "reverseBytes", "(C)C")\
     INTRINSIC(MULTIPLY_EXACT_LONG, "java/lang/Math", "multiplyExact", "(JJ)J") \
     INTRINSIC(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", "([B)I") \
     INTRINSIC(LATIN1_COMPARE_TO_UTF16, "java/lang/StringLatin1", "compareToUTF16", "([B[B)I") \

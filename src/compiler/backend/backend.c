@@ -37,6 +37,7 @@ static void analyze(Generator *generator) {
     analyze_liveness(generator);
     if (generator->compilation->level == CODE_LEVEL_FULL) share_phi_slots(generator);
     generator->stored = bitset_new(generator->arena, graph->instruction_count + 1);
+    generator->planned = bitset_new(generator->arena, generator->global_count);
 }
 
 bool generate_code(Compilation *compilation) {

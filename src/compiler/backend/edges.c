@@ -17,12 +17,7 @@ typedef struct {
     uint32_t edge;  // The index of phis' inputs.
     Instruction *registers[ALL_REGISTER_COUNT];
     RegisterSet occupied;
-    Bitset stored;
 } Entry;
-
-static Bitset global_stored(const Generator *generator, uint64_t *words) {
-    return (Bitset){words, generator->global_count};
-}
 
 static uint32_t number_of(const Generator *generator, const Instruction *value) {
     return lifetime_of(generator, value)->number;
@@ -41,7 +36,7 @@ static void put_in_register(Entry *entry, Instruction *value, int reg) {
 }
 
 static void put_in_slot(Entry *entry, const Instruction *value) {
-    bitset_add(&entry->stored, number_of(entry->generator, value));
+    bitset_add(&entry->generator->planned, number_of(entry->generator, value));
 }
 
 static bool keep_in_register(Entry *entry, Instruction *value) {
@@ -137,7 +132,7 @@ typedef struct {
 static void measure_block(const Generator *generator, const Block *block, Pressure *pressure) {
     const BlockPlan *plan = plan_of(generator, block);
     int live[2] = {0, 0};
-    BITSET_FOR_EACH(&plan->live_in, number) live[is_floating(generator->numbered.items[number]->type)]++;
+    FOR_EACH_NUMBER(&plan->live_in, number) live[is_floating(generator->numbered.items[number]->type)]++;
     uint32_t deaths = plan->death_count;
     FOR_EACH_INSTRUCTION(block, instruction) {
         const Lifetime *lifetime = lifetime_of(generator, instruction);
@@ -186,7 +181,7 @@ static void plan_loop_registers(Entry *entry, bool floating, const Pressure *pre
     Generator *generator = entry->generator;
     int capacity = __builtin_popcount(floating ? FLOAT_REGISTERS : GENERAL_REGISTERS) - SCRATCH_COUNT;
     Ranking ranking = {.capacity = capacity};
-    BITSET_FOR_EACH(&plan_of(generator, entry->block)->live_in, number) {
+    FOR_EACH_NUMBER(&plan_of(generator, entry->block)->live_in, number) {
         Instruction *value = generator->numbered.items[number];
         if (is_floating(value->type) == floating) rank(entry, &ranking, value);
     }
@@ -216,10 +211,9 @@ static EntryState *plan_entry(Generator *generator, Block *block, uint32_t edge)
     entry.block = block;
     entry.edge = edge;
     entry.occupied = 0;
-    entry.stored = bitset_new(generator->arena, generator->global_count);
-    const Bitset *live_in = &plan_of(generator, block)->live_in;
-    for (size_t word = 0; word < bitset_word_count(live_in->size); word++)
-        entry.stored.words[word] = generator->stored.words[word] & live_in->words[word];
+    FOR_EACH_VALUE_WORD(&plan_of(generator, block)->live_in, word) {
+        generator->planned.words[word->index] = generator->stored.words[word->index] & word->bits;
+    }
 
     if (block->predecessor_count == 1 && block->first->operation != IR_PHI) {
         FOR_EACH_REGISTER(reg, generator->occupied) {
@@ -239,7 +233,8 @@ static EntryState *plan_entry(Generator *generator, Block *block, uint32_t edge)
 
     EntryState *state = ARENA_NEW(generator->arena, EntryState);
     Instruction **values = ARENA_ARRAY(generator->arena, Instruction *, __builtin_popcount(entry.occupied));
-    *state = (EntryState){entry.occupied, values, entry.stored.words};
+    *state = (EntryState){.occupied = entry.occupied, .values = values};
+    value_set_take(generator->arena, &state->stored, &generator->planned);
     FOR_EACH_REGISTER(reg, entry.occupied) *values++ = entry.registers[reg];
     return state;
 }
@@ -254,8 +249,7 @@ void leave_for(Generator *generator, Block *successor) {
     CHECK(generator->block->successor_count == 1);
     Instruction **values = plan->entry->values;
     FOR_EACH_REGISTER(reg, plan->entry->occupied) add_move(generator, reg, source_of(*values++, successor, edge));
-    Bitset stored = global_stored(generator, plan->entry->stored);
-    BITSET_FOR_EACH(&stored, number) {
+    FOR_EACH_NUMBER(&plan->entry->stored, number) {
         Instruction *value = generator->numbered.items[number];
         if (value->block == successor || !bitset_contains(&generator->stored, number))
             add_move(generator, slot_of(generator, value), source_of(value, successor, edge));
@@ -279,5 +273,6 @@ void begin_block(Generator *generator, Block *block) {
         generator->registers[reg] = *values;
         lifetime_of(generator, *values++)->reg = (int8_t)reg;
     }
-    memcpy(generator->stored.words, entry->stored, bitset_word_count(generator->global_count) * sizeof(uint64_t));
+    memset(generator->stored.words, 0, bitset_word_count(generator->global_count) * sizeof(uint64_t));
+    value_set_add_to(&entry->stored, &generator->stored);
 }

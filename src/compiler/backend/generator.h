@@ -12,8 +12,8 @@
 //  - Literals are never live: they are made anew at each use.
 #pragma once
 
-#include "base/bitset.h"
 #include "code/site_writer.h"
+#include "compiler/backend/value_set.h"
 #include "compiler/compile.h"
 #include "compiler/x86_64/machine.h"
 
@@ -58,11 +58,11 @@ typedef struct {
 typedef struct {
     RegisterSet occupied;
     Instruction **values;  // Those in registers, by ascending register.
-    uint64_t *stored;
+    ValueSet stored;
 } EntryState;
 
 typedef struct {
-    Bitset live_in;     // Without the block's phis.
+    ValueSet live_in;   // Without the block's phis.
     LastUse *deaths;    // Of the values that die in the block, latest first.
     EntryState *entry;  // NULL until an edge to the block has been emitted.
     uint32_t death_count;
@@ -110,6 +110,7 @@ typedef struct Generator {
     RegisterSet pinned;   // In use by the current instruction.
     RegisterSet avoided;  // The current loop's values return to these on its back edge.
     Bitset stored;        // The live values that are in their slots.
+    Bitset planned;       // For edges.c: those that are to be on entry to a block. Otherwise empty.
     uint32_t epoch;       // Changes whenever a live value leaves a location.
     VECTOR(FrameSlot) slots;
     VECTOR(Move) moves;
@@ -148,7 +149,7 @@ static inline bool is_global(const Generator *generator, const Lifetime *lifetim
 
 static inline bool is_live_in(const Generator *generator, const Block *block, const Instruction *value) {
     const Lifetime *lifetime = lifetime_of(generator, value);
-    return is_global(generator, lifetime) && bitset_contains(&plan_of(generator, block)->live_in, lifetime->number);
+    return is_global(generator, lifetime) && value_set_contains(&plan_of(generator, block)->live_in, lifetime->number);
 }
 
 void lay_out_blocks(Generator *generator);

@@ -128,14 +128,10 @@ static void scan_blocks(Generator *generator) {
     generator->global_count = generator->numbered.count;
 }
 
+// `live` is empty.
 static void find_live_out(const Generator *generator, const Block *block, Bitset *live) {
-    size_t word_count = bitset_word_count(live->size);
-    for (size_t word = 0; word < word_count; word++) {
-        uint64_t bits = 0;
-        for (uint32_t index = 0; index < block->successor_count; index++)
-            bits |= plan_of(generator, block->successors[index])->live_in.words[word];
-        live->words[word] = bits;
-    }
+    for (uint32_t index = 0; index < block->successor_count; index++)
+        value_set_add_to(&plan_of(generator, block->successors[index])->live_in, live);
 }
 
 static bool update_live_in(const Generator *generator, const Block *block, Bitset *live) {
@@ -149,7 +145,7 @@ static bool update_live_in(const Generator *generator, const Block *block, Bitse
         else
             bitset_add(live, number);
     }
-    return bitset_union(&plan->live_in, live);
+    return value_set_take(generator->arena, &plan->live_in, live);
 }
 
 // Another round is needed only if a block changed after a predecessor had read it.
@@ -168,9 +164,9 @@ static void weigh_call(const Generator *generator, const Block *block, const Bit
     }
     if (plan->first_call == NEVER || plan->is_cold) return;
 
-    for (size_t word = 0; word < bitset_word_count(live_out->size); word++) {
-        for (uint64_t bits = plan->live_in.words[word] & live_out->words[word]; bits; bits &= bits - 1) {
-            const Instruction *value = generator->numbered.items[word * 64 + __builtin_ctzll(bits)];
+    FOR_EACH_VALUE_WORD(&plan->live_in, word) {
+        FOR_EACH_NUMBER_IN(word, live_out->words[word->index], number) {
+            const Instruction *value = generator->numbered.items[number];
             if (plan->calling_dominator && plan->calling_dominator->id > value->block->id) continue;
             float frequency = block->frequency;
             for (const Loop *loop = block->loop; loop && loop->header->id > value->block->id; loop = loop->parent)
@@ -190,13 +186,12 @@ static void keep_only_deaths(const Generator *generator, const Block *block, con
 }
 
 static void find_last_blocks(const Generator *generator, Bitset *seen) {
-    bitset_clear(seen);
     for (uint32_t id = generator->graph->block_count; id-- > 0;) {
-        const Bitset *live_in = &generator->plans[id].live_in;
-        for (size_t word = 0; word < bitset_word_count(seen->size); word++) {
-            for (uint64_t bits = live_in->words[word] & ~seen->words[word]; bits; bits &= bits - 1)
-                lifetime_of(generator, generator->numbered.items[word * 64 + __builtin_ctzll(bits)])->last_block = id;
-            seen->words[word] |= live_in->words[word];
+        FOR_EACH_VALUE_WORD(&generator->plans[id].live_in, word) {
+            FOR_EACH_NUMBER_IN(word, ~seen->words[word->index], number) {
+                lifetime_of(generator, generator->numbered.items[number])->last_block = id;
+            }
+            seen->words[word->index] |= word->bits;
         }
     }
 }
@@ -219,8 +214,6 @@ void analyze_liveness(Generator *generator) {
     VECTOR_PUSH(&generator->numbered, NULL);
     scan_blocks(generator);
 
-    FOR_EACH_BLOCK(graph, block)
-    plan_of(generator, block)->live_in = bitset_new(generator->arena, generator->global_count);
     Bitset live = bitset_new(generator->arena, generator->global_count);
     for (bool repeat = true; repeat;) {
         repeat = false;
@@ -232,6 +225,7 @@ void analyze_liveness(Generator *generator) {
         find_live_out(generator, block, &live);
         keep_only_deaths(generator, block, &live);
         weigh_call(generator, block, &live);
+        bitset_clear(&live);
     }
     find_last_blocks(generator, &live);
     find_loop_ends(generator);

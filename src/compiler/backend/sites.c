@@ -211,6 +211,8 @@ PendingSite describe_site(Generator *generator, const Instruction *instruction) 
         pending.landing_pad = plan_of(generator, instruction->block->successors[1])->label;
     } else if (instruction->flags & HAS_HANDLER) {
         pending.site.on_exception = ON_EXCEPTION_DEOPTIMIZE;
+        if (instruction->operation == IR_CALL || instruction->operation == IR_CALL_RUNTIME)
+            pending.site.trap_reason = TRAP_EXCEPTION;
     }
     return pending;
 }

@@ -53,13 +53,11 @@ Instruction *add_safepoint(Builder *builder, Operation operation, IrType type, I
     return append(builder, safepoint);
 }
 
-Instruction *add_leaf_call(Builder *builder, const void *function, IrType type, Inputs inputs, bool writes_memory) {
+Instruction *add_leaf_call(Builder *builder, const void *function, IrType type, Inputs inputs, InstructionFlag effect) {
     Instruction *call = add(builder, IR_CALL_LEAF, type, inputs);
     call->function = function;
-    if (writes_memory)
-        builder->path.memory = NULL;
-    else
-        call->flags |= WRITES_NOTHING;
+    call->flags = effect;
+    if (effect != WRITES_NOTHING) builder->path.memory = NULL;
     return call;
 }
 

@@ -32,8 +32,9 @@ static Instruction *add_operation(Builder *builder, Opcode opcode, Instruction *
     case OP_IDIV ... OP_LDIV: return add_integer_division(builder, IR_DIVIDE, left, right);
     case OP_FDIV ... OP_DDIV: return add_float_division(builder, left, right);
     case OP_IREM ... OP_LREM: return add_integer_division(builder, IR_REMAINDER, left, right);
-    case OP_FREM: return add_leaf_call(builder, helper_float_remainder, IR_FLOAT, INPUTS(left, right), false);
-    case OP_DREM: return add_leaf_call(builder, helper_double_remainder, IR_DOUBLE, INPUTS(left, right), false);
+    case OP_FREM: return add_leaf_call(builder, helper_float_remainder, IR_FLOAT, INPUTS(left, right), WRITES_NOTHING);
+    case OP_DREM:
+        return add_leaf_call(builder, helper_double_remainder, IR_DOUBLE, INPUTS(left, right), WRITES_NOTHING);
     case OP_ISHL ... OP_LSHL: return add_binary(builder, IR_SHIFT_LEFT, left, right);
     case OP_ISHR ... OP_LSHR: return add_binary(builder, IR_SHIFT_RIGHT, left, right);
     case OP_IUSHR ... OP_LUSHR: return add_binary(builder, IR_SHIFT_RIGHT_UNSIGNED, left, right);

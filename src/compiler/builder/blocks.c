@@ -4,8 +4,6 @@
 // irreducible method any block with several predecessors is such a header, with a phi for every value.
 #include "compiler/builder/builder.h"
 
-#include "compiler/working_memory.h"
-
 static void add_back_edge(Builder *builder, const Target *target, const FrameState *state) {
     Block *header = target->header;
     uint32_t capacity = header->predecessor_capacity, count = header->predecessor_count;
@@ -40,7 +38,7 @@ void go_to(Builder *builder, int bci) {
         bail_out(builder, BAILOUT_UNBALANCED_LOCKS);
         return;
     }
-    FrameState *state = state_now(builder);
+    FrameState *state = state_for_edge(builder);
     const uint64_t *live = flow_live_in(scope->outline->flow, block);
     for (int local = 0; local < state->local_count; local++)
         if (!slot_set_has(live, local)) state->values[local] = NULL;
@@ -48,6 +46,7 @@ void go_to(Builder *builder, int bci) {
     Target *target = &scope->targets[block];
     if (target->header) {
         add_back_edge(builder, target, state);
+        recycle_state(builder, state);
     } else {
         join(builder, &target->forward, NULL);
         target->forward.edges->state = state;
@@ -98,7 +97,6 @@ static void parse_block(Builder *builder, int block) {
     if (may_get_later_edges(scope, block)) begin_header(builder, &scope->targets[block]);
     for (;;) {
         build_instruction(builder);
-        if (builder->arena->size > MAX_BUILT_SIZE) bail_out(builder, BAILOUT_TOO_LARGE);
         if (!is_reachable(builder) || scope->next_bci == flow->end_bci) break;
         begin_instruction(builder, scope->next_bci);
     }

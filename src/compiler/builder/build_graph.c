@@ -100,7 +100,7 @@ void build_graph(Compilation *compilation) {
         .path.block = block_new(&compilation->graph, 1),
     };
     value_table_initialize(&builder.values, builder.arena, method->info->code_length / (is_full ? 1u : 8u));
-    Outline *outline = outline_method(builder.arena, method, bci);
+    Outline *outline = outline_of(compilation, method, bci);
     enter_scope(&builder, outline);
     if (builder.is_profiling) builder.scope->profile->is_filled = true;
 
@@ -112,7 +112,6 @@ void build_graph(Compilation *compilation) {
         begin_call(&builder);
     parse_scope(&builder, bci);
 
-    flow_free(outline->flow);
-    for (outline = builder.outlines; outline; outline = outline->next) flow_free(outline->flow);
+    release_outlines(compilation);
     if (!compilation->bailout) graph_analyze(builder.graph);
 }

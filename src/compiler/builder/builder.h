@@ -50,6 +50,7 @@ typedef struct Scope {
     struct Scope *caller;
     FrameState *caller_state;
     int depth;             // Of inlining, without the methods that are forced inline.
+    float weight;          // How many times more its calls count, for inlining, than their frequencies say.
     bool is_in_try_block;  // Some caller has a handler for this call.
 
     Method *method;
@@ -67,6 +68,8 @@ typedef struct Scope {
     FrameState *state_before;     // NULL until it is needed.
     Instruction **passed;         // By the latest call, without its receiver.
 
+    FrameState *spare_states;  // Linked by `caller`.
+
     Join returned, thrown;  // Of an inlined method.
 } Scope;
 
@@ -80,7 +83,6 @@ typedef struct {
     Scope *scope;
     Path path;
     ValueTable values;
-    Outline *outlines;
 } Builder;
 
 // The probability of a slow path.
@@ -132,6 +134,9 @@ void begin_instruction(Builder *builder, int bci);
 // As things stand, and as they stood before the current instruction.
 FrameState *state_now(Builder *builder);
 FrameState *state_before(Builder *builder);
+// The same as state_now(), for an edge alone. Merging the edge recycles it.
+FrameState *state_for_edge(Builder *builder);
+void recycle_state(Builder *builder, FrameState *state);
 void restore_state(Builder *builder, const FrameState *state);
 void bail_out(Builder *builder, Bailout reason);
 
@@ -182,7 +187,8 @@ Instruction *add_binary(Builder *builder, Operation operation, Instruction *left
 Instruction *add_select(Builder *builder, Test test, Instruction *if_true, Instruction *if_false);
 Instruction *add_truth(Builder *builder, Test test);  // 1 or 0.
 Instruction *add_safepoint(Builder *builder, Operation operation, IrType type, Inputs inputs);
-Instruction *add_leaf_call(Builder *builder, const void *function, IrType type, Inputs inputs, bool writes_memory);
+// `effect` is WRITES_NOTHING, WRITES_ONLY_PRIMITIVES or 0.
+Instruction *add_leaf_call(Builder *builder, const void *function, IrType type, Inputs inputs, InstructionFlag effect);
 void add_fence(Builder *builder, Fence fence);
 // What a field, element or result of this type holds of an int.
 Instruction *narrow(Builder *builder, Instruction *value, BasicType type);
@@ -228,6 +234,7 @@ KnownType common_type(KnownType left, KnownType right);
 // Of a value that the verifier has matched with a class or a descriptor.
 void set_declared_class(Instruction *value, Class *class);
 void set_declared_type(Builder *builder, Instruction *value, Class *holder, uint32_t index, const char *descriptor);
+static inline bool is_primitive_array(const Class *class) { return class && class->kind == KIND_PRIMITIVE_ARRAY; }
 bool has_no_subtypes(Builder *builder, Class *class);
 
 // ---- Memory (memory.c) ----

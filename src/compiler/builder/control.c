@@ -176,5 +176,6 @@ void merge_frames(Builder *builder, Join *join) {
     for (int slot = 0; join->count > 1 && slot < (int)state_value_count(state); slot++)
         state->values[slot] = merge_values(builder, join, slot);
     restore_state(builder, state);
+    for (const Edge *edge = join->edges; edge; edge = edge->next) recycle_state(builder, edge->state);
     *join = (Join){0};
 }

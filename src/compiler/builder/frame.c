@@ -10,6 +10,7 @@ Scope *enter_scope(Builder *builder, Outline *outline) {
         scope->caller_state = state_now(builder);
         scope->is_in_try_block = has_handler(builder);
     }
+    scope->weight = 1;
     scope->method = method;
     scope->file = method->holder->file;
     scope->code = method_info_code(scope->file, info);
@@ -30,11 +31,12 @@ void begin_instruction(Builder *builder, int bci) {
     scope->state_before = NULL;
 }
 
-static FrameState *capture_state(Builder *builder, uint32_t stack_count) {
-    const Scope *scope = builder->scope;
+static FrameState *new_state(Builder *builder, uint32_t value_count) {
+    return arena_allocate(builder->arena, sizeof(FrameState) + value_count * sizeof(Instruction *));
+}
+
+static FrameState *fill_state(const Scope *scope, FrameState *state, uint32_t stack_count) {
     uint32_t local_count = scope->method->info->max_locals, slot_count = local_count + stack_count;
-    FrameState *state =
-        arena_allocate(builder->arena, sizeof *state + (slot_count + scope->lock_count) * sizeof(Instruction *));
     state->caller = scope->caller_state;
     state->method = scope->method;
     state->bci = (uint32_t)scope->bci;
@@ -44,6 +46,27 @@ static FrameState *capture_state(Builder *builder, uint32_t stack_count) {
     memcpy(state->values, scope->locals, slot_count * sizeof(Instruction *));
     for (uint32_t lock = 0; lock < scope->lock_count; lock++) state->values[slot_count + lock] = scope->locks[lock];
     return state;
+}
+
+static FrameState *capture_state(Builder *builder, uint32_t stack_count) {
+    const Scope *scope = builder->scope;
+    return fill_state(scope, new_state(builder, scope->method->info->max_locals + stack_count + scope->lock_count),
+                      stack_count);
+}
+
+FrameState *state_for_edge(Builder *builder) {
+    Scope *scope = builder->scope;
+    FrameState *state = scope->spare_states;
+    if (state)
+        scope->spare_states = state->caller;
+    else
+        state = new_state(builder, (uint32_t)(frame_slots(scope->method) + scope->outline->max_locks));
+    return fill_state(scope, state, scope->stack_count);
+}
+
+void recycle_state(Builder *builder, FrameState *state) {
+    state->caller = builder->scope->spare_states;
+    builder->scope->spare_states = state;
 }
 
 FrameState *state_now(Builder *builder) { return capture_state(builder, builder->scope->stack_count); }

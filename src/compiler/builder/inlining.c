@@ -6,6 +6,8 @@
 #include "code/code.h"
 #include "thread/safepoint.h"
 
+#include <float.h>
+
 enum {
     // Sizes of methods, in bytes of bytecode.
     MAX_TRIVIAL_SIZE = 20,
@@ -31,6 +33,7 @@ enum {
 #define HOT_CALL 0.4f
 #define LOOP_CALL 2.0f
 #define MAX_LOOP_WEIGHT 16.0f
+#define MIN_SHARED_PATH 0.002f
 
 static bool is_forced(const Method *method) {
     return method->info->flags & (ANNOTATED_FORCE_INLINE | ANNOTATED_LAMBDA_FORM);
@@ -68,13 +71,26 @@ static bool has_telling_argument(const Call *call) {
 }
 
 // However long a loop runs, its rare paths matter little beside its common ones.
-static float call_frequency(const Builder *builder) {
+static float frequency_with_short_loops(const Builder *builder) {
     for (const Scope *scope = builder->scope; scope; scope = scope->caller) {
         const OutlineLoop *loop = scope->outline->blocks[scope->block].loop;
         const Block *header = loop ? scope->targets[loop->header].header : NULL;
         if (header) return current_frequency(builder) / MAXIMUM(header->frequency / MAX_LOOP_WEIGHT, 1);
     }
     return current_frequency(builder);
+}
+
+// An inlined method's profile is that of all its callers. A path that the others make rare may be this one's usual way,
+// as for UTF-16 text in String.charAt, so it is not taken for rarer than this.
+static float weight_of_path(const Builder *builder) {
+    const Scope *scope = builder->scope;
+    float share = current_frequency(builder) / MAXIMUM(scope->entry->frequency, FLT_MIN);
+    bool is_doubtful = scope->caller && share > 2 * RARELY && share < MIN_SHARED_PATH;
+    return scope->weight * (is_doubtful ? MIN_SHARED_PATH / share : 1);
+}
+
+static float call_frequency(const Builder *builder) {
+    return is_reachable(builder) ? frequency_with_short_loops(builder) * weight_of_path(builder) : 0;
 }
 
 static const char *objection_by_cost(const Builder *builder, const Call *call, const Method *method) {
@@ -114,14 +130,6 @@ static const char *objection(Builder *builder, const Call *call, Method *method)
 
 bool may_inline(Builder *builder, Method *method) { return method->intrinsic || !objection(builder, NULL, method); }
 
-static Outline *cached_outline(Builder *builder, Method *method) {
-    for (Outline *outline = builder->outlines; outline; outline = outline->next)
-        if (outline->method == method) return outline;
-    Outline *outline = outline_method(builder->arena, method, 0);
-    outline->next = builder->outlines;
-    return builder->outlines = outline;
-}
-
 static void log_decision(const Builder *builder, const Method *method, const char *objection) {
     int depth = 0;
     for (const Scope *scope = builder->scope; scope; scope = scope->caller) depth++;
@@ -132,14 +140,16 @@ static void log_decision(const Builder *builder, const Method *method, const cha
 
 bool try_inlining(Builder *builder, Call *call, Method *method) {
     const char *reason = objection(builder, call, method);
-    Outline *outline = reason ? NULL : cached_outline(builder, method);
+    Outline *outline = reason ? NULL : outline_of(builder->compilation, method, 0);
     if (outline && !outline->has_balanced_locks) reason = "its locks are not balanced";
     if (log_is_enabled(LOG_INLINING) && builder->is_full) log_decision(builder, method, reason);
     if (reason) return false;
 
     safepoint_poll(builder->compilation->thread);
     builder->compilation->inlined_bytes += method->info->code_length;
+    float weight = weight_of_path(builder);
     Scope *callee = enter_scope(builder, outline);
+    callee->weight = weight;
     callee->depth = callee->caller->depth + !is_forced(method);
     begin_method(builder, call->arguments, call->count);
     parse_scope(builder, 0);

@@ -52,6 +52,10 @@ static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrin
     case INTRINSIC_MIN_LONG: return add_extremum(builder, IF_LESS, first, second);
     case INTRINSIC_MAX_INT:
     case INTRINSIC_MAX_LONG: return add_extremum(builder, IF_GREATER, first, second);
+    case INTRINSIC_MIN_FLOAT:
+    case INTRINSIC_MIN_DOUBLE: return if_supported(builder, IR_FLOAT_MINIMUM, type, all, 0);
+    case INTRINSIC_MAX_FLOAT:
+    case INTRINSIC_MAX_DOUBLE: return if_supported(builder, IR_FLOAT_MAXIMUM, type, all, 0);
     case INTRINSIC_FLOOR: return if_supported(builder, IR_ROUND, type, all, ROUND_DOWN);
     case INTRINSIC_CEIL: return if_supported(builder, IR_ROUND, type, all, ROUND_UP);
     case INTRINSIC_RINT: return if_supported(builder, IR_ROUND, type, all, ROUND_TO_EVEN);
@@ -72,6 +76,11 @@ static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrin
     case INTRINSIC_LONG_TRAILING_ZEROS: return if_supported(builder, IR_COUNT_TRAILING_ZEROS, type, all, 0);
     case INTRINSIC_INTEGER_REVERSE_BYTES:
     case INTRINSIC_LONG_REVERSE_BYTES: return add_unary(builder, IR_REVERSE_BYTES, type, first);
+    case INTRINSIC_SHORT_REVERSE_BYTES:
+    case INTRINSIC_CHAR_REVERSE_BYTES:
+        return add_binary(builder,
+                          intrinsic == INTRINSIC_SHORT_REVERSE_BYTES ? IR_SHIFT_RIGHT : IR_SHIFT_RIGHT_UNSIGNED,
+                          add_unary(builder, IR_REVERSE_BYTES, type, first), int_constant(builder, 16));
     case INTRINSIC_INTEGER_ROTATE_LEFT:
     case INTRINSIC_LONG_ROTATE_LEFT: return add_binary(builder, IR_ROTATE_LEFT, first, second);
     case INTRINSIC_INTEGER_ROTATE_RIGHT:
@@ -125,7 +134,7 @@ static void build_identity_hash(Builder *builder, Call *call, Instruction *objec
     Instruction *mark = add_load(builder, address_of(object, offsetof(Object, mark), MEMORY_INT, ALIAS_VM));
     Instruction *hash = add_binary(builder, IR_SHIFT_RIGHT_UNSIGNED, mark, int_constant(builder, MARK_HASH_SHIFT));
     join_if(builder, test_of(hash, IF_NOT_EQUAL, int_constant(builder, 0)), 1 - RARELY, &call->results, hash);
-    join(builder, &call->results, add_leaf_call(builder, helper_identity_hash, IR_INT, INPUTS(object), false));
+    join(builder, &call->results, add_leaf_call(builder, helper_identity_hash, IR_INT, INPUTS(object), WRITES_NOTHING));
 }
 
 static void build_is_instance(Builder *builder, Call *call, Instruction *class, Instruction *object) {
@@ -195,7 +204,7 @@ static void build_copy_of(Builder *builder, Call *call, Method *method, Instruct
     Instruction *copy = add_new_array(builder, class, TYPE_REFERENCE, add_binary(builder, IR_SUBTRACT, end, start));
     Instruction *count = add_binary(builder, IR_SUBTRACT, add_extremum(builder, IF_LESS, end, original_length), start);
     add_leaf_call(builder, array_copy_references, IR_VOID,
-                  INPUTS(original, start, copy, int_constant(builder, 0), count), true);
+                  INPUTS(original, start, copy, int_constant(builder, 0), count), 0);
     join(builder, &call->results, copy);
     resume(builder, unchecked);
     call_without_inlining(builder, call, method);
@@ -214,7 +223,8 @@ static bool build_clone(Builder *builder, Call *call) {
     else
         return false;
     if (!(clone->flags & IS_EXACT)) clone->class = type.class;
-    add_leaf_call(builder, object_copy_contents, IR_VOID, INPUTS(original, clone), true);
+    add_leaf_call(builder, object_copy_contents, IR_VOID, INPUTS(original, clone),
+                  is_primitive_array(type.class) ? WRITES_ONLY_PRIMITIVES : 0);
     join(builder, &call->results, clone);
     return true;
 }
@@ -309,7 +319,7 @@ static bool class_intrinsic(Builder *builder, Call *call, Intrinsic intrinsic) {
 
 // The library has checked the index, which counts chars, against the array of bytes.
 static Address char_address(Instruction *bytes, Instruction *index) {
-    return (Address){bytes, index, {ARRAY_BASE_ALIGNED, 1, MEMORY_CHAR, ALIAS_ANY, 0}};
+    return (Address){bytes, index, {ARRAY_BASE_ALIGNED, 1, MEMORY_CHAR, ALIAS_RAW, 0}};
 }
 
 static bool object_intrinsic(Builder *builder, Call *call, Method *method) {

@@ -21,6 +21,14 @@ static Test is_null_test(Builder *builder, Instruction *value) {
     return test_of(value, IF_EQUAL, null_constant(builder));
 }
 
+// Leaves the cases in which the test holds to the method itself. Without a list of those, bets that there are none.
+static void decline_if(Builder *builder, Test test, Join *declined) {
+    if (declined)
+        join_if(builder, test, RARELY, declined, NULL);
+    else
+        guard(builder, test_negated(test), TRAP_UNREACHED);
+}
+
 // The bits of a primitive, in the low end of an integer; a reference as it is.
 static Instruction *add_bits(Builder *builder, Instruction *value) {
     if (!is_floating(value->type)) return value;
@@ -31,7 +39,7 @@ static Instruction *add_bits(Builder *builder, Instruction *value) {
 static uint32_t prepare_fill(Builder *builder, Instruction **arguments, uint32_t count, Join *declined) {
     arguments[3] = add_bits(builder, arguments[count - 1]);
     if (count == 2) {
-        join_if(builder, is_null_test(builder, arguments[0]), RARELY, declined, NULL);
+        decline_if(builder, is_null_test(builder, arguments[0]), declined);
         arguments[1] = int_constant(builder, 0);
         arguments[2] = is_reachable(builder) ? add_array_length(builder, arguments[0]) : arguments[1];
     }
@@ -41,7 +49,7 @@ static uint32_t prepare_fill(Builder *builder, Instruction **arguments, uint32_t
 // A leaf cannot allocate, which BigInteger's multiplication does when it is given no array for the product.
 static void prepare_product(Builder *builder, Instruction **arguments, Join *declined) {
     Instruction *length = add_binary(builder, IR_ADD, arguments[1], arguments[3]);
-    join_if(builder, test_of(length, IF_LESS, int_constant(builder, 0)), RARELY, declined, NULL);
+    decline_if(builder, test_of(length, IF_LESS, int_constant(builder, 0)), declined);
     Join ready = {0};
     join_if(builder, test_negated(is_null_test(builder, arguments[4])), 0.1f, &ready, arguments[4]);
     join(builder, &ready,
@@ -49,44 +57,39 @@ static void prepare_product(Builder *builder, Instruction **arguments, Join *dec
     arguments[4] = merge(builder, &ready, IR_REFERENCE);
 }
 
+static InstructionFlag effect_of(const Builder *builder, Intrinsic intrinsic, Instruction *const *arguments) {
+    if (leaves[intrinsic].effect == READS) return WRITES_NOTHING;
+    bool copies_primitives =
+        intrinsic == INTRINSIC_ARRAYCOPY && (is_primitive_array(known_type(builder, arguments[0]).class) ||
+                                             is_primitive_array(known_type(builder, arguments[2]).class));
+    return copies_primitives || leaves[intrinsic].effect == WRITES_ARRAYS ? WRITES_ONLY_PRIMITIVES : 0;
+}
+
 // Sends what the function does to `call->results`, and continues where it has declined.
-static void add_attempt(Builder *builder, Call *call, Intrinsic intrinsic) {
+static void add_attempt(Builder *builder, Call *call, Intrinsic intrinsic, bool may_decline) {
     const Leaf *leaf = &leaves[intrinsic];
     Instruction **arguments = ARENA_ARRAY(builder->arena, Instruction *, MAXIMUM(call->count, 4));
     memcpy(arguments, call->arguments, call->count * sizeof(Instruction *));
     Inputs inputs = {arguments, call->count};
-    Join declined = {0};
+    Join paths = {0}, *declined = may_decline ? &paths : NULL;
     if (intrinsic >= INTRINSIC_FILL_BOOLEANS && intrinsic <= INTRINSIC_FILL_RANGE_OF_REFERENCES)
-        inputs.count = prepare_fill(builder, arguments, call->count, &declined);
-    if (intrinsic == INTRINSIC_BIG_MULTIPLY) prepare_product(builder, arguments, &declined);
+        inputs.count = prepare_fill(builder, arguments, call->count, declined);
+    if (intrinsic == INTRINSIC_BIG_MULTIPLY) prepare_product(builder, arguments, declined);
 
     IrType type = is_floating(call->result_type) ? call->result_type : leaf->is_widened ? IR_LONG : IR_INT;
-    Instruction *result = add_leaf_call(builder, leaf->function, type, inputs, leaf->effect == WRITES);
+    Instruction *result =
+        add_leaf_call(builder, leaf->function, type, inputs, effect_of(builder, intrinsic, arguments));
     if (!is_floating(type))
-        join_if(builder, test_of(result, IF_EQUAL, graph_constant(builder->graph, type, LEAF_DECLINED)), RARELY,
-                &declined, NULL);
+        decline_if(builder, test_of(result, IF_EQUAL, graph_constant(builder->graph, type, LEAF_DECLINED)), declined);
     if (leaf->is_widened) result = add_unary(builder, IR_CONVERT, IR_INT, result);
     join(builder, &call->results, call->result_type == IR_REFERENCE ? arguments[leaf->returned_argument] : result);
-    merge(builder, &declined, IR_VOID);
-}
-
-// Whether the function declines only calls that throw, and gets an array that calling the method would make escape.
-static bool prunes_declined_call(const Builder *builder, const Call *call, Intrinsic intrinsic) {
-    bool is_fill = intrinsic >= INTRINSIC_FILL_BOOLEANS && intrinsic <= INTRINSIC_FILL_RANGE_OF_DOUBLES;
-    if (!builder->is_full || !(is_fill || intrinsic == INTRINSIC_ARRAYCOPY)) return false;
-    for (uint32_t index = 0; index < call->count; index++) {
-        const Instruction *array = call->arguments[index];
-        if (array->operation == IR_NEW_ARRAY && is_constant(array->inputs[1]) &&
-            class_is_primitive(array->class->component_type))
-            return true;
-    }
-    return false;
+    merge(builder, &paths, IR_VOID);
 }
 
 bool try_leaf_call(Builder *builder, Call *call, Method *method) {
     if (!is_available(&leaves[method->intrinsic])) return false;
-    add_attempt(builder, call, method->intrinsic);
-    if (prunes_declined_call(builder, call, method->intrinsic)) add_deoptimization(builder, TRAP_INTRINSIC);
+    // Even a call that is never made would let the arguments escape, and hide what is known of the heap.
+    add_attempt(builder, call, method->intrinsic, !builder->prunes || has_trapped(builder, TRAP_UNREACHED));
     call_without_inlining(builder, call, method);
     return true;
 }
@@ -95,7 +98,7 @@ void return_from_leaf(Builder *builder, Instruction **parameters, uint32_t count
     const Method *method = builder->scope->method;
     if (!is_available(&leaves[method->intrinsic])) return;
     Call call = {.arguments = parameters, .count = count, .result_type = ir_type_of(method->return_type)};
-    add_attempt(builder, &call, method->intrinsic);
+    add_attempt(builder, &call, method->intrinsic, true);
     Path declined = suspend(builder);
     Instruction *result = merge(builder, &call.results, call.result_type);
     terminate(builder, make(builder, IR_RETURN, IR_VOID, result ? INPUTS(result) : NO_INPUTS));

@@ -159,26 +159,35 @@ static void find_loops(Arena *arena, Outline *outline) {
         outline->blocks[block].loop = NULL;
 }
 
-Outline *outline_method(Arena *arena, Method *method, int entry_bci) {
-    Flow *flow = flow_analyze(method->holder->file, method->info);
+static void analyze(Arena *arena, Outline *outline) {
+    const MethodInfo *info = outline->method->info;
+    Flow *flow = outline->flow = flow_analyze(outline->method->holder->file, info);
     if (agent_needs.keeps_locals) flow_keep_locals(flow);
-    Outline *outline = ARENA_NEW(arena, Outline);
-    *outline = (Outline){
-        .method = method,
-        .flow = flow,
-        .blocks = ARENA_ARRAY(arena, OutlineBlock, flow->block_count),
-        .order = flow->reverse_postorder,
-        .order_count = flow->reachable_count,
-        .is_last_use = ARENA_ARRAY(arena, bool, method->info->code_length),
-        .is_scanned = ARENA_ARRAY(arena, bool, flow->block_count),
-    };
-    if (entry_bci) order_from(arena, outline, flow_block_index_at(flow, entry_bci));
+    outline->blocks = ARENA_ARRAY(arena, OutlineBlock, flow->block_count);
+    outline->order = flow->reverse_postorder;
+    outline->order_count = flow->reachable_count;
+    outline->is_last_use = ARENA_ARRAY(arena, bool, info->code_length);
+    outline->is_scanned = ARENA_ARRAY(arena, bool, flow->block_count);
+    if (outline->entry_bci) order_from(arena, outline, flow_block_index_at(flow, outline->entry_bci));
     for (int block = 0; block < flow->block_count; block++) outline->blocks[block].order = -1;
     for (int position = 0; position < outline->order_count; position++)
         outline->blocks[outline->order[position]].order = position;
     outline->has_balanced_locks = find_lock_depths(arena, outline);
     if (flow->has_loops) find_loops(arena, outline);
+}
+
+Outline *outline_of(Compilation *compilation, Method *method, int entry_bci) {
+    for (Outline *outline = compilation->outlines; outline; outline = outline->next)
+        if (outline->method == method && outline->entry_bci == entry_bci) return outline;
+    Outline *outline = ARENA_NEW(compilation->arena, Outline);
+    *outline = (Outline){.next = compilation->outlines, .method = method, .entry_bci = entry_bci};
+    analyze(compilation->arena, compilation->outlines = outline);
     return outline;
+}
+
+void release_outlines(Compilation *compilation) {
+    for (; compilation->outlines; compilation->outlines = compilation->outlines->next)
+        flow_free(compilation->outlines->flow);
 }
 
 bool outline_loop_contains(const Outline *outline, const OutlineLoop *loop, int block) {

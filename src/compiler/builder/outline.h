@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "classfile/flow.h"
+#include "compiler/compile.h"
 #include "model/method.h"
 
 typedef struct OutlineLoop {
@@ -20,8 +21,9 @@ typedef struct {
 } OutlineBlock;
 
 typedef struct Outline {
-    struct Outline *next;  // In the builder's cache.
+    struct Outline *next;  // In the compilation's list.
     Method *method;
+    int entry_bci;
     Flow *flow;
     OutlineBlock *blocks;  // Parallel to the flow's.
     uint16_t *order;       // The blocks that can be reached from the entry, in reverse postorder.
@@ -33,8 +35,9 @@ typedef struct Outline {
     bool *is_scanned;   // By block: is_last_use is filled in.
 } Outline;
 
-// The caller frees the flow.
-Outline *outline_method(Arena *arena, Method *method, int entry_bci);
+// Made once for each compilation, and valid until release_outlines().
+Outline *outline_of(Compilation *compilation, Method *method, int entry_bci);
+void release_outlines(Compilation *compilation);
 
 void outline_find_last_uses(Arena *arena, Outline *outline, int block);
 bool outline_loop_contains(const Outline *outline, const OutlineLoop *loop, int block);

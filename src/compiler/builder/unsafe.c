@@ -87,6 +87,15 @@ static bool may_be_referent(const Builder *builder, Address address) {
     return !class || class == library.object || class_is_interface(class) || class->kind == KIND_REFERENCE;
 }
 
+static bool holds_no_field(const Builder *builder, const Instruction *object) {
+    return is_constant(object) || is_primitive_array(known_type(builder, object).class);
+}
+
+static Address as_raw(Address address) {
+    address.access.alias = ALIAS_RAW;
+    return address;
+}
+
 static Instruction *build_access(Builder *builder, const Call *call, UnsafeAccess access) {
     Address address = unsafe_address(call->arguments[1], call->arguments[2], access.type);
     if (access.kind == ATOMIC) {
@@ -96,7 +105,8 @@ static Instruction *build_access(Builder *builder, const Call *call, UnsafeAcces
         add_keep_alive(builder, access.operation == IR_COMPARE_AND_SET ? operands.values[0] : result);
         return result;
     }
-    if (access.kind == GET || access.kind == PUT) address = as_ordinary_field(builder, address);
+    if (access.kind == GET || access.kind == PUT)
+        address = holds_no_field(builder, call->arguments[1]) ? as_raw(address) : as_ordinary_field(builder, address);
     if (access.kind == GET || access.kind == GET_ORDERED) {
         Instruction *value = add_load(builder, address);
         if (may_be_referent(builder, address)) add_keep_alive(builder, value);

@@ -58,6 +58,7 @@ typedef enum {
     ALIAS_ELEMENT,    // Another array element access of the same type.
     ALIAS_VM,         // VM data that changes behind the code's back. Never shared or moved; touches no Java data.
     ALIAS_ANY,        // Through Unsafe: a load is never shared or moved, and a store may change anything.
+    ALIAS_RAW,        // The same, but within an array of primitives or outside the heap, so no field changes.
 } Alias;
 
 typedef struct {
@@ -85,8 +86,9 @@ typedef enum {
     NEEDS_NO_BARRIER = 4,
     WRITES_NOTHING = 8,
     IS_BACK_EDGE = 16,
-    IS_FINAL_FIELD = 32,  // An ALIAS_FIELD load whose value, once seen, survives calls and fences.
-    IS_NON_NULL = 64,     // These two and `class` describe a reference wherever it is used.
+    WRITES_ONLY_PRIMITIVES = 16,  // Of a leaf call: as an ALIAS_RAW store would.
+    IS_FINAL_FIELD = 32,          // An ALIAS_FIELD load whose value, once seen, survives calls and fences.
+    IS_NON_NULL = 64,             // These two and `class` describe a reference wherever it is used.
     IS_EXACT = 128,
 } InstructionFlag;
 

@@ -68,6 +68,8 @@ typedef enum {
     OPERATION(COUNT_TRAILING_ZEROS, "count_trailing_zeros", IS_PURE)                                                   \
     /* Of floats and doubles. ROUND gives a whole number of the same type, rounding as `index`, a Rounding, says. */   \
     OPERATION(FLOAT_DIVIDE, "float_divide", IS_PURE)                                                                   \
+    OPERATION(FLOAT_MINIMUM, "float_minimum", IS_PURE | IS_COMMUTATIVE) /* As in Math, but giving any NaN. */           \
+    OPERATION(FLOAT_MAXIMUM, "float_maximum", IS_PURE | IS_COMMUTATIVE)                                                \
     OPERATION(ABSOLUTE, "absolute", IS_PURE)                                                                           \
     OPERATION(SQUARE_ROOT, "square_root", IS_PURE)                                                                     \
     OPERATION(ROUND, "round", IS_PURE)                                                                                 \
@@ -148,7 +150,7 @@ typedef enum {
     /* safepoint, and it throws by leaving an exception pending. The result, if any, is what it returns. */            \
     OPERATION(CALL_RUNTIME, "call_runtime", IS_SAFEPOINT | KILLS_MEMORY)                                               \
     /* Calls the C `function` with the inputs, of any type, all of which fit in registers. It neither stops nor */     \
-    /* throws. It writes any memory, unless WRITES_NOTHING is set. */                                                  \
+    /* throws. It writes any memory, unless WRITES_NOTHING or WRITES_ONLY_PRIMITIVES is set. */                        \
     OPERATION(CALL_LEAF, "call_leaf", 0)                                                                               \
     /* Runs `vector_loop` (ir/vector_loop.h) over a elements, a multiple of its lanes, with the other inputs. */       \
     /* Used only if machine_supports() it. */                                                                          \

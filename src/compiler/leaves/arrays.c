@@ -27,24 +27,19 @@ static size_t first_difference(const uint8_t *left, const uint8_t *right, size_t
     return index;
 }
 
-static bool are_all_storable(const Object *source, int32_t start, int32_t count, const Class *component_type) {
-    for (int32_t index = start; index < start + count; index++) {
-        const Object *element = array_load_reference(source, index);
-        if (element && !is_instance(element, component_type)) return false;
-    }
-    return true;
-}
-
-// Checking first and copying afterwards is sound only while no other thread can change the source in between, so each
-// element is checked again as it is stored.
-static void copy_storable(const Object *source, int32_t source_index, Object *destination, int32_t destination_index,
-                          int32_t count) {
-    const Class *component_type = class_of(destination)->component_type;
+// The arrays are of different classes, so the method can copy again what has been copied before an element fails.
+static int32_t copy_checked(const Object *source, int32_t source_index, Object *destination, int32_t destination_index,
+                            int32_t count) {
+    const Class *component_type = class_of(destination)->component_type, *passed = component_type;
     for (int32_t index = 0; index < count; index++) {
         Object *element = array_load_reference(source, source_index + index);
-        if (!element || is_instance(element, component_type))
-            array_store_reference(destination, destination_index + index, element);
+        if (element && class_of(element) != passed) {
+            if (!is_instance(element, component_type)) return LEAF_DECLINED;
+            passed = class_of(element);
+        }
+        array_store_reference(destination, destination_index + index, element);
     }
+    return 0;
 }
 
 // Moves between `unit` and twice as many bytes. Both halves are read before either is written, so overlap is harmless.
@@ -75,12 +70,9 @@ static ALWAYS_INLINE void move_bytes(char *to, const char *from, size_t size) {
 static NOINLINE int32_t copy_references(Object *source, int32_t source_index, Object *destination,
                                         int32_t destination_index, int32_t count) {
     const Class *from = class_of(source), *to = class_of(destination);
-    if (from == to || is_subtype(from, to)) {
-        array_copy_references(source, source_index, destination, destination_index, count);
-        return 0;
-    }
-    if (!are_all_storable(source, source_index, count, to->component_type)) return LEAF_DECLINED;
-    copy_storable(source, source_index, destination, destination_index, count);
+    if (from != to && !is_subtype(from, to))
+        return copy_checked(source, source_index, destination, destination_index, count);
+    array_copy_references(source, source_index, destination, destination_index, count);
     return 0;
 }
 

@@ -17,7 +17,7 @@
 #include "runtime/elementary_functions.h"
 
 enum { LEAF_DECLINED = INT32_MIN };
-typedef enum { READS, WRITES } LeafEffect;
+typedef enum { READS, WRITES, WRITES_ARRAYS } LeafEffect;  // The last: only the elements of arrays of primitives.
 
 // LEAF(intrinsic, function, effect, further members of builder/leaf_calls.c's Leaf)
 // clang-format off
@@ -29,10 +29,10 @@ typedef enum { READS, WRITES } LeafEffect;
     LEAF(LATIN1_COMPARE_TO, leaf_latin1_compare, READS) \
     LEAF(LATIN1_INDEX_OF_CHAR, leaf_latin1_index_of_char, READS) \
     LEAF(LATIN1_INDEX_OF, leaf_latin1_index_of, READS) \
-    LEAF(LATIN1_INFLATE, leaf_inflate, WRITES) \
-    LEAF(UTF16_COMPRESS, leaf_compress, WRITES) \
+    LEAF(LATIN1_INFLATE, leaf_inflate, WRITES_ARRAYS)\
+    LEAF(UTF16_COMPRESS, leaf_compress, WRITES_ARRAYS)\
     LEAF(HAS_NEGATIVES, leaf_has_negatives, READS) \
-    LEAF(ENCODE_ASCII, leaf_encode_ascii, WRITES) \
+    LEAF(ENCODE_ASCII, leaf_encode_ascii, WRITES_ARRAYS)\
     LEAF(MATH_SIN, math_sin, READS) \
     LEAF(MATH_COS, math_cos, READS) \
     LEAF(MATH_TAN, math_tan, READS) \
@@ -46,20 +46,20 @@ typedef enum { READS, WRITES } LeafEffect;
     LEAF(HASH_CHARS, leaf_hash_chars, READS, .needs = CPU_AVX2) \
     LEAF(HASH_INTS, leaf_hash_ints, READS, .needs = CPU_AVX2) \
     LEAF(BYTES_EQUAL, leaf_bytes_equal, READS) \
-    LEAF(FILL_BOOLEANS ... INTRINSIC_FILL_RANGE_OF_DOUBLES, leaf_fill, WRITES) \
+    LEAF(FILL_BOOLEANS ... INTRINSIC_FILL_RANGE_OF_DOUBLES, leaf_fill, WRITES_ARRAYS)\
     LEAF(FILL_REFERENCES ... INTRINSIC_FILL_RANGE_OF_REFERENCES, leaf_fill_references, WRITES) \
     LEAF(LATIN1_COMPARE_TO_UTF16, leaf_latin1_compare_to_utf16, READS) \
-    LEAF(LATIN1_INFLATE_TO_UTF16, leaf_inflate_to_utf16, WRITES) \
+    LEAF(LATIN1_INFLATE_TO_UTF16, leaf_inflate_to_utf16, WRITES_ARRAYS)\
     LEAF(UTF16_COMPARE_TO, leaf_utf16_compare, READS) \
     LEAF(UTF16_INDEX_OF_CHAR, leaf_utf16_index_of_char, READS) \
     LEAF(UTF16_INDEX_OF, leaf_utf16_index_of, READS) \
     LEAF(UTF16_INDEX_OF_LATIN1, leaf_utf16_index_of_latin1, READS) \
-    LEAF(UTF16_GET_CHARS, leaf_utf16_get_chars, WRITES) \
-    LEAF(UTF16_COMPRESS_BYTES, leaf_utf16_compress, WRITES) \
-    LEAF(UTF16_ENCODE_LATIN1, leaf_utf16_encode_latin1, WRITES) \
-    LEAF(ENCODE_LATIN1, leaf_encode_latin1, WRITES) \
-    LEAF(BASE64_ENCODE, leaf_base64_encode, WRITES, .needs = CPU_AVX2) \
-    LEAF(BASE64_DECODE, leaf_base64_decode, WRITES, .needs = CPU_AVX2) \
+    LEAF(UTF16_GET_CHARS, leaf_utf16_get_chars, WRITES_ARRAYS)\
+    LEAF(UTF16_COMPRESS_BYTES, leaf_utf16_compress, WRITES_ARRAYS)\
+    LEAF(UTF16_ENCODE_LATIN1, leaf_utf16_encode_latin1, WRITES_ARRAYS)\
+    LEAF(ENCODE_LATIN1, leaf_encode_latin1, WRITES_ARRAYS)\
+    LEAF(BASE64_ENCODE, leaf_base64_encode, WRITES_ARRAYS, .needs = CPU_AVX2)\
+    LEAF(BASE64_DECODE, leaf_base64_decode, WRITES_ARRAYS, .needs = CPU_AVX2)\
     LEAF(CRC32_BYTE, leaf_crc32_byte, READS, .needs = CPU_CLMUL) \
     LEAF(CRC32_BYTES, leaf_crc32_bytes, READS, .needs = CPU_CLMUL) \
     LEAF(CRC32_MEMORY, leaf_crc32_memory, READS, .needs = CPU_CLMUL) \
@@ -67,27 +67,27 @@ typedef enum { READS, WRITES } LeafEffect;
     LEAF(CRC32C_MEMORY, leaf_crc32c_memory, READS, .needs = CPU_CLMUL) \
     LEAF(ADLER32_BYTES, leaf_adler32_bytes, READS, .needs = CPU_AVX2) \
     LEAF(ADLER32_MEMORY, leaf_adler32_memory, READS, .needs = CPU_AVX2) \
-    LEAF(BIG_MULTIPLY, leaf_big_multiply, WRITES, .returned_argument = 4) \
-    LEAF(BIG_SQUARE, leaf_big_square, WRITES, .returned_argument = 2) \
-    LEAF(MONTGOMERY_MULTIPLY, leaf_montgomery_multiply, WRITES, .returned_argument = 5) \
-    LEAF(MONTGOMERY_SQUARE, leaf_montgomery_square, WRITES, .returned_argument = 4) \
-    LEAF(BIG_MULTIPLY_ADD, leaf_big_multiply_add, WRITES, .is_widened = true) \
-    LEAF(BIG_MULTIPLY_SUBTRACT, leaf_big_multiply_subtract, WRITES, .is_widened = true) \
-    LEAF(BIG_SHIFT_LEFT, leaf_big_shift_left, WRITES) \
-    LEAF(BIG_SHIFT_RIGHT, leaf_big_shift_right, WRITES) \
-    LEAF(DIGEST_BLOCKS, leaf_digest_blocks, WRITES) \
-    LEAF(MD5_BLOCK, leaf_digest_block, WRITES) \
-    LEAF(SHA1_BLOCK, leaf_digest_block, WRITES, .needs = CPU_SHA) \
-    LEAF(SHA256_BLOCK, leaf_digest_block, WRITES, .needs = CPU_SHA) \
-    LEAF(SHA512_BLOCK, leaf_digest_block, WRITES) \
-    LEAF(AES_ENCRYPT_BLOCK, leaf_aes_encrypt_block, WRITES, .needs = CPU_AES) \
-    LEAF(AES_DECRYPT_BLOCK, leaf_aes_decrypt_block, WRITES, .needs = CPU_AES) \
-    LEAF(ECB_ENCRYPT, leaf_ecb_encrypt, WRITES, .needs = CPU_AES) \
-    LEAF(ECB_DECRYPT, leaf_ecb_decrypt, WRITES, .needs = CPU_AES) \
+    LEAF(BIG_MULTIPLY, leaf_big_multiply, WRITES_ARRAYS, .returned_argument = 4)\
+    LEAF(BIG_SQUARE, leaf_big_square, WRITES_ARRAYS, .returned_argument = 2)\
+    LEAF(MONTGOMERY_MULTIPLY, leaf_montgomery_multiply, WRITES_ARRAYS, .returned_argument = 5)\
+    LEAF(MONTGOMERY_SQUARE, leaf_montgomery_square, WRITES_ARRAYS, .returned_argument = 4)\
+    LEAF(BIG_MULTIPLY_ADD, leaf_big_multiply_add, WRITES_ARRAYS, .is_widened = true)\
+    LEAF(BIG_MULTIPLY_SUBTRACT, leaf_big_multiply_subtract, WRITES_ARRAYS, .is_widened = true)\
+    LEAF(BIG_SHIFT_LEFT, leaf_big_shift_left, WRITES_ARRAYS)\
+    LEAF(BIG_SHIFT_RIGHT, leaf_big_shift_right, WRITES_ARRAYS)\
+    LEAF(DIGEST_BLOCKS, leaf_digest_blocks, WRITES_ARRAYS)\
+    LEAF(MD5_BLOCK, leaf_digest_block, WRITES_ARRAYS)\
+    LEAF(SHA1_BLOCK, leaf_digest_block, WRITES_ARRAYS, .needs = CPU_SHA)\
+    LEAF(SHA256_BLOCK, leaf_digest_block, WRITES_ARRAYS, .needs = CPU_SHA)\
+    LEAF(SHA512_BLOCK, leaf_digest_block, WRITES_ARRAYS)\
+    LEAF(AES_ENCRYPT_BLOCK, leaf_aes_encrypt_block, WRITES_ARRAYS, .needs = CPU_AES)\
+    LEAF(AES_DECRYPT_BLOCK, leaf_aes_decrypt_block, WRITES_ARRAYS, .needs = CPU_AES)\
+    LEAF(ECB_ENCRYPT, leaf_ecb_encrypt, WRITES_ARRAYS, .needs = CPU_AES)\
+    LEAF(ECB_DECRYPT, leaf_ecb_decrypt, WRITES_ARRAYS, .needs = CPU_AES)\
     LEAF(CTR_CRYPT, leaf_ctr_crypt, WRITES, .needs = CPU_AES) \
-    LEAF(CBC_ENCRYPT, leaf_cbc_encrypt, WRITES, .needs = CPU_AES) \
-    LEAF(CBC_DECRYPT, leaf_cbc_decrypt, WRITES, .needs = CPU_AES) \
-    LEAF(GHASH_BLOCKS, leaf_ghash_blocks, WRITES, .needs = CPU_CLMUL)
+    LEAF(CBC_ENCRYPT, leaf_cbc_encrypt, WRITES_ARRAYS, .needs = CPU_AES)\
+    LEAF(CBC_DECRYPT, leaf_cbc_decrypt, WRITES_ARRAYS, .needs = CPU_AES)\
+    LEAF(GHASH_BLOCKS, leaf_ghash_blocks, WRITES_ARRAYS, .needs = CPU_CLMUL)
 // clang-format on
 
 static inline bool is_valid_range(const Object *array, int32_t start, int32_t count) {

@@ -23,8 +23,7 @@ static bool is_overwritten(const Instruction *store) {
 void remove_dead_stores(Compilation *compilation) {
     FOR_EACH_BLOCK(&compilation->graph, block) {
         FOR_EACH_INSTRUCTION(block, store) {
-            if (store->operation == IR_STORE && is_ordinary_access(store) && is_overwritten(store))
-                instruction_remove(store);
+            if (is_ordinary_store(store) && is_overwritten(store)) instruction_remove(store);
         }
     }
 }

@@ -75,7 +75,7 @@ static Instruction *search(KnownMemory *memory, const Instruction *load, const W
         const Instruction *writer = write->instruction;
         if (writer == load->inputs[0] && is_allocation(writer)) return graph_constant(memory->graph, load->type, 0);
         if (!(write->locations & location)) continue;
-        if (writer && write->locations != ALL_LOCATIONS) {
+        if (writer && is_ordinary_store(writer)) {
             if (is_same_location(writer, load)) return writer->inputs[2];
             if (!may_overlap(writer, load)) continue;
         }

@@ -4,6 +4,7 @@
 #include "model/class.h"
 
 enum { ELEMENT_BITS = MEMORY_REFERENCE + 1, FIELD_BITS = 64 - ELEMENT_BITS };
+#define PRIMITIVE_ELEMENTS (((Locations)1 << MEMORY_REFERENCE) - 1)
 
 Locations location_bit(const Instruction *access) {
     if (access->access.alias == ALIAS_ELEMENT) return (Locations)1 << access->access.type;
@@ -53,10 +54,20 @@ bool may_overlap(const Instruction *left, const Instruction *right) {
 
 Locations locations_written_by(const Instruction *instruction) {
     switch (instruction->operation) {
-    case IR_STORE: return is_ordinary_access(instruction) ? location_bit(instruction) : ALL_LOCATIONS;
-    case IR_CALL_LEAF: return instruction->flags & WRITES_NOTHING ? 0 : ALL_LOCATIONS;
+    case IR_STORE:
+        if (is_ordinary_access(instruction)) return location_bit(instruction);
+        return instruction->access.alias == ALIAS_RAW ? PRIMITIVE_ELEMENTS : ALL_LOCATIONS;
+    case IR_VECTOR_LOOP: return PRIMITIVE_ELEMENTS;
+    case IR_CALL_LEAF:
+        if (instruction->flags & WRITES_NOTHING) return 0;
+        return instruction->flags & WRITES_ONLY_PRIMITIVES ? PRIMITIVE_ELEMENTS : ALL_LOCATIONS;
     default: return has_property(instruction, KILLS_MEMORY) ? ALL_LOCATIONS : 0;
     }
+}
+
+bool may_write(const Instruction *instruction, const Instruction *load) {
+    return is_ordinary_store(instruction) ? may_overlap(instruction, load)
+                                          : (locations_written_by(instruction) & location_bit(load)) != 0;
 }
 
 Locations *locations_written_in_loops(const Graph *graph) {

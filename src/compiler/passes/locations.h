@@ -17,8 +17,15 @@ Locations location_bit(const Instruction *access);
 bool is_same_location(const Instruction *left, const Instruction *right);
 bool may_overlap(const Instruction *left, const Instruction *right);
 
-// One bit for an ordinary store, and otherwise all or none.
+// One bit for an ordinary store.
 Locations locations_written_by(const Instruction *instruction);
+
+static inline bool is_ordinary_store(const Instruction *instruction) {
+    return instruction->operation == IR_STORE && is_ordinary_access(instruction);
+}
+
+// Whether any instruction may change what an ordinary load reads.
+bool may_write(const Instruction *instruction, const Instruction *load);
 
 // Indexed by the id of a loop's header; includes what inner loops write.
 Locations *locations_written_in_loops(const Graph *graph);

@@ -57,7 +57,8 @@ static bool can_access_in_frame(const Instruction *array, const Instruction *use
     if (holds_references(array))
         return access.alias == ALIAS_ELEMENT && access.type == MEMORY_REFERENCE &&
                (!user->inputs[1] || access.scale == array->access.scale);
-    return (access.alias == ALIAS_ELEMENT || access.alias == ALIAS_ANY) && access.type != MEMORY_REFERENCE;
+    return (access.alias == ALIAS_ELEMENT || access.alias == ALIAS_RAW || access.alias == ALIAS_ANY) &&
+           access.type != MEMORY_REFERENCE;
 }
 
 static bool can_use_in_frame(const Instruction *user, uint32_t index) {

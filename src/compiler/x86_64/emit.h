@@ -73,6 +73,12 @@ void emit_division(Generator *generator, Instruction *instruction);
 // emit_float.c
 
 void emit_float_arithmetic(Generator *generator, Instruction *instruction);
+void emit_float_extremum(Generator *generator, Instruction *instruction);
+// Of each lane of the `length`. The result may be an input's register; `spare` and the scratch register are destroyed.
+typedef struct {
+    int result, left, right, spare;
+} ExtremumRegisters;
+void emit_extrema(Assembler *code, bool is_maximum, IrType type, unsigned length, ExtremumRegisters registers);
 void emit_float_conversion(Generator *generator, Instruction *instruction);
 void emit_reinterpret(Generator *generator, Instruction *instruction);
 Flags emit_float_comparison(Generator *generator, const Instruction *comparison);

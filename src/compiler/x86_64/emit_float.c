@@ -57,6 +57,30 @@ void emit_float_arithmetic(Generator *generator, Instruction *instruction) {
     emit_binary(generator, instruction, scalar(encoding, type), left, use_operand(generator, instruction->inputs[1]));
 }
 
+// The processor gives its second operand if both are zero or either is a NaN, so it is asked both ways round. Or-ing
+// the answers keeps a NaN and prefers the negative zero; for a maximum they are and-ed, and NaN is put back by a mask.
+void emit_extrema(Assembler *code, bool is_maximum, IrType type, unsigned length, ExtremumRegisters registers) {
+    enum { IS_UNORDERED = 3 };
+    unsigned form = length | (type == IR_DOUBLE ? PREFIX_66 : 0), choose = (is_maximum ? X86_FMAX : X86_FMIN) | form;
+    int one = registers.spare, other = SCRATCH_FLOAT_REGISTER;
+    x86_packed(code, choose, one, registers.left, in_register(registers.right));
+    x86_packed(code, choose, other, registers.right, in_register(registers.left));
+    if (is_maximum) {
+        x86_packed(code, X86_ANDPS | form, one, one, in_register(other));
+        x86_packed(code, X86_FCOMPARE | form, other, registers.left, in_register(registers.right));
+        x86_immediate8(code, IS_UNORDERED);
+    }
+    x86_packed(code, X86_ORPS | form, registers.result, one, in_register(other));
+}
+
+void emit_float_extremum(Generator *generator, Instruction *instruction) {
+    ExtremumRegisters registers = {.left = use_register(generator, instruction->inputs[0])};
+    registers.right = use_register(generator, instruction->inputs[1]);
+    registers.spare = take_register(generator, FLOAT_REGISTERS, instruction);
+    registers.result = define_anywhere(generator, instruction);
+    emit_extrema(&generator->assembler, instruction->operation == IR_FLOAT_MAXIMUM, instruction->type, 0, registers);
+}
+
 static void compare(Assembler *code, IrType type, int left, Operand right) {
     x86_sse(code, type == IR_FLOAT ? X86_UCOMISS : X86_UCOMISD, WIDTH_32, left, NO_REGISTER, right);
 }

@@ -85,6 +85,7 @@ typedef enum {
     X86_FMIN = ESCAPE_0F | 0x5d,
     X86_FDIV = ESCAPE_0F | 0x5e,
     X86_FMAX = ESCAPE_0F | 0x5f,
+    X86_FCOMPARE = ESCAPE_0F | 0xc2,
 
     // Other vector-register instructions.
     X86_UCOMISS = ESCAPE_0F | 0x2e,

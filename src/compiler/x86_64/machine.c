@@ -78,6 +78,8 @@ static void emit_operation(Generator *generator, Instruction *instruction) {
     case IR_SQUARE_ROOT:
     case IR_ROUND:
     case IR_FUSED_MULTIPLY_ADD: emit_float_arithmetic(generator, instruction); break;
+    case IR_FLOAT_MINIMUM:
+    case IR_FLOAT_MAXIMUM: emit_float_extremum(generator, instruction); break;
     case IR_CONVERT:
         floating |= is_floating(instruction->inputs[0]->type);
         (floating ? emit_float_conversion : emit_integer_unary)(generator, instruction);

@@ -13,6 +13,8 @@ bool machine_supports(Operation operation) {
     case IR_COUNT_ONES: return cpu_has(CPU_POPCNT);
     case IR_COUNT_LEADING_ZEROS: return cpu_has(CPU_LZCNT);
     case IR_COUNT_TRAILING_ZEROS: return cpu_has(CPU_BMI1);
+    case IR_FLOAT_MINIMUM:
+    case IR_FLOAT_MAXIMUM: return cpu_has(CPU_AVX);
     case IR_ROUND: return cpu_has(CPU_SSE41);
     case IR_VECTOR_LOOP: return cpu_has(CPU_AVX2);
     case IR_FUSED_MULTIPLY_ADD: return cpu_has(CPU_FMA);

@@ -227,15 +227,14 @@ static void give_up(Analysis *analysis) {
 }
 
 static void run_round(Analysis *analysis) {
-    ARENA_SCOPE(scratch);
+    Arena *scratch = analysis->scratch;
     Graph *graph = analysis->graph;
-    analysis->scratch = &scratch;
     analysis->has_guessed_wrong = false;
-    analysis->meanings = ARENA_ARRAY(&scratch, Instruction *, analysis->value_count);
-    analysis->old_objects = analysis->is_second ? ARENA_ARRAY(&scratch, Described, analysis->value_count) : NULL;
-    analysis->exits = ARENA_ARRAY(&scratch, Point, graph->block_count);
-    analysis->at_header = ARENA_ARRAY(&scratch, const Status **, graph->block_count);
-    analysis->described_states = (__typeof__(analysis->described_states)){.arena = &scratch};
+    analysis->meanings = ARENA_ARRAY(scratch, Instruction *, analysis->value_count);
+    analysis->old_objects = analysis->is_second ? ARENA_ARRAY(scratch, Described, analysis->value_count) : NULL;
+    analysis->exits = ARENA_ARRAY(scratch, Point, graph->block_count);
+    analysis->at_header = ARENA_ARRAY(scratch, const Status **, graph->block_count);
+    analysis->described_states = (__typeof__(analysis->described_states)){.arena = scratch};
     VECTOR_FOR_EACH(&analysis->candidates, each) {
         Candidate *candidate = *each;
         candidate->escape_frequency = 0;
@@ -244,10 +243,10 @@ static void run_round(Analysis *analysis) {
         if (!candidate->is_pinned) candidate->reason = NULL;
     }
 
-    Round round = {analysis, ARENA_ARRAY(&scratch, bool, graph->block_count), {.arena = &scratch}};
+    Round round = {analysis, ARENA_ARRAY(scratch, bool, graph->block_count), {.arena = scratch}};
     FOR_EACH_BLOCK(graph, block) {
         visit_block(&round, block);
-        if (analysis->rewrites || scratch.size <= MAX_SCRATCH_SIZE) continue;
+        if (analysis->rewrites || scratch->size <= MAX_SCRATCH_SIZE) continue;
         give_up(analysis);
         break;
     }
@@ -256,7 +255,7 @@ static void run_round(Analysis *analysis) {
         finish_rewriting(&round);
     else
         pin_unprofitable(analysis);
-    analysis->scratch = NULL;
+    arena_release(scratch);
 }
 
 static bool has_unpinned_allocation(const Analysis *analysis) {
@@ -281,6 +280,7 @@ static bool analyze(Compilation *compilation, bool is_second) {
     Graph *graph = &compilation->graph;
     if (!has_regular_loops(graph)) return false;
     Analysis analysis = {.graph = graph,
+                         .scratch = &compilation->scratch,
                          .value_count = graph->instruction_count,
                          .is_second = is_second,
                          .candidates.arena = graph->arena,

@@ -27,7 +27,7 @@ typedef struct {
     VECTOR(ChangingField) changing_fields;  // Of all loops so far. The rest is of the current one.
     LoopBody *body;
     Locations written;
-    VECTOR(Instruction *) stores;  // Complete unless all locations are written.
+    VECTOR(Instruction *) stores;  // Whatever writes. Complete unless all locations are written.
     uint32_t *tested_in;           // By id: the mark of the loop in which a test of this value has stayed.
     uint32_t value_count, mark;
     bool is_past_invariant_branch, is_past_array_type_test;
@@ -77,7 +77,7 @@ static bool may_change(const Hoister *hoister, const Instruction *load) {
     if ((load->flags & IS_FINAL_FIELD) || !(hoister->written & location_bit(load))) return false;
     if (hoister->written == ALL_LOCATIONS || hoister->stores.count > MAX_COMPARED_STORES) return true;
     VECTOR_FOR_EACH(&hoister->stores, store) {
-        if (may_overlap(*store, load)) return true;
+        if (may_write(*store, load)) return true;
     }
     return false;
 }
@@ -173,9 +173,10 @@ static void find_stores(Hoister *hoister) {
     hoister->stores.count = 0;
     VECTOR_FOR_EACH(&hoister->body->blocks, block) {
         FOR_EACH_INSTRUCTION((*block), instruction) {
-            hoister->written |= locations_written_by(instruction);
+            Locations written = locations_written_by(instruction);
+            hoister->written |= written;
             if (hoister->written == ALL_LOCATIONS) return;
-            if (instruction->operation == IR_STORE) VECTOR_PUSH(&hoister->stores, instruction);
+            if (written) VECTOR_PUSH(&hoister->stores, instruction);
         }
     }
 }

@@ -12,9 +12,7 @@ static bool accesses(const Instruction *instruction, Operation operation, const 
 }
 
 static bool may_change_unseen(const Instruction *instruction, const Instruction *load) {
-    Locations written = locations_written_by(instruction);
-    return written == ALL_LOCATIONS ||
-           (written && !is_same_location(instruction, load) && may_overlap(instruction, load));
+    return !accesses(instruction, IR_STORE, load) && may_write(instruction, load);
 }
 
 static bool is_worth_promoting(const LoopBody *body, const Instruction *load) {
