@@ -12,7 +12,11 @@ static Node *slot_for(const IdTable *table, uint64_t id) {
 
 bool id_table_index(IdTable *table) {
     table->mask = UINT64_MAX >> __builtin_clzl(2UL * table->ids.count + 1);
-    table->slots = checked_calloc(table->mask + 1, sizeof *table->slots);
+    uint64_t *ids = new_table(table->ids.capacity = table->ids.count + 1, sizeof *ids);
+    if (table->ids.count) memcpy(ids, table->ids.items, table->ids.count * sizeof *ids);
+    free(table->ids.items);
+    table->ids.items = ids;
+    table->slots = new_table(table->mask + 1, sizeof *table->slots);
     for (uint32_t index = 0; index < table->ids.count; index++) {
         Node *slot = slot_for(table, table->ids.items[index]);
         if (*slot) return false;

@@ -113,6 +113,9 @@ static bool note_object(void *context, const HprofObject *object) {
     Survey *survey = context;
     if (survey->objects.ids.count == INT32_MAX) hprof_fail(survey->stream, "it has more than two billion objects");
     VECTOR_PUSH(&survey->objects.ids, object->id);
+    if (object->kind == HPROF_INSTANCE) survey->most_edges += object->length / survey->stream->id_size + 1;
+    if (object->kind == HPROF_OBJECT_ARRAY) survey->most_edges += object->length + 1UL;
+    if (object->kind == HPROF_CLASS) survey->most_edges += object->statics.count + 4UL;
     if (object->kind == HPROF_CLASS) note_class(survey, object);
     if (object->kind == HPROF_INSTANCE && (object->class_id == survey->builtin_loader_classes[0] ||
                                            object->class_id == survey->builtin_loader_classes[1]))

@@ -22,7 +22,8 @@ typedef struct {
     Arena arena;
     IdTable objects;
     VECTOR(HprofRoot) roots;
-    ObjectSizes sizes;
+    uint64_t most_edges;  // That the objects can have.
+ ObjectSizes sizes;
     PointerMap strings, classes, frames;                 // By id.
     PointerMap classes_by_serial, traces, thread_roots;  // By one more than the serial.
     PointerMap builtin_loaders;                          // Their ids, as keys.

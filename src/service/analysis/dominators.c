@@ -19,7 +19,7 @@ typedef struct {
     VECTOR(BackEdge) back_edges;
 } Search;
 
-static uint32_t *new_numbers(size_t count) { return checked_calloc(count + 1, sizeof(uint32_t)); }
+static uint32_t *new_numbers(size_t count) { return new_table(count + 1, sizeof(uint32_t)); }
 
 static void note_edge(Search *search, uint32_t source, uint32_t target) {
     if (source < target) {
@@ -104,7 +104,7 @@ static void find_dominators(Search *search) {
 
 static DominatorTree link_tree(const ObjectGraph *graph, const Search *search) {
     uint32_t count = graph->nodes.count;
-    DominatorTree tree = {new_numbers(count), new_numbers(count), checked_calloc(count, sizeof *tree.retained)};
+    DominatorTree tree = {new_numbers(count), new_numbers(count), new_table(count, sizeof *tree.retained)};
     for (uint32_t number = search->last_number; number > ROOT_NUMBER; number--) {
         Node node = search->node[number], dominator = search->node[search->parent[number]];
         tree.retained[node] += node_size(graph, node);

@@ -2,6 +2,7 @@
 
 #include "base/printable.h"
 #include "classfile/descriptor.h"
+#include "os/virtual_memory.h"
 
 void object_graph_initialize(ObjectGraph *graph) {
     *graph = (ObjectGraph){0};
@@ -16,6 +17,21 @@ void object_graph_free(ObjectGraph *graph) {
     VECTOR_FREE(&graph->labels);
     VECTOR_FREE(&graph->roots);
     pointer_map_free(&graph->thread_names);
+}
+
+void *new_table(size_t count, size_t item_size) {
+    char *table = checked_calloc(count, item_size);
+    size_t skipped = align_up((uintptr_t)table, OS_PAGE_SIZE) - (uintptr_t)table, size = count * item_size;
+    if (size > 4 * OS_HUGE_PAGE_SIZE) os_advise_huge_pages(table + skipped, align_down(size - skipped, OS_PAGE_SIZE), true);
+    return table;
+}
+
+void object_graph_reserve(ObjectGraph *graph, uint32_t node_count, uint32_t edge_count) {
+    GraphNode roots = graph->nodes.items[ROOT_NODE];
+    free(graph->nodes.items);
+    graph->nodes.items = new_table(graph->nodes.capacity = node_count + 1, sizeof roots);
+    graph->nodes.items[ROOT_NODE] = roots;
+    graph->edges.items = new_table(graph->edges.capacity = edge_count + 1, sizeof(Node));
 }
 
 static char *keep_printable(ObjectGraph *graph, const char *name) {

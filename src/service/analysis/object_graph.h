@@ -55,6 +55,12 @@ typedef struct {
 void object_graph_initialize(ObjectGraph *graph);
 void object_graph_free(ObjectGraph *graph);
 
+// Makes room once, for a graph whose size is known or bounded. The roots are not yet added.
+void object_graph_reserve(ObjectGraph *graph, uint32_t node_count, uint32_t edge_count);
+
+// A zeroed array that will be read at random, so in huge pages. The caller frees it.
+void *new_table(size_t count, size_t item_size);
+
 // These take the names of class files, such as "[Ljava/lang/String;", in modified UTF-8.
 uint32_t object_graph_add_type(ObjectGraph *graph, const char *name, NodeKind kind);
 // Returns the label of the field's edges.
