@@ -28,9 +28,16 @@ DIRECTIVE = re.compile(r"^\s*// (expect|mentions|status|flags|skip|only)(?: in (
 PACKAGE = re.compile(r"^package ([\w.]+);", re.MULTILINE)
 
 
-def compilation(javac: Path, classes: Path) -> Case:
-    sources = sorted(str(path) for path in SOURCES.rglob("*.java"))
-    return Case("javac", [str(javac), "-g", "-nowarn", "-encoding", "UTF-8", "-d", str(classes), *INTERNALS, *sources])
+def is_compiled(source: Path, classes: Path) -> bool:
+    target = classes / source.relative_to(SOURCES).with_suffix(".class")
+    return target.exists() and target.stat().st_mtime > source.stat().st_mtime
+
+
+def compilations(javac: Path, classes: Path) -> list[Case]:
+    """The one that brings the classes up to date, if they are not."""
+    sources = sorted(str(path) for path in SOURCES.rglob("*.java") if not is_compiled(path, classes))
+    options = ["-g", "-nowarn", "-encoding", "UTF-8", "-cp", str(classes), "-d", str(classes), *INTERNALS]
+    return [Case("javac", [str(javac), *options, *sources])] if sources else []
 
 
 def cases_of(path: Path, java: list[str]) -> Iterator[Case]:

@@ -85,9 +85,10 @@ def main() -> int:
 
     run_all(in_c)
     if in_java:
-        shutil.rmtree(classes, ignore_errors=True)
-        run_all([java_tests.compilation(arguments.javac or jdk / "bin/javac", classes)])
-        if outcomes[-1].faults:
+        if not arguments.words:
+            shutil.rmtree(classes, ignore_errors=True)
+        run_all(java_tests.compilations(arguments.javac or jdk / "bin/javac", classes))
+        if any(outcome.faults for outcome in outcomes[len(in_c):]):
             print(f"{len(in_java)} tests were not run. To run them anyway, name a working compiler with --javac.")
         else:
             run_all(in_java)

@@ -140,8 +140,9 @@ static void build_graph(Reader *reader) {
     for (BasicType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++)
         reader->primitive_array_types[type] =
             object_graph_add_type(reader->graph, (char[]){'[', basic_type_letter(type), 0}, NODE_ARRAY);
-    object_graph_reserve(reader->graph, survey->objects.ids.count, (uint32_t)MINIMUM(survey->most_edges + survey->roots.count, INT32_MAX));
- VECTOR_FOR_EACH(&survey->roots, root) {
+    object_graph_reserve(reader->graph, survey->objects.ids.count,
+                         (uint32_t)MINIMUM(survey->most_edges + survey->roots.count, INT32_MAX));
+    VECTOR_FOR_EACH(&survey->roots, root) {
         Node target = id_table_find(&survey->objects, root->id);
         if (target) object_graph_add_root(reader->graph, target, survey_describe_root(survey, root, reader->graph));
     }

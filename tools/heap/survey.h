@@ -23,7 +23,7 @@ typedef struct {
     IdTable objects;
     VECTOR(HprofRoot) roots;
     uint64_t most_edges;  // That the objects can have.
- ObjectSizes sizes;
+    ObjectSizes sizes;
     PointerMap strings, classes, frames;                 // By id.
     PointerMap classes_by_serial, traces, thread_roots;  // By one more than the serial.
     PointerMap builtin_loaders;                          // Their ids, as keys.

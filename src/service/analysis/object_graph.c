@@ -22,7 +22,8 @@ void object_graph_free(ObjectGraph *graph) {
 void *new_table(size_t count, size_t item_size) {
     char *table = checked_calloc(count, item_size);
     size_t skipped = align_up((uintptr_t)table, OS_PAGE_SIZE) - (uintptr_t)table, size = count * item_size;
-    if (size > 4 * OS_HUGE_PAGE_SIZE) os_advise_huge_pages(table + skipped, align_down(size - skipped, OS_PAGE_SIZE), true);
+    if (size > 4 * OS_HUGE_PAGE_SIZE)
+        os_advise_huge_pages(table + skipped, align_down(size - skipped, OS_PAGE_SIZE), true);
     return table;
 }
 

@@ -23,8 +23,8 @@ static void search_breadth_first(RootPaths *paths, RootKind last_kind) {
 
 RootPaths root_paths_of(const ObjectGraph *graph) {
     size_t count = graph->nodes.count;
- RootPaths paths = {graph, new_table(count, sizeof(Node)), new_table(count, sizeof(Node)), 0};
- memset(paths.predecessor, 0xFF, count * sizeof(Node));
+    RootPaths paths = {graph, new_table(count, sizeof(Node)), new_table(count, sizeof(Node)), 0};
+    memset(paths.predecessor, 0xFF, count * sizeof(Node));
     for (RootKind kind = ROOT_JNI; kind <= ROOT_VM; kind++) search_breadth_first(&paths, kind);
     return paths;
 }
