@@ -17,7 +17,14 @@ train() {
     (cd "$work" && env -i LC_ALL=C.UTF-8 TZ=UTC "$home/bin/java" -XX:+MakeBootImage -XX:BootImage="$image.new" "$@" >/dev/null)
 }
 
-train -cp "$build/classes" Hello
+# The first run plans the core that every launch restores, and the second makes it.
 train -jar "$jar"
+train -cp "$build/classes" Hello
+
+# The boot layers of the source launcher and of the usual tools, with and without their own launchers.
+for tool in jdk.compiler/com.sun.tools.javac.Main jdk.jartool/sun.tools.jar.Main; do
+    train -m "$tool" --version
+done
+train --add-modules=ALL-DEFAULT -m jdk.compiler/com.sun.tools.javac.Main --version
 
 [[ ! -e $image.new ]] || mv "$image.new" "$image"

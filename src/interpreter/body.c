@@ -184,6 +184,11 @@ InterpretedBody *make_body(Method *method) {
     return COMPARE_AND_SET(&method->body, &first, body) ? body : first;
 }
 
+void interpreter_reset_method(Method *method) {
+    method->entry = method_initial_entry;
+    method->hotness = method->body && !interpreter_hooks.hot_method ? FUSION_INTERVAL : method_initial_hotness;
+}
+
 const BasicType *list_argument_types(const Method *method, BasicType *types) {
     BasicType *next = types;
     if (!method_is_static(method)) *next++ = TYPE_REFERENCE;

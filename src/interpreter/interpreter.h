@@ -13,6 +13,9 @@ MAY_THROW bool interpreter_call(Thread *thread, Method *method, const Value *arg
 // The Method.entry of a method that has no compiled code.
 extern const char interpreter_entry[];
 
+// Makes a method that has no code, and may have been restored with its body, start as one that has never run.
+void interpreter_reset_method(Method *method);
+
 // All are called RUNNING and may reach a safepoint, but leave no new exception unless they say so.
 typedef struct InterpreterHooks {
     // Method.hotness, which each call and each backward branch lowers by one, has gone negative; the hook raises it.

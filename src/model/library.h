@@ -112,6 +112,7 @@ typedef struct Library {
 #undef AS_CLASS
 #undef AS_OFFSET
     Class *object_array;
+    Class *array_interfaces[2];
     Class *primitives[TYPE_VOID + 1];        // By BasicType.
     Class *primitive_arrays[TYPE_LONG + 1];  // By BasicType.
 } Library;

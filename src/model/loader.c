@@ -16,9 +16,13 @@ Loader *loader_new(Object *holder, Loader *named) {
     loader->named = named ? named : loader;
     loader->trusted = named && named->trusted;
     loader->holder = root_new(&loader->roots, holder);
+    loader_adopt(loader);
+    return loader;
+}
+
+void loader_adopt(Loader *loader) {
     loader->next = LOAD_RELAXED(&loaders);
     while (!COMPARE_AND_SET(&loaders, &loader->next, loader)) continue;
-    return loader;
 }
 
 Loader *first_loader(void) { return LOAD_ACQUIRE(&loaders); }

@@ -42,6 +42,8 @@ extern Loader *boot_loader;
 
 // Makes a Loader and adds it to the list. `named` is NULL but for a hidden class's.
 Loader *loader_new(Object *holder, Loader *named);
+// Adds a Loader that has been restored with its metaspace.
+void loader_adopt(Loader *loader);
 Loader *first_loader(void);
 
 // Lets the next full collection free the Loader of a hidden class that could not be created.

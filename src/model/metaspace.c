@@ -27,6 +27,7 @@ static struct {
     Mutex lock;
     char *start;
     size_t frontier;      // Nothing beyond this offset has been handed out or committed.
+    size_t extent;        // Where the highest block that has been handed out ends.
     uint8_t *free_order;  // For each smallest block: log2 of the size of the free block that starts there, or 0.
     FreeBlock *free[ORDER_LIMIT];
     size_t in_blocks;
@@ -85,6 +86,7 @@ void *metaspace_allocate_block(size_t size) {
     remove_free_block(offset);
     while (order-- > wanted) add_free_block(offset + ((size_t)1 << order), order);
     space.in_blocks += size;
+    space.extent = MAXIMUM(space.extent, offset + size);
     return space.start + offset;
 }
 
@@ -139,6 +141,26 @@ void metaspace_release(Metaspace *metaspace) {
 }
 
 bool metaspace_contains(const void *address) { return (uintptr_t)address - (uintptr_t)space.start < RESERVED_SIZE; }
+
+char *metaspace_start(void) { return space.start; }
+size_t metaspace_extent(void) { return align_up(space.extent, OS_PAGE_SIZE); }
+
+bool metaspace_prepare_image(size_t size) {
+    if (space.frontier || !os_commit(space.start, align_up(size, GROWTH))) return false;
+    // A huge page costs as much time as a tenth of its small ones, and what the image leaves of it is soon used.
+    size_t huge_size = align_down(size + OS_HUGE_PAGE_SIZE * 3 / 4, OS_HUGE_PAGE_SIZE);
+    os_advise_huge_pages(space.start, huge_size, true);
+    os_populate(space.start, size);
+    return true;
+}
+
+void metaspace_adopt_image(size_t size, const Metaspace *arena) {
+    space.frontier = align_up(size, GROWTH);
+    space.extent = space.in_blocks = size;
+    space.unused_in_chunks = arena->capacity - arena->used;
+    for (size_t offset = size; offset < space.frontier; offset += offset & -offset)
+        add_free_block(offset, __builtin_ctzl(offset));
+}
 
 size_t metaspace_used(void) { return metaspace_committed() - LOAD_RELAXED(&space.unused_in_chunks); }
 size_t metaspace_committed(void) { return LOAD_RELAXED(&space.in_blocks); }

@@ -27,6 +27,13 @@ void metaspace_free_block(void *block, size_t size);
 
 bool metaspace_contains(const void *address);
 
+// An image is a copy of the first metaspace_extent() bytes, with one arena. Another process, which has allocated
+// nothing yet, prepares for it, puts it at the same address and adopts it.
+char *metaspace_start(void);
+size_t metaspace_extent(void);
+bool metaspace_prepare_image(size_t size);
+void metaspace_adopt_image(size_t size, const Metaspace *arena);
+
 // Over all arenas and blocks.
 size_t metaspace_used(void);
 size_t metaspace_committed(void);

@@ -49,6 +49,17 @@ const void *os_map_file(const char *path, size_t *size) {
 
 void os_unmap_file(const void *contents, size_t size) { CHECK(munmap((void *)contents, size) == 0); }
 
+bool os_read_at(int descriptor, void *bytes, size_t size, size_t offset) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pread(descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0 || errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
 bool os_write_all(int descriptor, const void *bytes, size_t size) {
     for (size_t written = 0; written < size;) {
         ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, (const char *)bytes + written, size - written));

@@ -14,6 +14,8 @@ char *os_read_file(const char *path, size_t *size);
 const void *os_map_file(const char *path, size_t *size);
 void os_unmap_file(const void *contents, size_t size);
 
+// False, too, if the file ends first.
+bool os_read_at(int descriptor, void *bytes, size_t size, size_t offset);
 bool os_write_all(int descriptor, const void *bytes, size_t size);
 // Other processes see either the old contents or all of the new ones. The file is private to its owner.
 bool os_replace_file(const char *path, const void *bytes, size_t size);

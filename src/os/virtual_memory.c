@@ -70,6 +70,14 @@ void os_uncommit(void *start, size_t size) {
     mprotect(start, size, PROT_NONE);
 }
 
+bool os_is_mapped_high(const void *address) {
+    // The kernel puts nothing of a position-independent program below a quarter of the address space.
+    const uintptr_t lowest = UINT64_C(1) << 45, end = UINT64_C(1) << 47;
+    unsigned char is_resident;
+    return (uintptr_t)address - lowest < end - lowest &&
+           mincore((void *)align_down((uintptr_t)address, OS_PAGE_SIZE), OS_PAGE_SIZE, &is_resident) == 0;
+}
+
 void os_advise_huge_pages(void *start, size_t size, bool use_huge_pages) {
     madvise(start, size, use_huge_pages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }

@@ -26,6 +26,9 @@ void os_uncommit(void *start, size_t size);
 // Gives the pages back, and leaves the range committed: it reads as zero again.
 void os_discard(void *start, size_t size);
 
+// Whether the address is in one of the mappings at the top of the address space: libraries, stacks and the C heap.
+bool os_is_mapped_high(const void *address);
+
 // Advice, which the system may ignore.
 void os_advise_huge_pages(void *start, size_t size, bool use_huge_pages);
 // Faults a committed range in with one call, which is several times cheaper than a fault for each page.

@@ -8,8 +8,6 @@
 #include "runtime/exceptions.h"
 #include "runtime/mirror.h"
 
-static Class *array_interfaces[2];
-
 static Class *new_class(Loader *loader, Package *package, Class *super, uint16_t visibility) {
     Class *class = loader_allocate(loader, sizeof *class + (super ? super->vtable_length : 0) * sizeof(LowAddress));
     class->loader = loader;
@@ -70,8 +68,8 @@ MAY_THROW static Class *make_array_class(Thread *thread, Class *component) {
     class->element_type = type;
     class->element_shift = (uint8_t)__builtin_ctzl(element_size);
     class->instance_size = class->array_base = (uint8_t)array_base_for(element_size);
-    class->interfaces = array_interfaces;
-    class->interface_count = COUNT_OF(array_interfaces);
+    class->interfaces = library.array_interfaces;
+    class->interface_count = COUNT_OF(library.array_interfaces);
     class->is_cloneable = true;
     if (!set_array_supertypes(thread, class) || !make_mirror(thread, class, 0)) return NULL;
 
@@ -90,8 +88,8 @@ Class *array_class_of(Thread *thread, Class *component_type) {
 }
 
 bool make_primitive_classes(Thread *thread) {
-    array_interfaces[0] = library.cloneable;
-    array_interfaces[1] = library.serializable;
+    library.array_interfaces[0] = library.cloneable;
+    library.array_interfaces[1] = library.serializable;
     for (BasicType type = TYPE_BOOLEAN; type <= TYPE_VOID; type++) {
         if (type == TYPE_REFERENCE) continue;
         Class *class = library.primitives[type] = new_class(boot_loader, library.object->package, NULL, ACC_PUBLIC);

@@ -25,6 +25,12 @@ static uint64_t loaded_count;
 
 uint64_t loaded_class_count(void) { return LOAD_RELAXED(&loaded_count); }
 
+void count_loaded_class(const Class *class, const char *source) {
+    __atomic_add_fetch(&loaded_count, 1, __ATOMIC_RELAXED);
+    LOG(LOG_CLASS_LOAD, "%s source: %s", external_name(class).text,
+        source ? source : describe_loader(class->loader).text);
+}
+
 static ReferenceStrength strength_of(const Class *class) {
     static const char *const names[] = {
         [REFERENCE_SOFT] = "java/lang/ref/SoftReference",
@@ -156,9 +162,7 @@ MAY_THROW static Class *create(Thread *thread, const Class *draft, const ClassDe
     }
     if (definition->nest_host) loader_depend_on(owner, definition->nest_host->loader);
     if (has_own_loader) root_store(owner->holder, class_mirror(class));
-    __atomic_add_fetch(&loaded_count, 1, __ATOMIC_RELAXED);
-    LOG(LOG_CLASS_LOAD, "%s source: %s", external_name(class).text,
-        definition->source ? definition->source : describe_loader(owner).text);
+    count_loaded_class(class, definition->source);
     return class;
 }
 

@@ -32,4 +32,6 @@ MAY_THROW Class *define_class(Thread *thread, const ClassDefinition *definition)
 
 // Classes defined so far, array classes aside.
 uint64_t loaded_class_count(void);
+// Counts and logs one. `source` may be NULL.
+void count_loaded_class(const Class *class, const char *source);
 int64_t class_definition_nanoseconds(void);  // Summed over all threads.

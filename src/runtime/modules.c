@@ -16,7 +16,7 @@ static bool java_base_is_defined(void) { return *java_base->object != NULL; }
 
 static Module *new_module(Loader *loader, const char *name, Object *object) {
     Module *module = loader_allocate(loader, sizeof *module);
-    module->name = name ? loader_copy_string(loader, name) : NULL;
+    module->name = name;
     module->loader = loader;
     module->object = root_new(&loader->roots, object);
     return module;
@@ -113,22 +113,33 @@ static Module *find_module(Loader *loader, const char *name) {
     return string_map_get(&loader->modules, name);
 }
 
-static void add_module(Module *module, const Object *packages) {
-    Loader *loader = module->loader;
-    MUTEX_SCOPE(&loader->lock);
-    string_map_put(&loader->modules, module->name, module);
-    for (int32_t index = 0; packages && index < array_length(packages); index++) {
-        AUTO_FREE char *name = internal_package_name(array_load_reference(packages, index));
-        if (!string_map_get(&loader->packages, name)) add_package(loader, name, strlen(name), module);
-    }
-}
-
 // Every class so far is in java.base, and was made before there was an object for it.
 static void adopt_early_classes(Object *module) {
     root_store(java_base->object, module);
     for (Loader *loader = first_loader(); loader; loader = loader->next)
         for (Class *class = loader->classes; class; class = class->next_in_loader)
             store_reference(class_mirror(class), OFFSET_OF(class, module), module);
+}
+
+Module *add_module(Object *object, const char *name) {
+    Loader *loader = loader_of_module(object);
+    bool is_java_base = !strcmp(name, java_base->name);
+    Module *module = is_java_base ? java_base : new_module(loader, name, object);
+    STORE_RELEASE(record_field(object), low_address(module));
+    if (is_java_base) adopt_early_classes(object);
+    MUTEX_SCOPE(&loader->lock);
+    string_map_put(&loader->modules, module->name, module);
+    return module;
+}
+
+Package *add_package_to_module(Module *module, const char *name) {
+    MUTEX_SCOPE(&module->loader->lock);
+    Package *package = string_map_get(&module->loader->packages, name);
+    return package ? package : add_package(module->loader, name, strlen(name), module);
+}
+
+void log_module(const Module *module) {
+    LOG(LOG_MODULE_LOAD, "%s location: %s", module->name, module->location ? module->location : "NULL");
 }
 
 bool define_module(Thread *thread, Handle handle, bool is_open, const char *version, const char *location,
@@ -138,22 +149,22 @@ bool define_module(Thread *thread, Handle handle, bool is_open, const char *vers
     AUTO_FREE char *name = string_to_utf8(load_reference(object, OFFSET_OF(module, name)));
     if (!name) return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Module name cannot be null");
     Loader *loader = loader_of_module(object);
-    bool is_java_base = !strcmp(name, java_base->name);
-    if (is_java_base && loader != boot_loader)
+    if (!strcmp(name, java_base->name) && loader != boot_loader)
         return throw_new(thread, ILLEGAL_ARGUMENT_EXCEPTION, "Class loader must be the boot class loader");
     if (find_module(loader, name))
         return throw_new(thread, ILLEGAL_STATE_EXCEPTION, "Module %s is already defined", name);
     for (int32_t index = 0; packages && index < array_length(packages); index++)
         if (!check_package(thread, loader, name, array_load_reference(packages, index))) return false;
 
-    Module *module = is_java_base ? java_base : new_module(loader, name, object);
+    Module *module = add_module(object, loader_copy_string(loader, name));
     module->is_open = is_open;
     module->version = version ? loader_copy_string(loader, version) : NULL;
     module->location = location ? loader_copy_string(loader, location) : NULL;
-    add_module(module, packages);
-    STORE_RELEASE(record_field(object), low_address(module));
-    if (is_java_base) adopt_early_classes(object);
-    LOG(LOG_MODULE_LOAD, "%s location: %s", name, location ? location : "NULL");
+    for (int32_t index = 0; packages && index < array_length(packages); index++) {
+        AUTO_FREE char *package = internal_package_name(array_load_reference(packages, index));
+        add_package_to_module(module, package);
+    }
+    log_module(module);
     return true;
 }
 

@@ -17,6 +17,12 @@ MAY_THROW bool define_module(Thread *thread, Handle module, bool is_open, const 
                              Handle packages);
 MAY_THROW bool set_boot_unnamed_module(Thread *thread, Handle module);
 
+// The steps of define_module, for a module that is known to pass its checks. The module's name must last as long as its
+// loader. None reaches a safepoint.
+Module *add_module(Object *module, const char *name);
+Package *add_package_to_module(Module *module, const char *name);
+void log_module(const Module *module);
+
 // A null `to` stands for every unnamed module.
 MAY_THROW bool module_add_reads(Thread *thread, Object *from, Object *to);
 

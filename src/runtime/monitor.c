@@ -333,13 +333,20 @@ bool monitor_notify(Thread *thread, Object *object, bool all) {
 // Identity hashes.
 
 // Marsaglia's xorshift, with a sequence for each thread.
+static __thread uint64_t hash_state __attribute__((tls_model("initial-exec")));
+static uint64_t last_hash_seed;
+
+void identity_hashes_restart(void) {
+    hash_state = 0;
+    STORE_RELAXED(&last_hash_seed, UINT64_C(0x2545F4914F6CDD1D));  // Any that the boot does not reach.
+}
+
 static uint32_t next_hash(void) {
-    static __thread uint64_t state __attribute__((tls_model("initial-exec")));
-    static uint64_t last_seed;
-    if (UNLIKELY(!state)) state = __atomic_add_fetch(&last_seed, UINT64_C(0x9E3779B97F4A7C15), __ATOMIC_RELAXED);
+    uint64_t state = hash_state;
+    if (UNLIKELY(!state)) state = __atomic_add_fetch(&last_hash_seed, UINT64_C(0x9E3779B97F4A7C15), __ATOMIC_RELAXED);
     state ^= state << 13;
     state ^= state >> 7;
-    state ^= state << 17;
+    hash_state = state ^= state << 17;
     uint32_t hash = (uint32_t)(state >> (64 - MARK_HASH_BITS));
     return hash ? hash : 1;
 }

@@ -73,6 +73,8 @@ bool monitor_is_held(Thread *thread, Object *object);
 Thread *monitor_owner(Object *object);
 
 int32_t identity_hash_assign(Object *object);
+// Makes the hashes that follow independent of how many the boot has drawn, which depends on what it restored.
+void identity_hashes_restart(void);
 
 static inline int32_t identity_hash(Object *object) {
     int32_t hash = (int32_t)(LOAD_RELAXED(&object->mark) >> MARK_HASH_SHIFT);

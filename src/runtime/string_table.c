@@ -54,20 +54,41 @@ static void rebuild(void) {
     }
 }
 
-Object *intern_string(UNUSED Thread *thread, Object *string) {
-    uint32_t hash = hash_of(string);
-    MUTEX_SCOPE(&table.lock);
+// The entry of an equal string, or the free one where it belongs. The lock is held.
+static Entry *find(const Object *string, uint32_t hash) {
     if (4 * table.count >= 3 * table.capacity) rebuild();
     for (size_t index = hash;; index++) {
         Entry *entry = &table.entries[index & (table.capacity - 1)];
-        if (!entry->root) {
-            *entry = (Entry){hash, low_address(root_new(&interned_strings, string))};
-            table.count++;
-            return string;
-        }
-        Object *candidate = entry->hash == hash ? *root_of(entry) : NULL;
-        if (candidate && strings_are_equal(candidate, string)) return keep_alive(candidate);
+        if (!entry->root) return entry;
+        const Object *candidate = entry->hash == hash ? *root_of(entry) : NULL;
+        if (candidate && strings_are_equal(candidate, string)) return entry;
     }
+}
+
+static void fill(Entry *entry, uint32_t hash, Object **root) {
+    *entry = (Entry){hash, low_address(root)};
+    table.count++;
+}
+
+Object *intern_string(UNUSED Thread *thread, Object *string) {
+    uint32_t hash = hash_of(string);
+    MUTEX_SCOPE(&table.lock);
+    Entry *entry = find(string, hash);
+    if (entry->root) return keep_alive(*root_of(entry));
+    fill(entry, hash, root_new(&interned_strings, string));
+    return string;
+}
+
+bool is_interned(const Object *string) {
+    MUTEX_SCOPE(&table.lock);
+    const Entry *entry = find(string, hash_of(string));
+    return entry->root && *root_of(entry) == string;
+}
+
+void adopt_interned_string(Object **root) {
+    uint32_t hash = hash_of(*root);
+    MUTEX_SCOPE(&table.lock);
+    fill(find(*root, hash), hash, root);
 }
 
 Object *intern_utf8(Thread *thread, const char *text) {

@@ -22,6 +22,9 @@ char *string_to_utf8(const Object *string);  // The caller frees it. NULL for nu
 
 MAY_THROW Object *intern_utf8(Thread *thread, const char *text);
 Object *intern_string(Thread *thread, Object *string);  // Never reaches a safepoint.
+bool is_interned(const Object *string);
+// Enters a string that is in the table neither as itself nor as an equal, and has a root among interned_strings.
+void adopt_interned_string(Object **root);
 
 // Weak: the collector clears the slots of dead strings, and the table drops them as it goes.
 extern RootSet interned_strings;

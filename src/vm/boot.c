@@ -2,6 +2,8 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "cache/objects/boot_layer.h"
+#include "cache/objects/core.h"
 #include "heap/access.h"
 #include "jdk/signals.h"
 #include "jdk/unsafe.h"
@@ -11,6 +13,7 @@
 #include "runtime/java_thread.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
+#include "runtime/monitor.h"
 #include "runtime/strings.h"
 #include "vm/default_properties.h"
 
@@ -45,9 +48,8 @@ MAY_THROW static bool initialize_strings(Thread *thread) {
 
 // What System.initPhase1 takes for granted. Initializing Finalizer starts the first threads.
 MAY_THROW static bool initialize_core_classes(Thread *thread) {
-    return initialize_strings(thread) && initialize_class(thread, library.system) &&
-           initialize_class(thread, library.class) && java_thread_create_main(thread) &&
-           initialize_class(thread, library.module) && unsafe_constants_initialize(thread) &&
+    return initialize_class(thread, library.system) && initialize_class(thread, library.class) &&
+           java_thread_create_main(thread) && initialize_class(thread, library.module) &&
            exceptions_initialize(thread) && require_boot_class(thread, "java/lang/reflect/Method") &&
            require_boot_class(thread, "java/lang/ref/Finalizer");
 }
@@ -61,17 +63,22 @@ MAY_THROW static bool run_phase(Thread *thread, const char *name, const char *de
 }
 
 bool boot_library(Thread *thread) {
-    if (!load_library_classes(thread) || !load_class(thread, boot_loader, "java/lang/VersionProps"))
+    if ((!core_restore(thread) && !load_library_classes(thread)) ||
+        !load_class(thread, boot_loader, "java/lang/VersionProps"))
         return report_failure(thread);
     if (!set_vm_properties()) return false;
+    if (!initialize_strings(thread) || !unsafe_constants_initialize(thread) || !core_complete(thread))
+        return report_failure(thread);
     LOG(LOG_STARTUP, "Load the core classes");
     signals_initialize();
 
     Value status;
     if (!initialize_core_classes(thread) || !run_phase(thread, "initPhase1", "()V", NULL) ||
-        !run_phase(thread, "initPhase2", "(ZZ)I", &status))
+        !boot_layer_restore(thread) || !run_phase(thread, "initPhase2", "(ZZ)I", &status))
         return report_failure(thread);
     // The library has said why the module layer could not be built.
     if (status.i) return false;
-    return run_phase(thread, "initPhase3", "()V", NULL) || report_failure(thread);
+    if (!boot_layer_save(thread) || !run_phase(thread, "initPhase3", "()V", NULL)) return report_failure(thread);
+    identity_hashes_restart();
+    return true;
 }

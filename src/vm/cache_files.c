@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "cache/classes/class_records.h"
+#include "cache/objects/core.h"
 #include "cache/saved_code.h"
 #include "os/own_library.h"
 #include "runtime/module_image.h"
@@ -47,6 +48,7 @@ void open_cache(void) {
 }
 
 void save_cache(void) {
+    core_leave_plan();
     write_saved_code();
     class_records_finish();
     store_commit();

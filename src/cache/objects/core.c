@@ -1,0 +1,155 @@
+#include "cache/objects/core.h"
+
+#include "base/hash.h"
+#include "base/log.h"
+#include "base/options.h"
+#include "base/vector.h"
+#include "cache/objects/core_image.h"
+#include "cache/objects/graph.h"
+#include "cache/objects/preinitialization.h"
+#include "cache/objects/prelinking.h"
+#include "interpreter/interpreter.h"
+#include "model/agents.h"
+#include "runtime/assertions.h"
+#include "runtime/hierarchy.h"
+#include "runtime/hooks.h"
+#include "runtime/loading.h"
+#include "runtime/properties.h"
+
+// A core is extended only by this many classes, or a sixteenth, so that rewriting it soon stops.
+enum { LEAST_GROWTH = 48, LEAST_GROWTH_FRACTION = 16 };
+
+static struct {
+    bool is_allowed, is_restored, is_suspended;
+    uint64_t key;
+    uint32_t size;  // In classes; 0 without a core.
+    uint8_t *plan;
+    size_t plan_size;
+
+    // What is told of classes and methods only once the core is complete, lest it leave this run's marks on them.
+    RuntimeHooks runtime_hooks;
+    InterpreterHooks interpreter_hooks;
+} core;
+
+static bool enables_any(const AssertionDirectives *directives) {
+    VECTOR_FOR_EACH(directives, directive) {
+        const char *name = directive->name;
+        if (directive->is_enabled && (!strncmp(name, "java", 4) || !strncmp(name, "jdk", 3) ||
+                                      !strncmp(name, "sun", 3) || !strncmp(name, "com.sun", strnlen(name, 7))))
+            return true;
+    }
+    return false;
+}
+
+static const char *obstacle(void) {
+    if (!options.cache_classes || !options.cache_objects) return "an option turns it off";
+    if (agent_needs.sees_classes) return "an agent sees each class being loaded";
+    if (options.bytecode_verification_local) return "the JDK's classes are to be verified";
+    if (property_get("jdk.module.patch.0")) return "a module is patched";
+    if (assertions.system_default || enables_any(&assertions.classes) || enables_any(&assertions.packages))
+        return "the JDK's assertions are enabled";
+    return NULL;
+}
+
+// A plan extends the core of just that size.
+static uint64_t plan_key(void) { return hash_combine(core.key, core.size); }
+
+static void suspend_hooks(void) {
+    core.is_suspended = true;
+    core.runtime_hooks = runtime_hooks;
+    core.interpreter_hooks = interpreter_hooks;
+    runtime_hooks.class_added = runtime_hooks.class_initialized = NULL;
+    interpreter_hooks = (InterpreterHooks){0};
+}
+
+static void visit_oldest_first(Thread *thread, void (*visit)(Thread *thread, Class *class)) {
+    VECTOR(Class *) newest_first = {0};
+    for (Class *class = boot_loader->classes; class; class = class->next_in_loader)
+        if (class->file) VECTOR_PUSH(&newest_first, class);
+    while (newest_first.count) visit(thread, VECTOR_POP(&newest_first));
+    VECTOR_FREE(&newest_first);
+}
+
+static void count_restored(UNUSED Thread *thread, Class *class) { count_loaded_class(class, "shared objects file"); }
+
+static void reset_methods(UNUSED Thread *thread, Class *class) {
+    for (int index = 0; index < class->method_count; index++) interpreter_reset_method(&class->methods[index]);
+}
+
+static void announce(Thread *thread, Class *class) {
+    reset_methods(thread, class);
+    if (runtime_hooks.class_added) {
+        hierarchy_lock(thread);
+        runtime_hooks.class_added(thread, class);
+        hierarchy_unlock();
+    }
+    if (runtime_hooks.class_initialized && class_is_initialized(class)) runtime_hooks.class_initialized(thread, class);
+}
+
+static void resume_hooks(Thread *thread) {
+    runtime_hooks = core.runtime_hooks;
+    interpreter_hooks = core.interpreter_hooks;
+    visit_oldest_first(thread, announce);
+}
+
+bool core_restore(Thread *thread) {
+    const char *reason = obstacle();
+    if (reason) {
+        LOG(LOG_CACHE, "no core is restored, because %s", reason);
+        return false;
+    }
+    core.is_allowed = true;
+    core.key = hash_combine(layout_key(), (uintptr_t)metaspace_start());
+    StoreRecord record;
+    for (StoreLayer layer = 0; layer < STORE_LAYER_COUNT && !core.is_restored; layer++)
+        core.is_restored =
+            store_find_in(layer, STORE_CORE_CLASSES, core.key, &record) && core_image_restore(thread, &record);
+    if (core.is_restored) {
+        core.size = core_plan_size();
+        visit_oldest_first(thread, count_restored);
+        LOG(LOG_CACHE, "restored the core: %u classes, %zu bytes", core.size, record.size);
+    }
+    if (store_is_writable()) core.plan = store_load(STORE_CORE_CLASSES, plan_key(), &core.plan_size);
+    if (core.is_restored || core.plan) suspend_hooks();
+    return core.is_restored;
+}
+
+MAY_THROW static bool extend(Thread *thread) {
+    ARENA_SCOPE(arena);
+    CorePlan plan = core_plan_read(core.plan, core.plan_size, &arena);
+    // Trying initializers takes a process for each, so only the making of the boot image does.
+    if (!load_planned_classes(thread, &plan) ||
+        (store_is_making_boot_image() && !preinitialize_planned_classes(thread, &plan)) ||
+        !prelink_planned_classes(thread, &plan))
+        return false;
+    TEXT_SCOPE(record);
+    const char *fault = core_image_write(&record);
+    if (fault) {
+        LOG(LOG_CACHE, "the core is not saved: %s", fault);
+        core.is_allowed = false;
+    } else {
+        store_add(STORE_CORE_CLASSES, core.key, record.characters, record.length);
+        core.size = core_plan_size();
+        LOG(LOG_CACHE, "saved the core: %u classes, %zu bytes", core.size, record.length);
+    }
+    return true;
+}
+
+bool core_complete(Thread *thread) {
+    if (!core.is_suspended) return true;
+    if (core.plan && core.is_restored) visit_oldest_first(thread, reset_methods);
+    if (core.plan && !(core_image_resume(thread) && extend(thread))) return false;
+    free(core.plan);
+    resume_hooks(thread);
+    return core_image_resume(thread);
+}
+
+// Every program starts with the boot image's core, so that stays as the first training run leaves it.
+void core_leave_plan(void) {
+    if (!core.is_allowed || agent_needs.sees_classes || !store_is_writable()) return;
+    if (store_is_making_boot_image() && core.size) return;
+    if (core_plan_size() < core.size + MAXIMUM(LEAST_GROWTH, core.size / LEAST_GROWTH_FRACTION)) return;
+    TEXT_SCOPE(record);
+    core_plan_write(&record);
+    store_add(STORE_CORE_CLASSES, plan_key(), record.characters, record.length);
+}

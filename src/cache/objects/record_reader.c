@@ -1,0 +1,21 @@
+#include "cache/objects/record_reader.h"
+
+#include "os/file.h"
+
+bool record_open(const StoreRecord *record, RecordReader *reader) {
+    reader->descriptor = store_locate(record, &reader->position);
+    if (reader->descriptor < 0) return false;
+    reader->end = reader->position + record->size;
+    return true;
+}
+
+bool record_read(RecordReader *reader, void *destination, size_t size) {
+    if (size > reader->end - reader->position) return false;
+    reader->position += size;
+    return os_read_at(reader->descriptor, destination, size, reader->position - size);
+}
+
+void *record_read_new(RecordReader *reader, Arena *arena, size_t size) {
+    void *bytes = arena_allocate(arena, size);
+    return record_read(reader, bytes, size) ? bytes : NULL;
+}
