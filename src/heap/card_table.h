@@ -9,7 +9,7 @@
 //    object and the fewer the cards that have none, the shorter the walk to the objects of a dirty card.
 #pragma once
 
-#include "heap/barrier.h"
+#include "heap/access.h"
 
 // A group is the 64 cards of one summary byte, so a set of its cards is one word.
 enum { GROUP_SHIFT = CARD_SHIFT + SUMMARY_SHIFT, GROUP_SIZE = 1 << GROUP_SHIFT };
@@ -32,6 +32,23 @@ static ALWAYS_INLINE void card_set_take_run(CardSet *cards, char *group, char **
     *start = group + __builtin_ctzll(*cards) * CARD_SIZE;
     *end = group + GROUP_SIZE - __builtin_clzll(*cards ^ later) * CARD_SIZE;
     *cards = later;
+}
+
+// Those of a group's cards that may hold a reference into [lowest, highest), or reach past `top`. It takes every word
+// for a reference, which vectorizes and needs no object boundaries, and so dismisses most of the cards that a store of
+// an old object has dirtied.
+static ALWAYS_INLINE CardSet cards_referring_into(const char *group, CardSet cards, const char *top, const char *lowest,
+                                                  const char *highest) {
+    uint32_t first = reference_encode((const Object *)lowest), span = reference_encode((const Object *)highest) - first;
+    for (CardSet rest = references_are_narrow() ? cards : 0; rest; rest &= rest - 1) {
+        const char *card = group + __builtin_ctzll(rest) * CARD_SIZE;
+        if (card + CARD_SIZE > top) break;
+        uint32_t found = 0;
+        for (size_t index = 0; index < CARD_SIZE / sizeof(uint32_t); index++)
+            found |= ((const uint32_t *)card)[index] - first < span;
+        if (!found) cards &= ~(rest & -rest);
+    }
+    return cards;
 }
 
 // Cleans every card of the groups that [start, end) touches.

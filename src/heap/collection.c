@@ -66,6 +66,7 @@ static void collect_full(void *context) {
 }
 
 void heap_collect(Thread *thread, CollectionCause cause) {
+    if (collector->collect_concurrently && collector->collect_concurrently(thread, cause)) return;
     if (!collection_lock(thread)) return;
     collection_run(thread, collect_full, &cause);
     collection_unlock();

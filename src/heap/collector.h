@@ -44,6 +44,9 @@ typedef struct Collector {
     void (*collect_full)(CollectionCause cause, bool clear_soft_references);
     void (*collect_for)(const Request *request);  // The cheapest collection that is likely to make room.
 
+    // Optional, and called while the world runs: returns whether a concurrent cycle has stood in for heap_collect.
+    bool (*collect_concurrently)(Thread *thread, CollectionCause cause);
+
     // Inspection. Only `usage`, whose figures may then disagree a little, can be called while the world runs.
 
     HeapUsage (*usage)(void);
@@ -58,7 +61,7 @@ typedef struct Collector {
     void (*describe)(Text *text);                                    // The lines of the summary at exit
 } Collector;
 
-extern const Collector serial_collector, par_new_collector, parallel_collector;
+extern const Collector serial_collector, par_new_collector, parallel_collector, cms_collector, g1_collector;
 
 // The one in use.
 extern const Collector *collector;

@@ -1,6 +1,6 @@
 // copying_loop.h: the inner loops of an evacuation.
 //
-// One file of each collector includes this, and defines the four functions that it declares first. That file gets
+// One file of each collector includes this, and defines the five functions that it declares first. That file gets
 // `copy_loops`, with a loop for each width of reference, with and without atomic operations; and push_slots_between.
 #pragma once
 
@@ -17,6 +17,9 @@ static ALWAYS_INLINE bool is_condemned(const Object *object);
 // The same for a target in a slot that the evacuation has not yet reached, which cannot be a copy unless slots can be
 // pushed twice. If not, it is called again when the slot is popped.
 static ALWAYS_INLINE bool needs_evacuation(const Object *target, bool is_popped);
+
+// Whether a condemned object's age counts. An old one's does not.
+static ALWAYS_INLINE bool may_stay_young(const Object *object);
 
 // A slot has been changed to where its object is now.
 static ALWAYS_INLINE void after_update(Copier *copier, char *slot, Object *target);
@@ -84,11 +87,16 @@ static ALWAYS_INLINE void push_slots_in_window(bool narrow, char *start, char *e
     if (start < end) push_slots(narrow, start, end, &window->pusher);
 }
 
+// From the start of an object or a gap: the start of the first that may be touched, or `end` if none starts before it.
+typedef char *(*DeadSkipper)(char *address, char *end);
+
 // Pushes the slots in [start, end), walking from `object`, which starts no later; a Reference's referent counts as
-// strong. Returns the last object or gap that starts before the end.
-static ALWAYS_INLINE Object *push_slots_between(bool narrow, Copier *copier, Object *object, char *start, char *end) {
+// strong. Returns the last object or gap that starts before the end. `skip_dead` may be NULL.
+static ALWAYS_INLINE Object *push_slots_between(bool narrow, Copier *copier, Object *object, char *start, char *end,
+                                                DeadSkipper skip_dead) {
     SlotWindow window = {pusher_open(copier), start, end};
     for (char *next = (char *)object; next < end;) {
+        if (UNLIKELY(skip_dead) && (next = skip_dead(next, end)) == end) break;
         object = (Object *)next;
         if (UNLIKELY(is_gap(object))) {
             next += gap_size(object);
@@ -136,7 +144,7 @@ static ALWAYS_INLINE Object *evacuate_object(bool narrow, bool is_shared, Pusher
     const Class *class;
     size_t size = size_with_class(object, header, &class);
     uint32_t age = header & MARK_AGE_MASK;
-    Destination preferred = age < copier->tenuring_age ? TO_SURVIVOR : TO_OLD;
+    Destination preferred = age < copier->tenuring_age && may_stay_young(object) ? TO_SURVIVOR : TO_OLD;
     CopyBuffer *buffer = &copier->buffers[preferred];
     if (UNLIKELY((uintptr_t)buffer->top + size > (uintptr_t)buffer->end) &&
         !(buffer = copier_find_room(copier, preferred, size))) {

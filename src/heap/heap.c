@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "heap/ages.h"
 #include "heap/collector.h"
+#include "heap/concurrent/snapshot.h"
 #include "heap/heap_limits.h"
 #include "heap/heap_log.h"
 #include "heap/layout.h"
@@ -53,11 +54,15 @@ const char *heap_initialize(void) {
     return NULL;
 }
 
-void heap_attach_thread(Thread *thread) { thread->card_table = heap_barrier.card_table; }
+void heap_attach_thread(Thread *thread) {
+    thread->card_table = heap_barrier.card_table;
+    snapshot_attach_thread(thread);
+}
 
 void heap_detach_thread(Thread *thread) {
     while (thread->critical_depth) heap_leave_critical(thread);
     tlab_retire(thread);
+    snapshot_detach_thread(thread);
 }
 
 void heap_shutdown(void) { heap_log_exit(); }

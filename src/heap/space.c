@@ -44,8 +44,12 @@ bool space_make_room(Space *space, size_t size) {
     return true;
 }
 
+void space_poison(char *start, const char *end) {
+    if (options.zap_unused_heap_area && start < end) memset(start, POISON, (size_t)(end - start));
+}
+
 void space_set_top(Space *space, char *top) {
-    if (options.zap_unused_heap_area && top < space->top) memset(top, POISON, (size_t)(space->top - top));
+    space_poison(top, space->top);
     space->untouched = MAXIMUM(space->untouched, MAXIMUM(space->top, top));
     space->top = top;
 }

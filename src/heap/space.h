@@ -30,6 +30,9 @@ static inline void gap_fill(char *start, const char *end) {
     if (start < end) *(Object *)start = (Object){.mark = (uint32_t)((end - start) / OBJECT_ALIGNMENT - 1)};
 }
 
+// Overwrites freed memory, if the options ask for it.
+void space_poison(char *start, const char *end);
+
 void space_initialize(Space *space, char *start, size_t size);
 
 static inline size_t space_used(const Space *space) { return (size_t)(LOAD_RELAXED(&space->top) - space->start); }

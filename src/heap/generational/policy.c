@@ -49,7 +49,7 @@ char *generational_claim_old(size_t size) {
 
 static bool claim_in(Space *space, Request *request) {
     size_t size = request->size;
-    request->memory = space == old_space() ? generational_claim_old(size) : space_claim(space, size, &size);
+    request->memory = space == old_space() ? collector->claim_old(size) : space_claim(space, size, &size);
     return request->memory;
 }
 

@@ -32,6 +32,8 @@ static ALWAYS_INLINE bool needs_evacuation(const Object *target, bool is_popped)
     return is_popped || is_young(target);
 }
 
+static ALWAYS_INLINE bool may_stay_young(UNUSED const Object *object) { return true; }
+
 static ALWAYS_INLINE void after_update(UNUSED Copier *copier, char *slot, Object *target) {
     if (is_young(target) && !is_young(slot)) card_mark(slot);
 }
@@ -40,29 +42,14 @@ static ALWAYS_INLINE void pass_over(UNUSED Copier *copier, UNUSED char *slot, UN
 
 // Dirty cards.
 
-// Takes every word for a reference, which vectorizes and needs no object boundaries. It dismisses most of the cards
-// that a store of an old object has dirtied.
-static ALWAYS_INLINE bool card_may_hold_young(bool narrow, const char *card) {
-    if (!narrow || card + CARD_SIZE > scavenging.old_top) return true;
-    uint32_t lowest = reference_encode((Object *)heap_layout.young_start);
-    uint32_t span = reference_encode((Object *)heap_layout.end) - lowest;
-    uint32_t found = 0;
-    for (size_t index = 0; index < CARD_SIZE / sizeof(uint32_t); index++)
-        found |= ((const uint32_t *)card)[index] - lowest < span;
-    return found;
-}
-
 // `known` starts no later than the group; returns an object that starts no later than the next.
 static ALWAYS_INLINE Object *scan_group_as(bool narrow, Copier *copier, char *group, CardSet cards, Object *known) {
-    for (CardSet rest = cards; rest; rest &= rest - 1) {
-        int card = __builtin_ctzll(rest);
-        if (!card_may_hold_young(narrow, group + card * CARD_SIZE)) cards &= ~((CardSet)1 << card);
-    }
+    cards = cards_referring_into(group, cards, scavenging.old_top, heap_layout.young_start, heap_layout.end);
     for (char *start, *end; cards;) {
         card_set_take_run(&cards, group, &start, &end);
         if (start >= scavenging.old_top) break;
         known = push_slots_between(narrow, copier, object_start_before(start, known), start,
-                                   MINIMUM(end, scavenging.old_top));
+                                   MINIMUM(end, scavenging.old_top), scavenging.promotion->skip_dead);
     }
     return known;
 }

@@ -54,7 +54,7 @@ static size_t capacity_with_free(size_t used, int free_percent) {
     return free_percent >= 100 ? UNBOUNDED : align_up(used * 100 / (size_t)(100 - free_percent), GRANULE);
 }
 
-static void resize_capacities(size_t live) {
+void sizing_resize_capacities(size_t live) {
     Space *old = old_space();
     size_t capacity = clamp(old->capacity, capacity_with_free(live, options.min_heap_free_ratio),
                             capacity_with_free(live, options.max_heap_free_ratio));
@@ -143,7 +143,7 @@ void sizing_after_full(CollectionTimes times, size_t young_live_bytes) {
     record_promotion(young_live_bytes);
     sizing.running_since_full += times.running;
 
-    resize_capacities(live);
+    sizing_resize_capacities(live);
     if (sizing.old_adapts) adapt_old(times.pause, live);
     // With the old generation nearly full, most collections will be full ones: they should be as few as can be.
     if (space_max_size(old_space()) - space_used(old_space()) < sizing_expected_promotion() || young_used())

@@ -15,6 +15,9 @@ const char *sizing_initialize(void);
 void sizing_after_minor(CollectionTimes times, size_t promoted_bytes, const AgeTable *ages);
 void sizing_after_full(CollectionTimes times, size_t young_live_bytes);
 
+// The part of that which follows the free ratios, for a collector that has found so much alive in some other way.
+void sizing_resize_capacities(size_t live);
+
 // What a minor collection is likely to promote, erring on the large side.
 size_t sizing_expected_promotion(void);
 
