@@ -121,6 +121,8 @@ Manager manager_of_bean(const Object *bean);
 Pool pool_of_bean(const Object *bean);
 
 MAY_THROW Object *new_memory_usage(Thread *thread, PoolUsage usage);
+// A GcInfo. The bean is a collector's, and the module jdk.management is present.
+MAY_THROW Object *new_collection_info(Thread *thread, Handle bean, const PauseRecord *record);
 
 // From the monotonic clock to milliseconds since the VM started.
 int64_t uptime_at(int64_t nanoseconds);

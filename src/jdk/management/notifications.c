@@ -1,7 +1,7 @@
 // notifications.c: tells the beans' listeners of collections, and of pools that have crossed a threshold.
 //
-// A thread starts with the first request for either. It looks at the pools after every pause, and now and then for
-// what grows between pauses. Collections of one kind that end before it has looked are reported as the last of them.
+// A thread starts with the first request for either. From then on every pause leaves it a record, and it also looks at
+// the pools now and then, for what grows between pauses.
 #include "base/log.h"
 #include "jdk/invocation.h"
 #include "jdk/management/interface.h"
@@ -21,7 +21,24 @@ typedef struct Gauge {
 
 static Gauge usage_gauges[POOL_COUNT], collection_gauges[POOL_COUNT];
 static bool reports_collections[MANAGER_COUNT];
-static uint64_t last_seen[MANAGER_COUNT];  // The number of a pause.
+
+// If a listener holds the notifier up for this many pauses, later ones go unreported.
+enum { MOST_UNREPORTED = 4096 };
+
+typedef struct Unreported {
+    Manager manager;
+    PauseRecord record;
+} Unreported;
+
+typedef VECTOR(Unreported) Journal;
+
+// Pauses add to it, so the notifier has it to itself while it is RUNNING.
+static Journal journal;
+
+static void note_pause(PauseKind kind, const PauseRecord *record) {
+    if (kind == PAUSE_CONCURRENT || journal.count == MOST_UNREPORTED) return;
+    VECTOR_PUSH(&journal, (Unreported){kind == PAUSE_FULL ? MANAGER_FULL : MANAGER_YOUNG, *record});
+}
 
 // A collection's gauge triggers after every collection that leaves it high; any other only on the way up.
 MAY_THROW static bool read_gauge(Thread *thread, Gauge *gauge, PoolUsage usage, bool triggers_again) {
@@ -49,10 +66,8 @@ MAY_THROW static bool announce_collection(Thread *thread, Manager manager, const
         new_string_array(thread, (const char *[]){manager_name(manager), action, cause_name(record->cause)}, 3));
     if (!handle_get(texts)) return false;
     Handle bean = handle_new(thread, manager_bean(thread, manager));
-    Value info;
-    return handle_get(bean) &&
-           call_virtual(thread, "getLastGcInfo", "()Lcom/sun/management/GcInfo;", ARGUMENTS(handle_value(bean)),
-                        &info) &&
+    Value info = {.ref = handle_get(bean) ? new_collection_info(thread, bean, record) : NULL};
+    return info.ref &&
            call_virtual(thread, "createGCNotification",
                         "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
                         ARGUMENTS(handle_value(bean),
@@ -63,29 +78,33 @@ MAY_THROW static bool announce_collection(Thread *thread, Manager manager, const
                         NULL);
 }
 
-static bool has_new_pause(Manager manager) {
-    return last_pauses[manager_pause_kind(manager)].number != last_seen[manager];
-}
-
-MAY_THROW static bool report_pause(Thread *thread, Manager manager) {
-    if (!has_new_pause(manager)) return true;
-    PauseRecord record = last_pauses[manager_pause_kind(manager)];
-    last_seen[manager] = record.number;
-    for (Pool pool = 0; pool < POOL_COUNT; pool++)
-        if (manager_has_pool(manager, pool) && !read_gauge(thread, &collection_gauges[pool], record.after[pool], true))
-            return false;
-    return !LOAD_RELAXED(&reports_collections[manager]) || announce_collection(thread, manager, &record);
-}
-
-MAY_THROW static bool look(Thread *thread) {
+MAY_THROW static bool read_usage_gauges(Thread *thread) {
     for (Pool pool = 0; pool < POOL_COUNT; pool++)
         if (!read_gauge(thread, &usage_gauges[pool], pool_usage(pool), false)) return false;
-    return report_pause(thread, MANAGER_YOUNG) && report_pause(thread, MANAGER_FULL);
+    return true;
+}
+
+MAY_THROW static bool report_pause(Thread *thread, Manager manager, const PauseRecord *record) {
+    for (Pool pool = 0; pool < POOL_COUNT; pool++)
+        if (manager_has_pool(manager, pool) && !read_gauge(thread, &collection_gauges[pool], record->after[pool], true))
+            return false;
+    return !LOAD_RELAXED(&reports_collections[manager]) || announce_collection(thread, manager, record);
+}
+
+// A listener's failure is no one else's concern.
+static void look(Thread *thread) {
+    Journal taken = journal;
+    journal = (Journal){0};
+    VECTOR_FOR_EACH(&taken, pause) {
+        if (!report_pause(thread, pause->manager, &pause->record)) take_pending_exception(thread);
+    }
+    VECTOR_FREE(&taken);
+    if (!read_usage_gauges(thread)) take_pending_exception(thread);
 }
 
 // No pause can come between the test and the reading of the count, since the thread is RUNNING.
 static void await_pause(Thread *thread) {
-    if (has_new_pause(MANAGER_YOUNG) || has_new_pause(MANAGER_FULL)) return;
+    if (journal.count) return;
     uint32_t count = LOAD_ACQUIRE(&recorded_pause_count);
     thread_leave_running(thread, THREAD_BLOCKED);
     os_futex_wait(&recorded_pause_count, count, LOOK_INTERVAL);
@@ -96,15 +115,13 @@ static void *run_notifier(UNUSED void *argument) {
     JNIEnv *env = attach_service_thread("Notification Thread");
     if (!env) return NULL;
     ENTER_VM_LEAF(env);
-    for (;; await_pause(thread))
-        if (!look(thread)) take_pending_exception(thread);  // A listener's failure is no one else's concern.
+    for (;; await_pause(thread)) look(thread);
 }
 
 static void start_notifier(void) {
     static bool is_started;
     if (__atomic_exchange_n(&is_started, true, __ATOMIC_SEQ_CST)) return;
-    for (Manager manager = MANAGER_YOUNG; manager < MANAGER_COUNT; manager++)
-        last_seen[manager] = last_pauses[manager_pause_kind(manager)].number;
+    pause_listener = note_pause;
     if (!os_start_thread(run_notifier, NULL, MB)) log_warning("The notification thread could not be started");
 }
 
