@@ -23,6 +23,7 @@ MODES: dict[str, list[str]] = {
 }
 
 INTERNALS = [f"--add-exports=java.base/jdk.internal.{name}=ALL-UNNAMED" for name in ("org.objectweb.asm", "misc")]
+JVMSTAT = "--add-exports=jdk.internal.jvmstat/sun.jvmstat.monitor=ALL-UNNAMED"
 USES_INTERNALS = re.compile(r"^import (static )?(jdk\.internal\.|support\.Classes)", re.MULTILINE)
 DIRECTIVE = re.compile(r"^\s*// (expect|mentions|status|flags|skip|only)(?: in ([\w-]+))?: ?(.*)$", re.MULTILINE)
 PACKAGE = re.compile(r"^package ([\w.]+);", re.MULTILINE)
@@ -36,7 +37,7 @@ def is_compiled(source: Path, classes: Path) -> bool:
 def compilations(javac: Path, classes: Path) -> list[Case]:
     """The one that brings the classes up to date, if they are not."""
     sources = sorted(str(path) for path in SOURCES.rglob("*.java") if not is_compiled(path, classes))
-    options = ["-g", "-nowarn", "-encoding", "UTF-8", "-cp", str(classes), "-d", str(classes), *INTERNALS]
+    options = ["-g", "-nowarn", "-encoding", "UTF-8", "-cp", str(classes), "-d", str(classes), *INTERNALS, JVMSTAT]
     return [Case("javac", [str(javac), *options, *sources])] if sources else []
 
 

@@ -7,6 +7,7 @@
 
 PauseRecord last_pauses[PAUSE_KIND_COUNT];
 uint32_t recorded_pause_count;
+void (*pause_listener)(PauseKind kind, const PauseRecord *record);
 
 static Mutex peak_lock;
 static PoolUsage peaks[POOL_COUNT];
@@ -90,6 +91,7 @@ void pools_record_pause(const Pause *pause, const HeapUsage *after) {
         record->after[pool] = usage_within(after, pool);
         raise_peak(pool, record->before[pool]);
     }
+    if (pause_listener) pause_listener(pause->kind, record);
     __atomic_add_fetch(&recorded_pause_count, 1, __ATOMIC_RELEASE);
     os_futex_wake_all(&recorded_pause_count);
 }

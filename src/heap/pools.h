@@ -42,5 +42,8 @@ extern PauseRecord last_pauses[PAUSE_KIND_COUNT];
 // Called as a pause ends, once it is in pause_totals.
 void pools_record_pause(const Pause *pause, const HeapUsage *after);
 
+// Optional: is shown each record as it is made, with the world stopped.
+extern void (*pause_listener)(PauseKind kind, const PauseRecord *record);
+
 // A futex word, which is woken as each pause is recorded.
 extern uint32_t recorded_pause_count;

@@ -172,14 +172,16 @@ static __thread const PauseRecord *wanted_record;
 Object *new_collection_info(Thread *thread, Handle bean, const PauseRecord *record) {
     Value info;
     wanted_record = record;
-    bool is_made = call_virtual(thread, "getLastGcInfo", "()Lcom/sun/management/GcInfo;", ARGUMENTS(handle_value(bean)), &info);
+    bool is_made =
+        call_virtual(thread, "getLastGcInfo", "()Lcom/sun/management/GcInfo;", ARGUMENTS(handle_value(bean)), &info);
     wanted_record = NULL;
     return is_made ? info.ref : NULL;
 }
 
 static void get_last_collection(JNIEnv *env, jobject manager, CollectionReport *report) {
     ENTER_VM(env);
-    PauseRecord record = wanted_record ? *wanted_record : last_pauses[manager_pause_kind(manager_of_bean(object_of(manager)))];
+    PauseRecord record =
+        wanted_record ? *wanted_record : last_pauses[manager_pause_kind(manager_of_bean(object_of(manager)))];
     report->number = 0;
     if (!record.number || !store_usages(thread, report->usage_before, record.before) ||
         !store_usages(thread, report->usage_after, record.after))

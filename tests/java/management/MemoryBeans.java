@@ -9,7 +9,9 @@ import java.lang.management.MemoryPoolMXBean;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.management.NotificationEmitter;
+import javax.management.openmbean.CompositeData;
 
 // flags: -XX:+UseSerialGC -Xmx64m
 // skip in gc-stress: it counts collections
@@ -48,6 +50,23 @@ public class MemoryBeans {
         collectUntil(() -> types.equals(expected));
     }
 
+    /** The listener is held up until all of the collections are over. */
+    static void everyCollectionIsAnnounced(GarbageCollectorMXBean full) throws InterruptedException {
+        List<Long> numbers = new CopyOnWriteArrayList<>();
+        long before = full.getCollectionCount();
+        ((NotificationEmitter) full).addNotificationListener((event, data) -> {
+            long number = GarbageCollectionNotificationInfo.from((CompositeData) event.getUserData()).getGcInfo().getId();
+            synchronized (MemoryBeans.class) {
+                if (number > before && number <= before + 5) numbers.add(number - before);
+            }
+        }, null, null);
+        synchronized (MemoryBeans.class) {
+            for (int count = 0; count < 5; count++) System.gc();
+        }
+        eventually(() -> numbers.contains(5L));
+        equal(List.of(1L, 2L, 3L, 4L, 5L), numbers);
+    }
+
     static void options() {
         HotSpotDiagnosticMXBean bean = getPlatformMXBean(HotSpotDiagnosticMXBean.class);
         equal(String.valueOf(64 << 20), bean.getVMOption("MaxHeapSize").getValue());
@@ -62,6 +81,7 @@ public class MemoryBeans {
         equal(new String[] {"Eden Space", "Survivor Space"}, collectors.get(0).getMemoryPoolNames());
         collections(collectors.get(1));
         notifications(collectors.get(1));
+        everyCollectionIsAnnounced(collectors.get(1));
         options();
         that(getClassLoadingMXBean().getLoadedClassCount() > 400);
         that(getPlatformMBeanServer().getMBeanCount() > 10);

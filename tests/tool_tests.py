@@ -1,0 +1,38 @@
+"""The JDK's tools, each pointed at the VM that runs its test. The checks are in java/tools/support/."""
+
+from typing import Iterator
+
+from cases import Case
+from java_tests import JVMSTAT
+
+LISTENING = "-XX:+StartAttachListener"
+SIZED = "-XX:+UseSerialGC -Xms48m -Xmx48m -Xmn24m -XX:SurvivorRatio=4"
+
+# A name, the options, and the class and method that check.
+CHECKS = [
+    ("counters/spaces", f"{JVMSTAT} {SIZED}", "Counters spaces"),
+    ("counters/jstat", JVMSTAT, "Counters everyOption"),
+    ("counters/removed", JVMSTAT, "Counters filesAreRemoved"),
+    ("counters/unshared", f"{JVMSTAT} -XX:+PerfDisableSharedMem", "Counters unshared"),
+    ("attach/stock-tools", "-XX:NewRatio=3 -Dcolour=teal", "Attaching stockTools"),
+    ("attach/commands", f"{LISTENING} -XX:+UseSerialGC", "Attaching commands"),
+    ("attach/compiled-code", f"{LISTENING} -Xbatch", "Attaching compiledCode"),
+    ("attach/bad-requests", LISTENING, "Attaching badRequests"),
+    ("attach/threads", "", "Attaching threads"),
+    ("attach/without-signals", "-Xrs", "Attaching threads"),
+    ("attach/disabled", f"{LISTENING} -XX:+DisableAttachMechanism", "Attaching disabled"),
+    ("attach/management-agent", LISTENING, "Attaching managementAgent"),
+    ("command-bean", "", "Attaching bean"),
+    ("dump/contents", "", "HeapDumps contents"),
+    ("dump/wide", "-XX:-UseCompressedOops -XX:+UseSerialGC", "HeapDumps contents"),
+    ("dump/compiled", "-Xbatch -XX:QuickThreshold=2 -XX:FullThreshold=40", "HeapDumps contents"),
+    ("dump/files", LISTENING, "HeapDumps files"),
+    ("dump/out-of-memory", "-Xmx128m", "HeapDumps outOfMemory"),
+]
+
+
+def cases(java: list[str]) -> Iterator[Case]:
+    for name, options, check in CHECKS:
+        yield Case(f"tools/{name}", [*java, *options.split(), *f"tools.support.{check}".split()])
+    with_small_files = ["/bin/sh", "-c", 'ulimit -f 2000; exec "$@"', "sh"]
+    yield Case("tools/dump/full-disk", [*with_small_files, *java, LISTENING, "tools.support.HeapDumps", "fullDisk"])
