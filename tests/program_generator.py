@@ -189,7 +189,15 @@ class Generator:
                                       "a1 = a0;", "grid[0] = a1;")),
             (1, lambda: "i1 += {0}.bump() + {0}.bump();".format(self.node())),
             (len(self.counters), lambda: f"i0 += a0[{self.one_of('n0.y', 'counter')}++ & 7];"),
+            (1, lambda: f"d0 = Math.{self.one_of('min', 'max')}(d0, {self.one_of('-0.0', 'p * 0.0', 'p / (q + 0.0)')});"),
+            (1, self.bulk_write),
             (1, self.escape))
+
+    def bulk_write(self) -> str:
+        source, target = (self.one_of("a0", "a1", "s0") for _ in range(2))
+        return self.one_of(f"System.arraycopy({source}, q & 1, {target}, {self.one_of('0', '1')}, 2 + round / 285);",
+                           f"java.util.Arrays.fill({target}, 1, 3, {self.integer(0)});",
+                           f"java.nio.ByteBuffer.wrap(bytes).putShort({self.index()}, (short) {self.integer(0)});")
 
     def escape(self) -> str:
         calls = [f"l0 += m{self.random.randrange(LEAF_METHODS)}(i0, q, a0, {self.node()});"]

@@ -33,7 +33,7 @@ typedef enum {
     STEP_AND,  // These three also work on the bits of floats and doubles.
     STEP_OR,
     STEP_XOR,
-    STEP_MINIMUM,  // These two, of ints (*).
+    STEP_MINIMUM,  // These two, of ints (*); or of floats and doubles, in a loop that is not doubled.
     STEP_MAXIMUM,
     STEP_EQUAL,  // These two, of ints and longs, give a mask for the very next step, a STEP_CHOOSE.
     STEP_GREATER,
@@ -59,7 +59,8 @@ typedef struct {
 } VectorStream;
 
 typedef struct VectorLoop {
-    uint32_t lanes;   // 4 if any step is on longs or doubles, else 8. The number of trips is a multiple.
+    uint32_t lanes;   // 4 if any step is on longs or doubles, else 8 unless narrow. The number of trips is a multiple.
+    bool is_narrow;   // All streams have elements of one or of two bytes, and so have the lanes of its int steps.
     bool is_doubled;  // Twice as many trips are made at once, for as long as that many are left.
     uint8_t vector_count, step_count, stream_count;
     VectorStep *steps;

@@ -14,8 +14,6 @@
 #define PACKED_3A(opcode) (PREFIX_66 | ESCAPE_0F3A | (opcode))
 
 enum {
-    VPBROADCASTD = PACKED_38(0x58),
-    VPBROADCASTQ = PACKED_38(0x59) | EVEX_W,
     VPMOVSXBD = PACKED_38(0x21),
     VPMOVSXWD = PACKED_38(0x23),
     VPMOVSXDQ = PACKED_38(0x25),
@@ -38,6 +36,7 @@ enum {
 // By step, for lanes of ints, longs, floats and doubles. Those for 64-bit lanes also take EVEX_W.
 // clang-format off
 static const unsigned encodings[STEP_KIND_COUNT][4] = {
+    [STEP_BROADCAST]   = {PACKED_38(0x58), PACKED_38(0x59),             PACKED_38(0x58), PACKED_38(0x59)},
     [STEP_ADD]         = {PACKED(0xfe),    PACKED(0xd4),                X86_FADD,  PREFIX_66 | X86_FADD},
     [STEP_SUBTRACT]    = {PACKED(0xfa),    PACKED(0xfb),                X86_FSUB,  PREFIX_66 | X86_FSUB},
     [STEP_MULTIPLY]    = {PACKED_38(0x40), PACKED_38(0x40) | EVEX_ONLY, X86_FMUL,  PREFIX_66 | X86_FMUL},
@@ -55,6 +54,14 @@ static const unsigned encodings[STEP_KIND_COUNT][4] = {
     [STEP_SHIFT_RIGHT]          = {PACKED(0x72) | DIGIT(4), PACKED(0x72) | DIGIT(4) | EVEX_ONLY},
     [STEP_SHIFT_RIGHT_UNSIGNED] = {PACKED(0x72) | DIGIT(2), PACKED(0x73) | DIGIT(2)},
 };
+
+// For lanes of one byte and of two, where they differ from the above.
+static const unsigned narrow_encodings[STEP_KIND_COUNT][2] = {
+    [STEP_BROADCAST] = {PACKED_38(0x78), PACKED_38(0x79)},
+    [STEP_ADD]       = {PACKED(0xfc),    PACKED(0xfd)},
+    [STEP_SUBTRACT]  = {PACKED(0xf8),    PACKED(0xf9)},
+    [STEP_MULTIPLY]  = {0,               PACKED(0xd5)},
+};
 // clang-format on
 
 typedef struct {
@@ -62,6 +69,7 @@ typedef struct {
     const VectorLoop *loop;
     uint32_t lanes;  // Of the instructions that are being written.
     int vectors[MAX_VECTORS], spare;
+    int moved;  // For lanes on their way to being combined.
     int ends[MAX_VECTOR_STREAMS], index;
 } VectorEmitter;
 
@@ -69,13 +77,15 @@ VectorSupport machine_vector_support(void) {
     return (VectorSupport){.has_double_length = cpu_has(CPU_AVX512), .has_long_arithmetic = cpu_has(CPU_AVX512)};
 }
 
-static unsigned encoding_of(VectorStepKind kind, IrType type) {
+static unsigned encoding_of(const VectorEmitter *emitter, VectorStepKind kind, IrType type) {
+    if (emitter->loop->is_narrow && narrow_encodings[kind][WIDTH_16])
+        return narrow_encodings[kind][emitter->loop->streams[0].access.scale];
     return encodings[kind][type - IR_INT] | (width_of(type) == WIDTH_64 ? EVEX_W : 0);
 }
 
 // In a loop that has longs or doubles, ints and floats fill only half as much of a register.
 static unsigned length_of(const VectorEmitter *emitter, IrType type) {
-    uint32_t size = emitter->lanes << width_of(type);
+    uint32_t size = emitter->loop->is_narrow ? VECTOR_BYTES : emitter->lanes << width_of(type);
     return size > VECTOR_BYTES ? EVEX_512 : size == VECTOR_BYTES ? VEX_256 : 0;
 }
 
@@ -84,7 +94,7 @@ static void vector_op(const VectorEmitter *emitter, unsigned encoding, int reg, 
 }
 
 static void shift(const VectorEmitter *emitter, VectorStepKind kind, IrType type, int result, int value, int distance) {
-    unsigned encoding = encoding_of(kind, type);
+    unsigned encoding = encoding_of(emitter, kind, type);
     vector_op(emitter, encoding | length_of(emitter, type), encoding >> DIGIT_SHIFT & 7, result, in_register(value));
     x86_immediate8(emitter->code, distance);
 }
@@ -99,7 +109,8 @@ static Operand elements_of(const VectorEmitter *emitter, uint32_t stream) {
     return at_index(emitter->ends[stream], emitter->index, emitter->loop->streams[stream].access.scale, 0);
 }
 
-static unsigned load_encoding(MemoryType type) {
+static unsigned load_encoding(const VectorEmitter *emitter, uint32_t stream) {
+    MemoryType type = emitter->loop->is_narrow ? MEMORY_INT : emitter->loop->streams[stream].access.type;
     return type == MEMORY_BYTE    ? VPMOVSXBD
            : type == MEMORY_SHORT ? VPMOVSXWD
            : type == MEMORY_CHAR  ? VPMOVZXWD
@@ -123,7 +134,8 @@ static void store_by_packing(const VectorEmitter *emitter, Operand to, int value
 }
 
 static void store_lanes(const VectorEmitter *emitter, VectorStep step) {
-    int scale = emitter->loop->streams[step.operand].access.scale, value = emitter->vectors[step.left];
+    int scale = emitter->loop->is_narrow ? WIDTH_32 : emitter->loop->streams[step.operand].access.scale;
+    int value = emitter->vectors[step.left];
     Operand to = elements_of(emitter, step.operand);
     unsigned encoding = scale == WIDTH_8 ? VPMOVDB : scale == WIDTH_16 ? VPMOVDW : X86_MOVUPS_STORE;
     if (encoding & EVEX_ONLY && !cpu_has(CPU_AVX512))
@@ -149,14 +161,23 @@ static void convert_lanes(const VectorEmitter *emitter, IrType from, IrType to, 
         vector_op(emitter, encoding, result, NO_REGISTER, in_register(value));
 }
 
+static void binary_op(const VectorEmitter *emitter, VectorStepKind kind, IrType type, unsigned length, int result,
+                      int left, int right) {
+    if (is_floating(type) && (kind == STEP_MINIMUM || kind == STEP_MAXIMUM))
+        emit_extrema(emitter->code, kind == STEP_MAXIMUM, type, length,
+                     (ExtremumRegisters){result, left, right, emitter->spare});
+    else
+        vector_op(emitter, encoding_of(emitter, kind, type) | length, result, left, in_register(right));
+}
+
 static void emit_step(const VectorEmitter *emitter, VectorStep step) {
     const int *vectors = emitter->vectors;
-    unsigned length = length_of(emitter, step.type), encoding = encoding_of(step.kind, step.type) | length;
+    unsigned length = length_of(emitter, step.type), encoding = encoding_of(emitter, step.kind, step.type) | length;
     switch (step.kind) {
     case STEP_BROADCAST: break;
     case STEP_LOAD:
-        vector_op(emitter, load_encoding(emitter->loop->streams[step.operand].access.type) | length,
-                  vectors[step.result], NO_REGISTER, elements_of(emitter, step.operand));
+        vector_op(emitter, load_encoding(emitter, step.operand) | length, vectors[step.result], NO_REGISTER,
+                  elements_of(emitter, step.operand));
         break;
     case STEP_STORE: store_lanes(emitter, step); break;
     case STEP_SQUARE_ROOT:
@@ -178,7 +199,8 @@ static void emit_step(const VectorEmitter *emitter, VectorStep step) {
                   vectors[step.right], in_register(vectors[step.left]));
         if (length != EVEX_512) x86_immediate8(emitter->code, (vectors[step.operand] - XMM0) << 4);
         break;
-    default: vector_op(emitter, encoding, vectors[step.result], vectors[step.left], in_register(vectors[step.right]));
+    default:
+        binary_op(emitter, step.kind, step.type, length, vectors[step.result], vectors[step.left], vectors[step.right]);
     }
 }
 
@@ -187,31 +209,31 @@ static void emit_broadcast(Generator *generator, const VectorEmitter *emitter, i
     copy_to(generator, is_floating(value->type) ? vector : emitter->index, value);
     if (!is_floating(value->type))
         x86_vex(emitter->code, X86_MOVD_TO_VECTOR, width, vector, NO_REGISTER, in_register(emitter->index));
-    vector_op(emitter, (width == WIDTH_32 ? VPBROADCASTD : VPBROADCASTQ) | length_of(emitter, value->type), vector,
+    vector_op(emitter, encoding_of(emitter, STEP_BROADCAST, value->type) | length_of(emitter, value->type), vector,
               NO_REGISTER, in_register(vector));
 }
 
 // Leaves a reduction's state in half as many lanes.
 static void combine_halves(const VectorEmitter *emitter, IrType type) {
     int total = emitter->vectors[emitter->loop->accumulator];
-    extract_upper_half(emitter, type, emitter->spare, total);
+    extract_upper_half(emitter, type, emitter->moved, total);
     unsigned half_length = length_of(emitter, type) == EVEX_512 ? VEX_256 : 0;
-    vector_op(emitter, encoding_of(emitter->loop->combination, type) | half_length, total, total,
-              in_register(emitter->spare));
+    binary_op(emitter, emitter->loop->combination, type, half_length, total, total, emitter->moved);
 }
 
-// Leaves the result in the index's register.
-static void combine_lanes(const VectorEmitter *emitter, IrType type) {
+// Returns the register that has the result.
+static int combine_lanes(const VectorEmitter *emitter, IrType type) {
     enum { SWAP_HALVES = 0x4e, SWAP_NEIGHBORS = 0xb1 };
-    int total = emitter->vectors[emitter->loop->accumulator], other = emitter->spare;
-    unsigned combine = encoding_of(emitter->loop->combination, type);
+    int total = emitter->vectors[emitter->loop->accumulator];
     if (length_of(emitter, type)) combine_halves(emitter, type);
-    for (int round = 0; round < (type == IR_INT ? 2 : 1); round++) {
-        vector_op(emitter, VPSHUFD, other, NO_REGISTER, in_register(total));
+    for (int round = 0; round < (width_of(type) == WIDTH_32 ? 2 : 1); round++) {
+        vector_op(emitter, VPSHUFD, emitter->moved, NO_REGISTER, in_register(total));
         x86_immediate8(emitter->code, round == 0 ? SWAP_HALVES : SWAP_NEIGHBORS);
-        vector_op(emitter, combine, total, total, in_register(other));
+        binary_op(emitter, emitter->loop->combination, type, 0, total, total, emitter->moved);
     }
+    if (is_floating(type)) return total;
     x86_vex(emitter->code, X86_MOVD_FROM_VECTOR, width_of(type), total, NO_REGISTER, in_register(emitter->index));
+    return emitter->index;
 }
 
 static void point_to_ends(Generator *generator, const VectorEmitter *emitter, Instruction *const *inputs) {
@@ -262,6 +284,8 @@ void emit_vector_loop(Generator *generator, Instruction *instruction) {
     emitter.spare = take_register(generator, FLOAT_REGISTERS, NULL);
     for (uint32_t number = 0; number < loop->vector_count; number++)
         emitter.vectors[number] = take_register(generator, FLOAT_REGISTERS, NULL);
+    // Floating extrema need the spare register themselves. Their loops are not doubled, so no step follows.
+    emitter.moved = is_floating(instruction->type) ? emitter.vectors[!loop->accumulator] : emitter.spare;
     for (uint32_t number = 0; number < loop->stream_count; number++) emitter.ends[number] = take_scratch(generator);
 
     point_to_ends(generator, &emitter, instruction->inputs);
@@ -284,7 +308,6 @@ void emit_vector_loop(Generator *generator, Instruction *instruction) {
     }
     bind_label(code, done);
 
-    if (instruction->type != IR_VOID) combine_lanes(&emitter, instruction->type);
+    if (instruction->type != IR_VOID) define(generator, instruction, combine_lanes(&emitter, instruction->type));
     x86_zero_upper_halves(code);
-    if (instruction->type != IR_VOID) define(generator, instruction, emitter.index);
 }

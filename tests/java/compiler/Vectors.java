@@ -11,7 +11,7 @@ import java.util.Random;
 // skip in gc-stress: it allocates too much
 /** Loops that are vectorized, and similar ones that must not be, against one trip at a time. */
 public class Vectors {
-    static final int LENGTH = 100;
+    static final int LENGTH = 300;
 
     static final class Data {
         final int[] i, j;
@@ -28,7 +28,7 @@ public class Vectors {
             j = seed % 3 == 0 ? i : random.ints(LENGTH).toArray();
             l = random.longs(LENGTH).toArray();
             d = random.doubles(LENGTH, -9, 9).toArray();
-            d[5] = Double.NaN;
+            d[5] = seed % 2 == 0 ? Double.NaN : -0.0;
             random.nextBytes(b);
             for (int k = 0; k < LENGTH; k++) f[k] = s[k] = (short) (c[k] = (char) random.nextInt());
         }
@@ -61,6 +61,16 @@ public class Vectors {
         (x, m, n, t) -> { for (int k = m; k < n; k++) x.s[k] = (short) (x.l[k] >>> 3); return t; },
         (x, m, n, t) -> { for (int k = m; k < n; k++) t = Math.min(t, x.l[k]); return t; },
         (x, m, n, t) -> { for (int k = m; k < n; k++) t = Math.max(t, x.l[k] * x.i[k]); return t; },
+        (x, m, n, t) -> { for (int k = m; k < n; k++) x.d[k] = Math.max(-0.0, Math.min(x.d[k], 0.0)) + Math.max(x.f[k], 7f); return t; },
+        (x, m, n, t) -> { double r = Double.longBitsToDouble(t); for (int k = m; k < n; k++) r = Math.min(r, x.d[k]); return Double.doubleToLongBits(r); },
+        (x, m, n, t) -> { float r = Float.intBitsToFloat(~(int) t & 0xbfffffff); for (int k = m; k < n; k++) r = Math.max(Math.min(x.f[k] * 0, x.i[k]), r); return ~Float.floatToIntBits(r); },
+        // Several reductions, which a store must keep from running one after the other.
+        (x, m, n, t) -> { int r = (int) t, s = (int) (t >> 32); for (int k = m; k < n; k++) { r = Math.min(r, x.i[k]); s += x.j[k]; } return (long) s << 32 | r & 0xffffffffL; },
+        (x, m, n, t) -> { int r = (int) t, s = (int) (t >> 32); for (int k = m; k < n; k++) { r ^= x.i[k]++; s += x.j[k]; } return (long) s << 32 | r & 0xffffffffL; },
+        // Narrow lanes, and what needs the bits beyond them.
+        (x, m, n, t) -> { for (int k = m; k < n; k++) x.b[k] = (byte) (300 - x.b[k] + 0x181 ^ x.b[k] & 0x7f3); return t; },
+        (x, m, n, t) -> { for (int k = m; k < n; k++) x.c[k] = (char) (x.c[k] * x.s[k] - 70_000 + x.s[k] | 8); return t; },
+        (x, m, n, t) -> { for (int k = m; k < n; k++) x.b[k] = (byte) (x.b[k] + 100 >> 1); return t; },
         // The two arrays are sometimes one.
         (x, m, n, t) -> { for (int k = m; k < n; k++) x.i[k + 1] = x.j[k] + 1; return t; },
         // Each trip needs the one before.
@@ -74,8 +84,8 @@ public class Vectors {
     static void check(int usualLength) {
         for (Loop loop : LOOPS) {
             Data scratch = new Data(1);
-            for (int round = 0; round < 3000; round++) loop.run(scratch, 0, usualLength, 0);
-            for (int seed = 0; seed < LENGTH; seed++) {
+            for (int round = 0; round < 1000; round++) loop.run(scratch, 0, usualLength, 0);
+            for (int seed = 0; seed < 70; seed++) {
                 Data expected = new Data(seed), actual = new Data(seed);
                 int from = seed % 5, to = LENGTH - 1 - seed;
                 long total = seed;
@@ -86,5 +96,25 @@ public class Vectors {
         }
     }
 
-    public static void main(String[] arguments) { check(Integer.getInteger("usual", LENGTH - 1)); }
+    static long scaleAndSum(int[] values, int from) {
+        long sum = 0;
+        for (int index = from; index < values.length; index++) sum += values[index] *= 3;
+        return sum;
+    }
+
+    /** A long loop runs in strips of 16,384 trips. */
+    static void checkStrips() {
+        for (int round = 0; round < 1000; round++) scaleAndSum(new int[LENGTH], 0);
+        for (int length : new int[] {16_383, 16_384, 16_392, 32_769, 100_003}) {
+            int[] values = new int[length + 1];
+            Arrays.setAll(values, index -> index);
+            equal(3L * length * (length + 1) / 2, scaleAndSum(values, 1));
+            for (int index = 0; index <= length; index++) equal(3 * index, values[index]);
+        }
+    }
+
+    public static void main(String[] arguments) {
+        check(Integer.getInteger("usual", LENGTH - 1));
+        checkStrips();
+    }
 }

@@ -36,6 +36,12 @@ static inline float runs_per_entry(const LoopBody *body, const Block *block) {
     return block->frequency / MAXIMUM(body->preheader->frequency, FLT_MIN);
 }
 
+static inline Instruction *poll_of(const Block *header) {
+    Instruction *instruction = header->first;
+    while (instruction && instruction->operation != IR_POLL) instruction = instruction->next;
+    return instruction;
+}
+
 // Ends `block` with a jump to the header, in place of the preheader's.
 void enter_loop_from(const LoopBody *body, Block *block);
 

@@ -65,12 +65,10 @@ static Block *split_off_outer_loop(Substitution *substitution, Block *header, co
     substitution_follow_edge(substitution, header, 0);
     outer->header_state = substitute_state(substitution, header->header_state);
     substitution_forget(substitution, header);
-    FOR_EACH_INSTRUCTION(header, instruction) {
-        if (instruction->operation != IR_POLL) continue;
-        Instruction *poll = instruction_copy(substitution->graph, instruction);
+    if (poll_of(header)) {
+        Instruction *poll = instruction_copy(substitution->graph, poll_of(header));
         poll->state = outer->header_state;
         insert_before(outer->last, poll);
-        break;
     }
     return outer;
 }

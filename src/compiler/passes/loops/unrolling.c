@@ -22,12 +22,6 @@ static bool find_header_bound(const LoopBody *body, Bound *bound) {
     return body->header->last->operation == IR_BRANCH && find_bound(body, body->header->last, bound);
 }
 
-static Instruction *poll_of(const Block *header) {
-    Instruction *instruction = header->first;
-    while (instruction && instruction->operation != IR_POLL) instruction = instruction->next;
-    return instruction;
-}
-
 static void remove_poll(const Block *header) {
     if (poll_of(header)) instruction_remove(poll_of(header));
 }
