@@ -5,6 +5,7 @@ set -euo pipefail
 
 home=$1
 build=$2
+sources=$(realpath "${0%/*}")
 image=$home/lib/server/boot.image
 jar=$build/training.jar
 
@@ -26,5 +27,10 @@ for tool in jdk.compiler/com.sun.tools.javac.Main jdk.jartool/sun.tools.jar.Main
     train -m "$tool" --version
 done
 train --add-modules=ALL-DEFAULT -m jdk.compiler/com.sun.tools.javac.Main --version
+
+train -cp "$jar" Library
+train -m jdk.compiler/com.sun.tools.javac.Main -g -Xlint:all -d classes "$sources/Library.java"
+train "$sources/Hello.java"
+train -m jdk.jartool/sun.tools.jar.Main --create --file classes.jar -C classes .
 
 [[ ! -e $image.new ]] || mv "$image.new" "$image"
