@@ -57,11 +57,11 @@ static int open_trusted(const char *path, int flags, struct stat *status) {
     return -1;
 }
 
-int cache_file_open(const char *path) {
+int cache_file_open(const char *path, bool counts_as_use) {
     struct stat status;
     int descriptor = open_trusted(path, O_RDONLY, &status);
     // Many file systems keep no time of access, so the time of modification stands for the last use.
-    if (descriptor >= 0 && time(NULL) - status.st_mtime > SECONDS_PER_HOUR) futimens(descriptor, NULL);
+    if (descriptor >= 0 && counts_as_use && time(NULL) - status.st_mtime > SECONDS_PER_HOUR) futimens(descriptor, NULL);
     return descriptor;
 }
 

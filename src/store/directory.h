@@ -12,7 +12,7 @@ char *cache_default_directory(void);
 char *cache_file_path(const char *directory, uint64_t build, const char *program);
 
 // These return a descriptor, or -1 with errno set; it is EPERM if someone else could have written the file.
-int cache_file_open(const char *path);
+int cache_file_open(const char *path, bool counts_as_use);
 // Creates what is missing, for this user alone. The descriptor reads and appends.
 int cache_file_open_for_writing(const char *path);
 // Whether that is likely to succeed.

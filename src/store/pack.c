@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "os/virtual_memory.h"
 
+#include <errno.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -45,12 +46,17 @@ void pack_free(Pack *pack) {
     *pack = (Pack){.descriptor = pack->descriptor, .state = PACK_ABSENT};
 }
 
-const char *pack_state_text(PackState state) {
-    static const char *const texts[] = {[PACK_SOUND] = "sound",
-                                        [PACK_ABSENT] = "absent",
-                                        [PACK_DAMAGED] = "damaged",
-                                        [PACK_FOREIGN] = "made by another build of Cezve or of the JDK"};
-    return texts[state];
+const char *pack_fault_text(const Pack *pack, int cause) {
+    if (pack->state == PACK_DAMAGED) return "it is damaged, or its first writer has not finished";
+    if (pack->state == PACK_FOREIGN) return "it was made by another build of Cezve or of the JDK";
+    if (cause == ENOENT) return "no run of this build has written it";
+    return cause == EPERM ? "another user could have written it" : strerror(cause);
+}
+
+const char *store_kind_text(StoreKind kind) {
+#define AS_TEXT(kind, text) text,
+    static const char *const texts[] = {STORE_KINDS(AS_TEXT)};
+    return texts[kind];
 }
 
 static int64_t share_of(uint64_t key, uint32_t count) { return (int64_t)((key >> 32) * count >> 32); }

@@ -19,6 +19,14 @@
 #define PACK_MAX_RECORD_SIZE (64 * MB - 1)
 enum { PACK_MAX_AGE = 15 };
 
+#define BOOT_IMAGE_PATH "lib/server/boot.image"  // In the JDK.
+#define BOOT_IMAGE_PROGRAM "(boot image)"
+
+// `cezve cache` looks for these lines in the VM's log.
+#define BUILD_LOG_PREFIX "this build of Cezve and the JDK is "
+#define ADDED_LOG_PREFIX "added "
+#define FAILED_LOG_PREFIX "cannot write "
+
 typedef struct {
     uint64_t checksum;  // Of the rest of the header.
     uint64_t magic;
@@ -55,7 +63,9 @@ typedef struct Pack {
 void pack_open(Pack *pack, int descriptor, uint64_t build);
 // Leaves the file open.
 void pack_free(Pack *pack);
-const char *pack_state_text(PackState state);
+// Why a pack is not sound. `cause` is the errno value of opening its file.
+const char *pack_fault_text(const Pack *pack, int cause);
+const char *store_kind_text(StoreKind kind);
 
 uint64_t pack_key(StoreKind kind, uint64_t key);
 uint64_t pack_record_checksum(uint64_t key, const void *bytes, size_t size);

@@ -7,9 +7,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <unistd.h>
 
-#define BOOT_IMAGE_PROGRAM "(boot image)"
 #define MAX_PACK_SIZE (256 * MB)
 
 typedef struct {
@@ -34,14 +34,10 @@ static void open_pack(Layer *layer, const char *title, const char *path, int des
     int cause = errno;
     pack_open(&layer->pack, descriptor, settings.build);
     if (layer->pack.state == PACK_SOUND) {
-        LOG(LOG_CACHE, "%s: %u records in %s", title, layer->pack.count, path);
+        LOG(LOG_CACHE, "for %s: %u records in %s", title, layer->pack.count, path);
         return;
     }
-    LOG(LOG_CACHE, "%s: %s is not used: %s", title, path,
-        descriptor >= 0   ? pack_state_text(layer->pack.state)
-        : cause == ENOENT ? "no run of this build has written it"
-        : cause == EPERM  ? "another user could have written it"
-                          : strerror(cause));
+    LOG(LOG_CACHE, "for %s: %s is not used: %s", title, path, pack_fault_text(&layer->pack, cause));
     if (descriptor >= 0) close(descriptor);
     pack_free(&layer->pack);
 }
@@ -57,12 +53,13 @@ static void prepare_writer(Layer *layer, const char *path, const char *program, 
 // A pack may hold as many dead bytes as live ones, and two packs must fit in the cache.
 static void open_in_cache(Layer *layer, const char *program) {
     AUTO_FREE char *path = cache_file_path(settings.directory, settings.build, program);
-    open_pack(layer, program, path, cache_file_open(path));
+    open_pack(layer, program, path, cache_file_open(path, !settings.is_read_only));
     if (is_writable) prepare_writer(layer, path, program, MINIMUM(settings.max_size / 4, MAX_PACK_SIZE));
 }
 
 void store_open(const StoreSettings *given) {
     settings = *given;
+    LOG(LOG_CACHE, BUILD_LOG_PREFIX "%016" PRIx64, settings.build);
     Layer *boot = &layers[STORE_BOOT];
     if (settings.boot_image)
         open_pack(boot, BOOT_IMAGE_PROGRAM, settings.boot_image, open(settings.boot_image, O_RDONLY | O_CLOEXEC));
@@ -169,11 +166,9 @@ void store_add_for_library(StoreKind kind, uint64_t key, const void *bytes, size
 }
 
 static void log_counts(void) {
-#define AS_TEXT(kind, text) text,
-    static const char *const texts[] = {STORE_KINDS(AS_TEXT)};
     for (StoreKind kind = 0; kind < STORE_KIND_COUNT; kind++)
         if (counts[kind].found || counts[kind].missed || counts[kind].added)
-            LOG(LOG_CACHE, "%s: %u found, %u missed, %u damaged, %u added", texts[kind], counts[kind].found,
+            LOG(LOG_CACHE, "records of %s: %u found, %u missed, %u damaged, %u added", store_kind_text(kind), counts[kind].found,
                 counts[kind].missed, counts[kind].damaged, counts[kind].added);
 }
 
@@ -182,9 +177,9 @@ static bool commit(Layer *layer) {
     PackWriter *writer = &layer->writer;
     if (!writer->added.count) return false;
     if (pack_writer_commit(writer, &layer->pack))
-        LOG(LOG_CACHE, "%s: added %zu bytes to %s", writer->program, writer->added_size, writer->path);
+        LOG(LOG_CACHE, ADDED_LOG_PREFIX "%zu bytes to %s", writer->added_size, writer->path);
     else
-        LOG(LOG_CACHE, "%s: cannot write %s: %s", writer->program, writer->path, strerror(writer->failure));
+        LOG(LOG_CACHE, FAILED_LOG_PREFIX "%s: %s", writer->path, strerror(writer->failure));
     size_t step = settings.max_size / 1024 + 1;
     return !layer->pack.count || writer->file_size / step != layer->pack.header.index_offset / step;
 }
