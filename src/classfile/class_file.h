@@ -63,6 +63,7 @@ enum {
     ANNOTATED_CONTENDED = 1 << 8,
     ANNOTATED_RESERVED_STACK_ACCESS = 1 << 9,
 
+    CLASS_HAS_FINAL_METHODS = 1 << 13,
     METHOD_SUBROUTINES_INLINED = 1 << 14,  // The code was rewritten; class_file_original_code has what was read.
     METHOD_BAD_SUBROUTINES = 1 << 15,      // The code cannot be rewritten, and its class must fail verification.
 };
@@ -121,11 +122,20 @@ typedef struct ClassFile {
     FileOffset fields;
     FileOffset methods;
     AttributeList attributes;
-    FileOffset texts, texts_end;  // Only inlined subroutines come after them.
+    // The long texts come last but for inlined subroutines, each padded with zeros to 8 bytes. A LongText for each
+    // follows them. These mean nothing in metaspace.
+    FileOffset long_texts, long_text_list;
+    uint32_t long_text_count;
     // One word per entry: the signed offset of a text, the bits of a number, or up to two indices with the first one
     // low.
     uint32_t constants[];
 } ClassFile;
+
+typedef struct {
+    uint16_t index;
+    uint16_t word_count;
+    uint16_t hash;
+} LongText;
 
 typedef struct {
     uint32_t hash;  // member_hash(name, descriptor)

@@ -4,6 +4,7 @@
 // input is trusted, check their texts.
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "classfile/names.h"
 #include "classfile/parser.h"
 
@@ -74,14 +75,16 @@ bool check_method_texts(Parser *parser, int name_index, int descriptor_index) {
 
 // ---- Reading ----
 
-static bool read_text(Parser *parser, uint32_t *constant) {
+static bool read_text(Parser *parser, int index) {
     size_t length = take_u2(parser);
     const uint8_t *bytes = take_bytes(parser, length);
     if (!bytes) return false;
     if (!parser->options->trusted && !is_modified_utf8(bytes, length, parser->file->major_version < JAVA_4_VERSION))
         return parser_fail(parser, "Illegal UTF8 string in constant pool");
-    *constant = parser->file->texts_end;
-    parser->file->texts_end += (uint32_t)length + 1;
+    parser->notes[index].length = (uint16_t)length;
+    uint32_t *constant = &parser->file->constants[index];
+    *constant = parser->texts_end;
+    parser->texts_end += (uint32_t)length + 1;
     char *text = writer_at(&parser->writer, *constant);
     memcpy(text, bytes, length);
     text[length] = '\0';
@@ -101,7 +104,7 @@ static bool require_version(Parser *parser, ConstantTag tag, int major_version) 
 static bool read_constant(Parser *parser, ConstantTag tag, int index) {
     uint32_t *constant = &parser->file->constants[index];
     switch (tag) {
-    case CONSTANT_UTF8: return read_text(parser, constant);
+    case CONSTANT_UTF8: return read_text(parser, index);
     case CONSTANT_INTEGER:
     case CONSTANT_FLOAT: *constant = take_u4(parser); return true;
     case CONSTANT_LONG:
@@ -258,4 +261,36 @@ bool parse_constant_pool(Parser *parser) {
     for (int index = 1; index < count; index++)
         if (!check_texts(parser, index)) return false;
     return true;
+}
+
+// ---- Placing the texts ----
+
+static bool is_long_text(const Parser *parser, int index) { return parser->notes[index].length >= sizeof(uint64_t); }
+
+static void move_text(Parser *parser, int index) {
+    const char *text = constant_utf8(parser->file, index);
+    parser->file->constants[index] = parser->file->size;
+    write_bytes(&parser->writer, text, parser->notes[index].length + 1U);
+}
+
+void append_texts(Parser *parser) {
+    ClassFile *file = parser->file;
+    for (int index = 1; index < file->constant_count; index++)
+        if (constant_tag(file, index) == CONSTANT_UTF8 && !is_long_text(parser, index)) move_text(parser, index);
+    file->long_texts = writer_align(&parser->writer, sizeof(uint64_t));
+    for (int index = 1; index < file->constant_count; index++) {
+        if (!is_long_text(parser, index)) continue;
+        size_t last_word = file->size + align_down(parser->notes[index].length, sizeof(uint64_t));
+        memset(writer_at(&parser->writer, (FileOffset)last_word), 0, sizeof(uint64_t));
+        move_text(parser, index);
+        file->size = (uint32_t)(last_word + sizeof(uint64_t));
+    }
+    file->long_text_list = file->size;
+    for (int index = 1; index < file->constant_count; index++) {
+        if (!is_long_text(parser, index)) continue;
+        size_t length = parser->notes[index].length;
+        LongText text = {(uint16_t)index, (uint16_t)(length / sizeof(uint64_t) + 1), (uint16_t)hash_bytes(constant_utf8(file, index), length)};
+        write_bytes(&parser->writer, &text, sizeof text);
+        file->long_text_count++;
+    }
 }

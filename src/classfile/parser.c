@@ -174,6 +174,7 @@ static bool parse_method(Parser *parser, MethodInfo *method) {
     const TextNotes *shape = &parser->notes[method->descriptor_index];
     int argument_slots = shape->parameter_slots + !(method->access_flags & ACC_STATIC);
     if (argument_slots > MAX_ARGUMENT_SLOTS) return parser_fail(parser, "Too many arguments in method signature");
+    if (method->access_flags & ACC_FINAL) parser->file->flags |= CLASS_HAS_FINAL_METHODS;
     method->argument_slots = (uint8_t)argument_slots;
     method->result_type = shape->result_type;
     method->hash = member_hash(name, method_info_descriptor(file, method));
@@ -297,9 +298,8 @@ static bool parse_class(Parser *parser) {
     parser->writer.capacity -= length;
     parser->file = parser->writer.file;
     *parser->file = (ClassFile){.content_hash = hash_bytes(parser->next, length),
-                                .size = sizeof(ClassFile),
-                                .texts = (FileOffset)parser->writer.capacity,
-                                .texts_end = (FileOffset)parser->writer.capacity};
+.size = sizeof(ClassFile)};
+    parser->texts_end = (FileOffset)parser->writer.capacity;
 
     if (!parse_version(parser) || !parse_constant_pool(parser) || !parse_class_modifiers(parser) ||
         !parse_this_class(parser) || !parse_super_class(parser) || !parse_interfaces(parser) || !parse_fields(parser) ||
@@ -311,20 +311,8 @@ static bool parse_class(Parser *parser) {
     return parser_is_sound(parser);
 }
 
-// The texts were gathered beyond the writer's capacity, so that they can come last.
-static void append_texts(Writer *writer) {
-    ClassFile *file = writer->file;
-    FileOffset distance = file->texts - file->size, size = file->texts_end - file->texts;
-    writer->capacity += size;
-    memmove(writer_append(writer, size), writer_at(writer, file->texts), size);
-    for (int index = 1; index < file->constant_count; index++)
-        file->constants[index] -= constant_tag(file, index) == CONSTANT_UTF8 ? distance : 0;
-    file->texts -= distance;
-    file->texts_end -= distance;
-}
-
 static ClassFile *finish(Parser *parser) {
-    append_texts(&parser->writer);
+    append_texts(parser);
     Writer *writer = &parser->writer;
     const ParseOptions *options = parser->options;
     // From Java 7 on, the verifier rejects subroutines, and the JDK's own classes have none.

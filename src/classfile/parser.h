@@ -25,6 +25,7 @@ typedef struct {
     uint8_t code_attribute;    // Likewise among the attributes of Code.
     uint16_t parameter_slots;  // These two are set if it is a valid method descriptor.
     BasicType result_type;
+    uint16_t length;
 } TextNotes;
 
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     Writer writer;
     ClassFile *file;             // The writer's.
     TextNotes *notes;            // By constant-pool index.
+    FileOffset texts_end;
     int module_constant_tag;     // Of the first constant that only a module may have.
     int bootstrap_methods_used;  // One more than the highest that a constant names.
 } Parser;
@@ -66,6 +68,8 @@ static inline uint32_t take_u4(Parser *parser) { return parser_has(parser, 4) ? 
 // ---- parse_constants.c ----
 
 bool parse_constant_pool(Parser *parser);
+// Until this moves them to the end of the file, the texts lie beyond the writer's capacity.
+void append_texts(Parser *parser);
 
 // `use` says in the message what the index is for.
 static inline bool check_index(Parser *parser, int index, ConstantTag tag, const char *use) {

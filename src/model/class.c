@@ -51,10 +51,14 @@ void class_index_members(Class *class) {
     class->method_table = make_table(class->loader, methods_of(class->file));
 }
 
+// Classes of one loader share most texts.
+static ALWAYS_INLINE bool is_same_text(const char *left, const char *right) { return left == right || !strcmp(left, right); }
+
+// A NULL name matches any member with the hash.
 static ALWAYS_INLINE bool member_is(const ClassFile *file, const FieldInfo *member, const char *name,
                                     const char *descriptor, uint32_t hash) {
-    return member->hash == hash && !strcmp(field_info_name(file, member), name) &&
-           !strcmp(field_info_descriptor(file, member), descriptor);
+    return member->hash == hash && (!name || (is_same_text(field_info_name(file, member), name) &&
+           is_same_text(field_info_descriptor(file, member), descriptor)));
 }
 
 static ALWAYS_INLINE int find_member(const ClassFile *file, Members members, const uint16_t *table, const char *name,
@@ -74,6 +78,11 @@ Method *class_declared_method_hashed(const Class *class, const char *name, const
     if (!class->file) return NULL;
     int index = find_member(class->file, methods_of(class->file), class->method_table, name, descriptor, hash);
     return index < 0 ? NULL : &class->methods[index];
+}
+
+Method *class_declared_method_like(const Class *class, const Method *other) {
+    if (!class->file || find_member(class->file, methods_of(class->file), class->method_table, NULL, NULL, other->hash) < 0) return NULL;
+    return class_declared_method_hashed(class, method_name(other), method_descriptor(other), other->hash);
 }
 
 Field *class_declared_field_hashed(const Class *class, const char *name, const char *descriptor, uint32_t hash) {

@@ -56,8 +56,7 @@ static bool can_share_entry(const Method *method, const Method *inherited, uint3
 static void override_inherited_entries(Class *class) {
     for (uint32_t index = 0; index < class->vtable_length; index++) {
         const Method *inherited = low_pointer(class->vtable[index]);
-        Method *method =
-            class_declared_method_hashed(class, method_name(inherited), method_descriptor(inherited), inherited->hash);
+        Method *method = class_declared_method_like(class, inherited);
         if (!method || method->vtable_index == DISPATCH_DIRECT || !overrides_entry(class, index)) continue;
         class->vtable[index] = low_address(method);
         if (can_share_entry(method, inherited, index)) method->vtable_index = (int32_t)index;

@@ -1,6 +1,5 @@
 #include "model/shared_texts.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
 #include "model/loader.h"
 
@@ -11,12 +10,6 @@ struct SharedTexts {
     uint32_t mask;
     LowAddress slots[];
 };
-
-typedef struct {
-    uint16_t index, length;
-    uint32_t slot;
-    const char *shared;  // NULL if the text needs a copy.
-} TextUse;
 
 static SharedTexts *table_for_next_class(Loader *loader) {
     uint32_t class_count = __atomic_add_fetch(&loader->installed_file_count, 1, __ATOMIC_RELAXED);
@@ -29,57 +22,51 @@ static SharedTexts *table_for_next_class(Loader *loader) {
     return LOAD_ACQUIRE(&loader->shared_texts);
 }
 
-// The texts lie in the order of their constants, so each one ends where the next begins.
-static uint32_t list_texts(const ClassFile *file, const SharedTexts *table, TextUse *uses) {
-    const uint8_t *tags = class_file_at(file, file->tags);
-    uint32_t count = 0;
-    for (uint32_t index = file->constant_count; index-- > 1;) {
-        uses[count].index = (uint16_t)index;
-        count += tags[index] == CONSTANT_UTF8;
-    }
-    FileOffset end = file->texts_end;
-    for (TextUse *use = uses; use != uses + count; use++) {
-        FileOffset start = file->constants[use->index];
-        use->length = (uint16_t)(end - start - 1);
-        use->slot = (uint32_t)hash_bytes(class_file_at(file, start), use->length) & table->mask;
-        __builtin_prefetch(&table->slots[use->slot]);
-        end = start;
-    }
-    return count;
+// A shorter text differs in the word that ends it, so nothing beyond that is read.
+static bool are_equal(const uint64_t *candidate, const uint64_t *text, size_t word_count) {
+    for (size_t word = 0; word < word_count; word++)
+        if (candidate[word] != text[word]) return false;
+    return true;
 }
 
-// Returns the size of the texts that are not shared. Two passes let the processor fetch the candidates together.
-static size_t find_shared(const ClassFile *file, SharedTexts *table, TextUse *uses, uint32_t count) {
-    for (TextUse *use = uses; use != uses + count; use++)
-        __builtin_prefetch(use->shared = low_pointer(LOAD_ACQUIRE(&table->slots[use->slot])));
-    size_t size = 0;
-    for (TextUse *use = uses; use != uses + count; use++) {
-        if (use->shared && !strcmp(use->shared, constant_utf8(file, use->index))) continue;
-        use->shared = NULL;
-        size += use->length + 1U;
+// Sets each text's address in `shared`, or 0, and returns the size of those that have none. With passes of their own,
+// the processor fetches the slots together, and then the candidates.
+static size_t find_shared(const ClassFile *file, const SharedTexts *table, LowAddress *shared) {
+    const LongText *texts = class_file_at(file, file->long_text_list);
+    for (uint32_t number = 0; number < file->long_text_count; number++) {
+        shared[number] = table ? LOAD_ACQUIRE(&table->slots[texts[number].hash & table->mask]) : 0;
+        __builtin_prefetch(low_pointer(shared[number]));
     }
-    return size;
+    size_t word_count = 0;
+    const uint64_t *text = class_file_at(file, file->long_texts);
+    for (uint32_t number = 0; number < file->long_text_count; text += texts[number++].word_count) {
+        if (shared[number] && are_equal(low_pointer(shared[number]), text, texts[number].word_count)) continue;
+        shared[number] = 0;
+        word_count += texts[number].word_count;
+    }
+    return word_count * sizeof(uint64_t);
 }
 
 const ClassFile *class_file_install(const ClassFile *file, Loader *loader) {
-    SharedTexts *table = table_for_next_class(loader);
     // Inlined subroutines come after the texts, and hold them in place.
-    if (!table || align_up(file->texts_end, sizeof(uint32_t)) != file->size)
+    if (file->size >= file->long_text_list + file->long_text_count * sizeof(LongText) + sizeof(uint32_t))
         return memcpy(loader_allocate(loader, file->size), file, file->size);
 
-    AUTO_FREE TextUse *uses = checked_malloc(file->constant_count * sizeof *uses);
-    uint32_t count = list_texts(file, table, uses);
-    size_t size = file->texts + find_shared(file, table, uses, count);
-    ClassFile *copy = memcpy(loader_allocate(loader, size), file, file->texts);
-    copy->size = copy->texts_end = (uint32_t)size;
-    char *next = (char *)copy + file->texts;
-    for (TextUse *use = uses + count; use-- != uses;) {
-        if (!use->shared) {
-            use->shared = memcpy(next, constant_utf8(file, use->index), use->length + 1U);
-            STORE_RELEASE(&table->slots[use->slot], low_address(next));
-            next += use->length + 1;
+    SharedTexts *table = table_for_next_class(loader);
+    AUTO_FREE LowAddress *shared = checked_malloc((file->long_text_count + 1) * sizeof *shared);
+    size_t size = file->long_texts + find_shared(file, table, shared);
+    ClassFile *copy = memcpy(loader_allocate(loader, size), file, file->long_texts);
+    copy->size = (uint32_t)size;
+    const LongText *texts = class_file_at(file, file->long_text_list);
+    char *next = (char *)copy + file->long_texts;
+    for (uint32_t number = 0; number < file->long_text_count; number++) {
+        LongText text = texts[number];
+        if (!shared[number]) {
+            shared[number] = low_address(memcpy(next, constant_utf8(file, text.index), text.word_count * sizeof(uint64_t)));
+            if (table) STORE_RELEASE(&table->slots[text.hash & table->mask], shared[number]);
+            next += text.word_count * sizeof(uint64_t);
         }
-        copy->constants[use->index] = (uint32_t)(use->shared - (const char *)copy);
+        copy->constants[text.index] = shared[number] - low_address(copy);
     }
     return copy;
 }

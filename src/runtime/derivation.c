@@ -73,13 +73,13 @@ MAY_THROW static bool check_superinterface(Thread *thread, const Class *draft, c
 
 MAY_THROW static bool check_final_methods(Thread *thread, const Class *draft) {
     const ClassFile *file = draft->file;
-    for (const MethodInfo *info = class_file_methods(file), *end = info + file->method_count; info != end; info++) {
-        const char *name = method_info_name(file, info), *descriptor = method_info_descriptor(file, info);
-        if ((info->access_flags & (ACC_PRIVATE | ACC_STATIC)) || *name == '<') continue;
-        for (const Class *super = draft->super; super; super = super->super) {
+    for (const Class *super = draft->super; super; super = super->super) {
+        if (!(super->file->flags & CLASS_HAS_FINAL_METHODS)) continue;
+        for (const MethodInfo *info = class_file_methods(file), *end = info + file->method_count; info != end; info++) {
+            if (info->access_flags & (ACC_PRIVATE | ACC_STATIC)) continue;
+            const char *name = method_info_name(file, info), *descriptor = method_info_descriptor(file, info);
             const Method *inherited = class_declared_method_hashed(super, name, descriptor, info->hash);
-            if (!inherited || method_is_static(inherited) || !can_override(draft, inherited)) continue;
-            if (inherited->access_flags & ACC_FINAL)
+            if (inherited && (inherited->access_flags & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL && *name != '<' && can_override(draft, inherited))
                 return throw_new(thread, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s overrides final method %s.%s%s",
                                  external_name(draft).text, external_name(super).text, name, descriptor);
         }

@@ -178,8 +178,7 @@ MAY_THROW static bool constrain_override(Thread *thread, const Class *class, con
 
 MAY_THROW static bool constrain_implementation(Thread *thread, const Class *class, const Method *declared) {
     if (is_subtype(class->super, declared->holder)) {
-        const Method *own =
-            class_declared_method_hashed(class, method_name(declared), method_descriptor(declared), declared->hash);
+        const Method *own = class_declared_method_like(class, declared);
         return !own || method_is_static(own) || method_is_private(own) ||
                constrain_override(thread, class, own, declared);
     }

@@ -76,6 +76,7 @@ const PackEntry *pack_find(const Pack *pack, uint64_t key) {
 }
 
 bool pack_read(const Pack *pack, const PackEntry *entry, void *destination) {
+    if (!entry->size) return true;
     uint64_t checksum;
     struct iovec parts[] = {{&checksum, sizeof checksum}, {destination, entry->size}};
     return preadv(pack->descriptor, parts, COUNT_OF(parts), entry->offset) ==
