@@ -262,7 +262,7 @@ static bool parse_this_class(Parser *parser) {
     const char *name = class_file_name(parser->file);
     const char *expected = parser->options->expected_name;
     if (expected && strcmp(name, expected) != 0)
-        return parser_fail_as(parser, PARSE_NO_CLASS_DEF_FOUND_ERROR, "%s (wrong name: %s)", name, expected);
+        return parser_fail_as(parser, PARSE_NO_CLASS_DEF_FOUND_ERROR, "%s (wrong name: %s)", expected, name);
     parser->class_name = name;
     return true;
 }

@@ -99,7 +99,7 @@ public class ClassPaths {
         Path path = jar.write("bad.jar");
         Loader loader = new Loader(path).gives("p.", 1, path);
         equal(6, loader.value("p.\u00e9"));
-        thrown(NoClassDefFoundError.class, "p/A (wrong name: p/Other)", () -> loader.loadClass("p.Other"));
+        thrown(NoClassDefFoundError.class, "p/Other (wrong name: p/A)", () -> loader.loadClass("p.Other"));
         thrown(ClassFormatError.class, () -> loader.loadClass("p.Garbage"));
         thrown(NoClassDefFoundError.class, () -> loader.loadClass("p/Late"));
         thrown(ClassNotFoundException.class, () -> loader.loadClass("p..Late"));
@@ -164,6 +164,6 @@ public class ClassPaths {
         versions();
         badEntriesAndNames();
         racesInBuiltInLoaders();
-        signers();
+        if (!System.getProperty("java.vm.info").contains("interpreted")) signers();  // Making a key takes long.
     }
 }
