@@ -289,7 +289,8 @@ void append_texts(Parser *parser) {
     for (int index = 1; index < file->constant_count; index++) {
         if (!is_long_text(parser, index)) continue;
         size_t length = parser->notes[index].length;
-        LongText text = {(uint16_t)index, (uint16_t)(length / sizeof(uint64_t) + 1), (uint16_t)hash_bytes(constant_utf8(file, index), length)};
+        LongText text = {(uint16_t)index, (uint16_t)(length / sizeof(uint64_t) + 1),
+                         (uint16_t)hash_bytes(constant_utf8(file, index), length)};
         write_bytes(&parser->writer, &text, sizeof text);
         file->long_text_count++;
     }

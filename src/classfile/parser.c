@@ -297,8 +297,7 @@ static bool parse_class(Parser *parser) {
         return parser_fail_out_of_memory(parser);
     parser->writer.capacity -= length;
     parser->file = parser->writer.file;
-    *parser->file = (ClassFile){.content_hash = hash_bytes(parser->next, length),
-.size = sizeof(ClassFile)};
+    *parser->file = (ClassFile){.content_hash = hash_bytes(parser->next, length), .size = sizeof(ClassFile)};
     parser->texts_end = (FileOffset)parser->writer.capacity;
 
     if (!parse_version(parser) || !parse_constant_pool(parser) || !parse_class_modifiers(parser) ||

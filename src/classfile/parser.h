@@ -35,8 +35,8 @@ typedef struct {
     ParseError *error;
     const char *class_name;  // For messages.
     Writer writer;
-    ClassFile *file;             // The writer's.
-    TextNotes *notes;            // By constant-pool index.
+    ClassFile *file;   // The writer's.
+    TextNotes *notes;  // By constant-pool index.
     FileOffset texts_end;
     int module_constant_tag;     // Of the first constant that only a module may have.
     int bootstrap_methods_used;  // One more than the highest that a constant names.

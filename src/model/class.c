@@ -52,13 +52,15 @@ void class_index_members(Class *class) {
 }
 
 // Classes of one loader share most texts.
-static ALWAYS_INLINE bool is_same_text(const char *left, const char *right) { return left == right || !strcmp(left, right); }
+static ALWAYS_INLINE bool is_same_text(const char *left, const char *right) {
+    return left == right || !strcmp(left, right);
+}
 
 // A NULL name matches any member with the hash.
 static ALWAYS_INLINE bool member_is(const ClassFile *file, const FieldInfo *member, const char *name,
                                     const char *descriptor, uint32_t hash) {
     return member->hash == hash && (!name || (is_same_text(field_info_name(file, member), name) &&
-           is_same_text(field_info_descriptor(file, member), descriptor)));
+                                              is_same_text(field_info_descriptor(file, member), descriptor)));
 }
 
 static ALWAYS_INLINE int find_member(const ClassFile *file, Members members, const uint16_t *table, const char *name,
@@ -81,7 +83,9 @@ Method *class_declared_method_hashed(const Class *class, const char *name, const
 }
 
 Method *class_declared_method_like(const Class *class, const Method *other) {
-    if (!class->file || find_member(class->file, methods_of(class->file), class->method_table, NULL, NULL, other->hash) < 0) return NULL;
+    if (!class->file ||
+        find_member(class->file, methods_of(class->file), class->method_table, NULL, NULL, other->hash) < 0)
+        return NULL;
     return class_declared_method_hashed(class, method_name(other), method_descriptor(other), other->hash);
 }
 

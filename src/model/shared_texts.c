@@ -62,7 +62,8 @@ const ClassFile *class_file_install(const ClassFile *file, Loader *loader) {
     for (uint32_t number = 0; number < file->long_text_count; number++) {
         LongText text = texts[number];
         if (!shared[number]) {
-            shared[number] = low_address(memcpy(next, constant_utf8(file, text.index), text.word_count * sizeof(uint64_t)));
+            shared[number] =
+                low_address(memcpy(next, constant_utf8(file, text.index), text.word_count * sizeof(uint64_t)));
             if (table) STORE_RELEASE(&table->slots[text.hash & table->mask], shared[number]);
             next += text.word_count * sizeof(uint64_t);
         }

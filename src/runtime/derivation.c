@@ -79,7 +79,8 @@ MAY_THROW static bool check_final_methods(Thread *thread, const Class *draft) {
             if (info->access_flags & (ACC_PRIVATE | ACC_STATIC)) continue;
             const char *name = method_info_name(file, info), *descriptor = method_info_descriptor(file, info);
             const Method *inherited = class_declared_method_hashed(super, name, descriptor, info->hash);
-            if (inherited && (inherited->access_flags & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL && *name != '<' && can_override(draft, inherited))
+            if (inherited && (inherited->access_flags & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL && *name != '<' &&
+                can_override(draft, inherited))
                 return throw_new(thread, INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s overrides final method %s.%s%s",
                                  external_name(draft).text, external_name(super).text, name, descriptor);
         }

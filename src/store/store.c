@@ -168,8 +168,8 @@ void store_add_for_library(StoreKind kind, uint64_t key, const void *bytes, size
 static void log_counts(void) {
     for (StoreKind kind = 0; kind < STORE_KIND_COUNT; kind++)
         if (counts[kind].found || counts[kind].missed || counts[kind].added)
-            LOG(LOG_CACHE, "records of %s: %u found, %u missed, %u damaged, %u added", store_kind_text(kind), counts[kind].found,
-                counts[kind].missed, counts[kind].damaged, counts[kind].added);
+            LOG(LOG_CACHE, "records of %s: %u found, %u missed, %u damaged, %u added", store_kind_text(kind),
+                counts[kind].found, counts[kind].missed, counts[kind].damaged, counts[kind].added);
 }
 
 // Returns whether the cache has gained a file, or has grown enough to be worth measuring.

@@ -95,7 +95,8 @@ static const struct Action {
     const char *name;
     int (*run)(const CacheRequest *request);
     bool runs_program;
-} actions[] = {{"show", show_cache, false}, {"why", explain_run, true}, {"fill", fill_cache, true}, {"clear", clear_cache, false}};
+} actions[] = {
+    {"show", show_cache, false}, {"why", explain_run, true}, {"fill", fill_cache, true}, {"clear", clear_cache, false}};
 
 static const struct Action *action_named(const char *name) {
     for (const struct Action *action = actions; action != actions + COUNT_OF(actions); action++)
@@ -112,7 +113,8 @@ int cache_command(UNUSED int count, char **arguments) {
         if (!strcmp(*arguments, "--for-all-users"))
             request.is_for_all_users = true;
         else if (!strcmp(*arguments, "--directory")) {
-            if (!(request.directory = *++arguments) || !**arguments) return usage_error("cache", "--directory needs a path");
+            if (!(request.directory = *++arguments) || !**arguments)
+                return usage_error("cache", "--directory needs a path");
         } else if (action || !(action = action_named(*arguments)))
             return usage_error("cache", "unexpected `%s`; arguments for java come after `--`", *arguments);
     }
@@ -121,7 +123,8 @@ int cache_command(UNUSED int count, char **arguments) {
     if (action->runs_program != (*request.java_arguments != NULL))
         return usage_error("cache", "%s takes %s", action->name,
                            action->runs_program ? "the arguments of java, after `--`" : "no arguments for java");
-    if (request.is_for_all_users && action->run != fill_cache) return usage_error("cache", "--for-all-users is for fill");
+    if (request.is_for_all_users && action->run != fill_cache)
+        return usage_error("cache", "--for-all-users is for fill");
     if (!request.directory) return usage_error("cache", "neither XDG_CACHE_HOME nor HOME is set; give --directory");
     return action->run(&request);
 }

@@ -19,8 +19,12 @@ typedef VECTOR(Miss *) Misses;
 static const struct {
     const char *verb, *title;
 } verbs[] = {
-    {"parsed ", "Classes parsed"}, {"verified ", "Classes verified"}, {"refused ", "Saved code refused"},
-    {"missing ", "Code compiled"}, {"not saved ", "Code not saved"},  {"restored ", NULL},
+    {"parsed ", "Classes parsed"},
+    {"verified ", "Classes verified"},
+    {"refused ", "Saved code refused"},
+    {"missing ", "Code compiled"},
+    {"not saved ", "Code not saved"},
+    {"restored ", NULL},
     {"saved ", NULL},
 };
 
