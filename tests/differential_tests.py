@@ -16,6 +16,7 @@ BATCH = 250  # Programs for each run of javac, and for each VM.
 EAGER = ["-Xbatch", "-XX:+VerifyIR", "-XX:QuickThreshold=2", "-XX:FullThreshold=40", "-XX:CompileOnly=Program*"]
 MODES = {
     "interpreted": ["-Xint"],
+    "starter": [*EAGER, "-XX:StarterThreshold=0", "-XX:QuickThreshold=1000000"],
     "quick": [*EAGER, "-XX:TieredStopAtLevel=1"],
     "full": EAGER,
     "unprofiled": [*EAGER, "-XX:-TieredCompilation", "-XX:-UseCompressedOops", "-XX:CollectEvery=499"],

@@ -39,6 +39,7 @@ static inline void take_copy(StreamReader *reader, void *copy, size_t size) {
 }
 
 static inline uint64_t take_number(StreamReader *reader) {
+    if (LIKELY(reader->next != reader->end && *reader->next < 0x80)) return *reader->next++;
     uint64_t number = 0;
     uint8_t byte = 0x80;
     for (int shift = 0; byte >= 0x80 && shift < 64; shift += 7) {

@@ -17,7 +17,18 @@ struct Method;
 struct Object;
 
 // The stub of a native method has no level.
-typedef enum { CODE_LEVEL_NONE, CODE_LEVEL_QUICK, CODE_LEVEL_FULL } CodeLevel;
+typedef enum {
+    CODE_LEVEL_NONE,
+    CODE_LEVEL_STARTER,  // Quick code that holds from its method's first call in any run, and fills no profile.
+    CODE_LEVEL_QUICK,
+    CODE_LEVEL_FULL,
+} CodeLevel;
+
+enum { CODE_LEVEL_COUNT = CODE_LEVEL_FULL + 1 };
+
+static inline const char *code_level_name(CodeLevel level) {
+    return (const char *const[]){"native", "starter", "quick", "full"}[level];
+}
 
 typedef enum {
     CODE_IN_USE,    // New calls may enter it.
@@ -38,7 +49,8 @@ typedef struct Code {
     uint32_t addresses;  // Offset of the LowAddress table that site data refers to by index.
     uint32_t site_data;  // Offset of the encoded sites, scopes and virtual objects.
     uint32_t holdings;   // Offset of root_count root slots and then loader_count loaders, as LowAddresses.
-    uint16_t root_count, loader_count;
+    LowAddress links;    // Its link_count cells (code/link_cells.h).
+    uint16_t link_count, root_count, loader_count;
     uint8_t level;     // A CodeLevel.
     uint8_t state;     // A CodeState.
     bool is_on_stack;  // Meaningful only while dead code is being reclaimed.

@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "base/vector.h"
+#include "code/link_cells.h"
 #include "os/mutex.h"
 #include "os/virtual_memory.h"
 
@@ -106,6 +107,7 @@ static void merge_with_next(uint32_t index) {
 }
 
 void code_cache_free(Code *code) {
+    if (code->link_count) link_cells_free(low_pointer(code->links), code->link_count);
     MUTEX_SCOPE(&cache.lock);
     cache.used -= code->size;
     GranuleRange freed = {granule_of(code), code->size / CODE_GRANULE};

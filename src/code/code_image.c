@@ -1,12 +1,15 @@
 #include "code/code_image.h"
 
 #include "code/code_cache.h"
+#include "code/link_cells.h"
 
 #include <string.h>
 
 static void relocate(Code *code, const Relocation *relocation) {
     uint8_t *field = code->instructions + relocation->offset;
-    const void *target = relocation->kind == TARGET_SELF ? code->instructions : relocation->target;
+    const void *target = relocation->kind == TARGET_SELF    ? code->instructions
+                         : relocation->kind == TARGET_LINKS ? low_pointer(code->links)
+                                                            : relocation->target;
     intptr_t value = (intptr_t)target + relocation->addend;
     if (relocation->field == FIELD_ABSOLUTE_64) {
         memcpy(field, &value, sizeof value);
@@ -19,7 +22,7 @@ static void relocate(Code *code, const Relocation *relocation) {
 }
 
 Code *code_from_image(const CodeImage *image, uint32_t root_count, uint32_t loader_count) {
-    CHECK(root_count <= UINT16_MAX && loader_count <= UINT16_MAX);
+    CHECK(image->link_count <= UINT16_MAX && root_count <= UINT16_MAX && loader_count <= UINT16_MAX);
     uint32_t holdings = (uint32_t)align_up(image->size, sizeof(LowAddress));
     Code *code = code_cache_allocate(holdings + (root_count + loader_count) * sizeof(LowAddress));
     if (!code) return NULL;
@@ -33,6 +36,8 @@ Code *code_from_image(const CodeImage *image, uint32_t root_count, uint32_t load
     code->addresses = image->addresses;
     code->site_data = image->site_data;
     code->holdings = holdings;
+    code->links = image->link_count ? low_address(link_cells_allocate(image->link_count)) : 0;
+    code->link_count = (uint16_t)image->link_count;
     code->root_count = (uint16_t)root_count;
     code->loader_count = (uint16_t)loader_count;
 

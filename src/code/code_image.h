@@ -13,6 +13,8 @@ typedef enum {
     TARGET_METHOD,   // A Method.
     TARGET_PROFILE,  // The profile of a Method; `target` is the profile.
     TARGET_POOL,     // The run-time constant pool of a Class; `target` is its array of entries.
+    TARGET_MIRROR,   // The root of the mirror of a Class.
+    TARGET_LINKS,    // The code's own cells; `target` is unused.
     TARGET_OBJECT,   // A root slot that holds a constant object.
     TARGET_SYMBOL,   // A function or variable of the VM.
     TARGET_CARDS,    // The heap's card table.
@@ -38,7 +40,7 @@ typedef struct {
     uint8_t *bytes;  // Becomes Code.instructions.
     uint32_t size;
     uint32_t instruction_size;
-    uint32_t site_count, sites, addresses, site_data;  // As in Code.
+    uint32_t site_count, sites, addresses, site_data, link_count;  // As in Code.
 
     Relocation *relocations;
     uint32_t relocation_count;

@@ -7,9 +7,8 @@
 #include <stdio.h>
 
 static Title title_of(const Method *method, CodeLevel level, int32_t osr_bci) {
-    static const char *const level_names[] = {"native", "quick", "full"};
     Title title;
-    int length = snprintf(title.text, sizeof title.text, "%s %s::%.100s", level_names[level],
+    int length = snprintf(title.text, sizeof title.text, "%s %s::%.100s", code_level_name(level),
                           external_name(method->holder).text, method_name(method));
     if (osr_bci != NOT_OSR) snprintf(title.text + length, sizeof title.text - (size_t)length, " @%d", osr_bci);
     return title;
@@ -36,7 +35,7 @@ static void count_compilation(const Compilation *compilation, const Code *code) 
 }
 
 void log_compilation(const Compilation *compilation, const Code *code, int64_t nanoseconds) {
-    count_compilation(compilation, code);
+    if (compilation->level != CODE_LEVEL_STARTER) count_compilation(compilation, code);
     if (!log_is_enabled(LOG_COMPILATION)) return;
     Title title = title_of(compilation->method, compilation->level, compilation->osr_bci);
     if (!code) {

@@ -22,12 +22,12 @@ static void run_back_end(Compilation *compilation) {
 }
 
 enum {
-    AT_QUICK = 1 << CODE_LEVEL_QUICK,
+    AT_QUICK = 1 << CODE_LEVEL_STARTER | 1 << CODE_LEVEL_QUICK,
     AT_FULL = 1 << CODE_LEVEL_FULL,
     AT_BOTH = AT_QUICK | AT_FULL,
-    REQUIRED = 8,  // Cannot be switched off.
-    ASKS_VM = 16,  // Runs in state RUNNING. During the others the thread holds up no safepoint.
-    ENDS_IR = 32,  // Leaves no graph to print or verify.
+    REQUIRED = 16,  // Cannot be switched off.
+    ASKS_VM = 32,   // Runs in state RUNNING. During the others the thread holds up no safepoint.
+    ENDS_IR = 64,   // Leaves no graph to print or verify.
 };
 
 typedef struct {
@@ -64,7 +64,7 @@ static const Pass passes[] = {
     {"back-end", run_back_end, AT_BOTH | REQUIRED | ENDS_IR},
 };
 
-static struct { int64_t runs, nanoseconds; } pass_times[CODE_LEVEL_FULL + 1][COUNT_OF(passes)];
+static struct { int64_t runs, nanoseconds; } pass_times[CODE_LEVEL_COUNT][COUNT_OF(passes)];
 static size_t most_memory;
 
 static bool list_contains(const char *list, const char *word) {
@@ -79,7 +79,7 @@ static bool list_contains(const char *list, const char *word) {
 static void dump_graph(const Compilation *compilation, const Pass *pass, FILE *stream) {
     TEXT_SCOPE(text);
     text_printf(&text, "\n== %s, %s", method_external_name(compilation->method).text,
-                compilation->level == CODE_LEVEL_QUICK ? "quick" : "full");
+                code_level_name(compilation->level));
     if (compilation->osr_bci != NOT_OSR) text_printf(&text, " at %d", compilation->osr_bci);
     text_printf(&text, ", after %s\n", pass->name);
     print_graph(&text, &compilation->graph);
@@ -104,7 +104,7 @@ static void check_graph(Compilation *compilation, const Pass *pass) {
 
 static bool is_enabled(const Compilation *compilation, const Pass *pass) {
     if (!(pass->flags >> compilation->level & 1)) return false;
-    bool has_room = compilation->level == CODE_LEVEL_QUICK || compilation->arena->size <= MAX_OPTIMIZED_SIZE;
+    bool has_room = compilation->level != CODE_LEVEL_FULL || compilation->arena->size <= MAX_OPTIMIZED_SIZE;
     return (pass->flags & REQUIRED) || (has_room && !list_contains(options.disable_passes, pass->name));
 }
 
@@ -141,38 +141,48 @@ static void attempt(Compilation *compilation) {
     if (thread_state(thread) != THREAD_RUNNING) thread_enter_running(thread);
 }
 
-static void start_again_frugally(Compilation *compilation) {
+void compilation_reset(Compilation *compilation) {
     compilation_finish(compilation);
-    arena_release(compilation->arena);
     *compilation = (Compilation){.thread = compilation->thread,
                                  .method = compilation->method,
                                  .level = compilation->level,
                                  .osr_bci = compilation->osr_bci,
-                                 .arena = compilation->arena,
-                                 .is_frugal = true};
+                                 .arena = compilation->arena};
+}
+
+static void start_again_frugally(Compilation *compilation) {
+    compilation_reset(compilation);
+    arena_release(compilation->arena);
+    compilation->is_frugal = true;
     attempt(compilation);
 }
 
 bool compile(Compilation *compilation) {
     attempt(compilation);
     if (compilation->bailout == BAILOUT_TOO_LARGE) start_again_frugally(compilation);
+    compilation->image.link_count = compilation->link_count;
     if (!compilation->bailout) collect_dependencies(compilation);
     return !compilation->bailout;
 }
 
 void compilation_finish(Compilation *compilation) { release_known_objects(compilation); }
 
+CodeLevel last_code_level(void) {
+    enum { FULL_TIER = 4 };  // As -XX:TieredStopAtLevel numbers it.
+    return options.tiered_stop_at_level < FULL_TIER ? CODE_LEVEL_QUICK : CODE_LEVEL_FULL;
+}
+
 #define AS_TEXT(name, text) text,
 const char *bailout_text(Bailout bailout) { return (const char *const[]){BAILOUTS(AS_TEXT)}[bailout]; }
 
 void print_compiler_times(void) {
-    printf("%-6s %-20s %8s %10s %10s\n", "level", "pass", "runs", "total ms", "mean us");
-    for (int level = CODE_LEVEL_QUICK; level <= CODE_LEVEL_FULL; level++) {
+    printf("%-7s %-20s %8s %10s %10s\n", "level", "pass", "runs", "total ms", "mean us");
+    for (CodeLevel level = CODE_LEVEL_STARTER; level <= CODE_LEVEL_FULL; level++) {
         for (size_t index = 0; index < COUNT_OF(passes); index++) {
             double runs = (double)pass_times[level][index].runs, time = (double)pass_times[level][index].nanoseconds;
             if (runs > 0)
-                printf("%-6s %-20s %8.0f %10.1f %10.1f\n", level == CODE_LEVEL_QUICK ? "quick" : "full",
-                       passes[index].name, runs, time / 1e6, time / 1e3 / runs);
+                printf("%-7s %-20s %8.0f %10.1f %10.1f\n", code_level_name(level), passes[index].name, runs, time / 1e6,
+                       time / 1e3 / runs);
         }
     }
     printf("most working memory: %zu KB\n", most_memory / KB);

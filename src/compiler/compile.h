@@ -29,9 +29,11 @@ typedef struct Compilation {
     struct Fact *facts;           // Every answer that the code relies on (compiler/facts.h), newest first.
     KnownObject *objects;         // Their slots are roots until compilation_finish().
     struct Fact *questions[128];  // A hash table of all that has been asked.
-    uint32_t inlined_bytes;
-    bool is_frugal;   // A first attempt was too large, so this one neither inlines nor profiles.
-    CodeImage image;  // The back end fills it, all but the dependencies.
+    struct Recalled *recalled;    // compiler/recall.c's.
+    uint32_t inlined_bytes, link_count;
+    bool is_restored;  // Its facts are being replayed.
+    bool is_frugal;    // A first attempt was too large, so this one neither inlines nor profiles.
+    CodeImage image;   // The back end fills it, all but the dependencies.
     Bailout bailout;
 } Compilation;
 
@@ -41,6 +43,12 @@ bool compile(Compilation *compilation);
 
 // Releases the compilation's roots, whether or not it succeeded. Installation must have copied those that it needs.
 void compilation_finish(Compilation *compilation);
+
+// Finishes it, and makes it as it was before it began, but for the contents of its arena.
+void compilation_reset(Compilation *compilation);
+
+// The highest that the options allow.
+CodeLevel last_code_level(void);
 
 const char *bailout_text(Bailout bailout);
 

@@ -3,6 +3,7 @@
 
 #include "classfile/bytecode.h"
 #include "compiler/code_log.h"
+#include "compiler/recall.h"
 #include "compiler/tiering.h"
 #include "heap/access.h"
 #include "interpreter/interpreter.h"
@@ -226,7 +227,7 @@ static FrameImage *frame_images(const Deoptimization *deoptimization, bool has_o
 static TrapReason reason_for(const Thread *thread, const Site *site, const Scope *innermost) {
     if (site->on_exception != ON_EXCEPTION_DEOPTIMIZE) return site->trap_reason;
     if (!has_pending_exception(thread)) return TRAP_NONE;
-    bool is_known = profile_has_trap(innermost->method->profile, innermost->bci, TRAP_EXCEPTION);
+    bool is_known = was_ever_trapped(innermost->method, innermost->bci, TRAP_EXCEPTION);
     return is_known ? site->trap_reason : TRAP_EXCEPTION;
 }
 

@@ -2,6 +2,7 @@
 #include "compiler/facts.h"
 
 #include "base/hash.h"
+#include "classfile/opcodes.h"
 #include "compiler/hierarchy_analysis.h"
 #include "heap/access.h"
 #include "heap/heap.h"
@@ -39,7 +40,7 @@ void release_known_objects(Compilation *compilation) {
     compilation->objects = NULL;
 }
 
-static void keep_loaded(Compilation *compilation, const Class *class) {
+void keep_loaded(Compilation *compilation, const Class *class) {
     if (!class->loader->permanent && class->loader != compilation->method->holder->loader)
         know_object(compilation, *class->loader->holder);
 }
@@ -140,6 +141,40 @@ static bool answer_question(Compilation *compilation, const Question *question, 
     }
 }
 
+// ---- Starter code relies only on what is sure to be true at its method's first call, in any run.
+
+// Resolving the name of such a class loads nothing.
+static bool is_at_hand(const Class *user, const Class *class) {
+    return class == user || class == user->super || (class && class->is_early && user->loader->named->permanent);
+}
+
+static bool names_class_at_hand(Class *user, const Question *question) {
+    return is_at_hand(user, peek_class(user, (uint16_t)constant_member_class_index(user->file, (int)question->index)));
+}
+
+static bool is_true_at_first_call(const Compilation *compilation, const Question *question, const Answer *answer) {
+    Class *class = question->subject;
+    switch (question->kind) {
+    case FACT_POOL_CLASS: return is_at_hand(class, answer->member);
+    case FACT_POOL_FIELD: return names_class_at_hand(((Method *)question->subject)->holder, question);
+    case FACT_POOL_CALL:
+        return names_class_at_hand(class, question) &&
+               method_is_static(answer->member) == (question->detail == OP_INVOKESTATIC);
+    case FACT_ARRAY_CLASS: return answer->member == library.object_array;
+    case FACT_LINKED: return class->is_initialized_early || is_subtype(compilation->method->holder, class);
+    case FACT_INITIALIZED: return class->is_initialized_early;
+    case FACT_SELECTED_METHOD: return true;
+    default: return false;
+    }
+}
+
+static bool may_rely_on(const Compilation *compilation, const Fact *fact) {
+    return compilation->level != CODE_LEVEL_STARTER || compilation->is_restored ||
+           is_true_at_first_call(compilation, &fact->question, &fact->answer);
+}
+
+// ---- Recording
+
 static bool is_same_question(const Question *left, const Question *right) {
     return left->kind == right->kind && left->subject == right->subject && left->index == right->index &&
            left->detail == right->detail && left->operand == right->operand;
@@ -167,7 +202,8 @@ const Answer *ask(Compilation *compilation, Question question) {
         fact->question = question;
         fact->next_in_bucket = *bucket;
         *bucket = fact;
-        if (answer_question(compilation, &question, &fact->answer)) record(compilation, fact);
+        if (answer_question(compilation, &question, &fact->answer) && may_rely_on(compilation, fact))
+            record(compilation, fact);
     }
     return fact->is_answered ? &fact->answer : NULL;
 }

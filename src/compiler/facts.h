@@ -68,9 +68,13 @@ typedef struct Fact {
     bool is_answered;  // The others are remembered for consistency alone, and are not in Compilation.facts.
 } Fact;
 
-// NULL if the VM cannot answer yet. A question that is repeated gets the same answer. Never loads, links, initializes
-// or runs Java. The thread is RUNNING, and may reach a safepoint.
+// NULL if the VM cannot answer yet, or if starter code asks what might not hold at its method's first call. A question
+// that is repeated gets the same answer. Never loads, links, initializes or runs Java. The thread is RUNNING, and may
+// reach a safepoint.
 const Answer *ask(Compilation *compilation, Question question);
+
+// Until the compilation ends. Answers need no such call.
+void keep_loaded(Compilation *compilation, const Class *class);
 
 // Fills image.dependencies from the facts.
 void collect_dependencies(Compilation *compilation);

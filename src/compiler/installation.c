@@ -23,6 +23,7 @@ static struct {
     size_t retired_size;  // Since dead code was last reclaimed.
     uint32_t last_id;
     bool is_watching;  // Code has been made idle since the last eviction.
+    bool has_watched;  // At any time.
 } installed;
 
 // Retiring and freeing.
@@ -51,6 +52,7 @@ static void unlink_code(Code *code) {
         method->hotness = method_initial_hotness;
     } else if (method->entry == code_entry(code)) {
         set_method_code(method, NULL);
+        method->hotness = MINIMUM(method->hotness, method_initial_hotness);
     }
 }
 
@@ -124,7 +126,7 @@ static bool is_evictable(const Code *code) { return code->state == CODE_IN_USE &
 static void watch_all_code(void) {
     MUTEX_SCOPE(&compiler_lock);
     if (installed.is_watching) return;
-    installed.is_watching = true;
+    installed.is_watching = installed.has_watched = true;
     VECTOR_FOR_EACH(&installed.all, each) {
         Code *code = *each;
         if (!is_evictable(code)) continue;
@@ -153,7 +155,7 @@ bool wake_code(Method *method) {
 typedef enum { WORTH_NOTHING, WORTH_LITTLE, WORTH_MUCH } Worth;
 
 static Worth worth_of(const Code *code) {
-    return code->is_idle ? WORTH_NOTHING : code->level == CODE_LEVEL_QUICK ? WORTH_LITTLE : WORTH_MUCH;
+    return code->is_idle ? WORTH_NOTHING : code->level == CODE_LEVEL_FULL ? WORTH_MUCH : WORTH_LITTLE;
 }
 
 // All idle code goes, and if that is too little, the oldest of the rest. Code that has a frame could not be freed.
@@ -224,14 +226,15 @@ static void make_roots(Holdings *holdings) {
 }
 
 static Code *copy_image(const CodeImage *image, const Holdings *holdings) {
-    AUTO_FREE Relocation *relocations = checked_calloc(image->relocation_count + 1, sizeof(Relocation));
-    for (uint32_t index = 0; index < image->relocation_count; index++) {
+    CodeImage rooted = *image;
+    AUTO_FREE Relocation *copies =
+        holdings->roots.count ? checked_calloc(image->relocation_count + 1, sizeof *copies) : NULL;
+    if (copies) rooted.relocations = copies;
+    for (uint32_t index = 0; copies && index < image->relocation_count; index++) {
         Relocation relocation = image->relocations[index];
         if (relocation.kind == TARGET_OBJECT) relocation.target = pointer_map_get(&holdings->roots, relocation.target);
-        relocations[index] = relocation;
+        copies[index] = relocation;
     }
-    CodeImage rooted = *image;
-    rooted.relocations = relocations;
     Code *code = code_from_image(&rooted, holdings->roots.count, holdings->loaders.count);
     if (!code) return NULL;
 
@@ -255,13 +258,15 @@ static void publish(Code *code, const CodeImage *image, const Holdings *holdings
     }
 
     Method *method = code->method;
-    MethodRecord *record = method_record(method);
-    wake_idle_code(record);
-    Code *replaced = code->osr_bci == NOT_OSR ? method_code(method) : find_loop_code(record, code->osr_bci);
-    if (code->osr_bci == NOT_OSR)
+    if (installed.has_watched) wake_idle_code(method_record(method));
+    Code *replaced =
+        code->osr_bci == NOT_OSR ? method_code(method) : find_loop_code(method_record(method), code->osr_bci);
+    if (replaced && replaced->level > code->level)
+        replaced = code;  // Another thread has got further meanwhile.
+    else if (code->osr_bci == NOT_OSR)
         set_method_code(method, code);
     else
-        VECTOR_PUSH(&record->loop_code, code);
+        VECTOR_PUSH(&method_record(method)->loop_code, code);
     if (replaced) retire_code(replaced, CODE_REPLACED);
 }
 
@@ -305,6 +310,10 @@ static bool try_to_install(Thread *thread, const CodeImage *image, Code **code) 
     *code = is_valid ? place_code(image) : NULL;
     if (has_dependencies) hierarchy_unlock();
     return *code || !is_valid;
+}
+
+Code *install_code_if_room(UNUSED Thread *thread, const CodeImage *image) {
+    return is_nearly_full() ? NULL : place_code(image);
 }
 
 Code *install_code(Thread *thread, const CodeImage *image) {

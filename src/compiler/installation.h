@@ -12,6 +12,9 @@
 // safepoint.
 Code *install_code(Thread *thread, const CodeImage *image);
 
+// The same for code without dependencies, if the cache is far from full. Never reaches a safepoint.
+Code *install_code_if_room(Thread *thread, const CodeImage *image);
+
 // While the cache is nearly full, a method that seems to have no code may only have been cut off from it, to see
 // whether it is still called. This joins the two again. Returns whether the method has code.
 bool wake_code(Method *method);

@@ -1,4 +1,4 @@
-// method_record.h: what the compiler remembers about each method that has ever been hot.
+// method_record.h: what the compiler remembers about each method that has ever been warm.
 #pragma once
 
 #include "base/vector.h"
@@ -10,16 +10,29 @@
 // safepoint.
 extern Mutex compiler_lock;
 
+typedef enum {
+    STARTER_MAY_BE_SAVED,
+    STARTER_FAILED,    // The method has lost a bet that starter code makes too.
+    STARTER_COMPILED,  // Or is to be, in this run.
+} StarterState;
+
 typedef struct {
     Method *method;
     VECTOR(Code *) loop_code;  // In use, and entered at a loop header: at most one for each.
     Code *idle_code;           // The method's code, while that is idle and Method.code does not lead to it.
-    uint32_t heat;             // How often it has asked for code that is not there yet.
+    uint32_t request_count;    // How often it has asked for code that is not there yet.
     uint32_t entry_count;      // The profile's, when a loop last reported.
+    uint32_t heat;             // What the interpreter and starter code have reported since its code was last given up.
+    uint32_t interval;         // What starter code will have counted by its next report; 0 before its first.
+    uint32_t due_heat;         // It needs no review before this.
     uint16_t loop_reports;     // By what seems to be one activation.
     uint16_t failures;         // How often its code has been given up.
-    uint8_t pending;           // A task_bit for each compilation that is queued or running.
-    uint8_t refused;           // A task_bit for each that must not be tried.
+    uint16_t spent_versions;   // The cache's: a bit for each saved version that is not to be tried again.
+    uint8_t other_answer_count;  // The cache's: how many of those had other constants.
+    uint8_t pending;             // A task_bit for each task that is queued or running.
+    uint8_t refused;             // A task_bit for each that must not be tried.
+    uint8_t starter;             // A StarterState.
+    bool has_lost_bet;           // In full code, so its profile is out of date.
 } MethodRecord;
 
 static inline uint8_t task_bit(CodeLevel level, int32_t osr_bci) {

@@ -5,8 +5,7 @@
 #pragma once
 
 #include "compiler/facts.h"
-#include "model/field.h"
-#include "model/method.h"
+#include "runtime/resolve.h"
 
 static inline void *ask_for_member(Compilation *compilation, Question question) {
     const Answer *answer = ask(compilation, question);
@@ -38,6 +37,19 @@ static inline const Answer *ask_dynamic_call(Compilation *compilation, Method *u
 
 static inline const Answer *ask_constant(Compilation *compilation, Class *holder, uint32_t index) {
     return ask(compilation, (Question){FACT_POOL_OBJECT, index, .subject = holder});
+}
+
+// What an entry is now, if that can be had. This records nothing, so it may decide only how fast the code is.
+
+static inline const Class *guess_class(Class *holder, uint32_t index) { return peek_class(holder, (uint16_t)index); }
+
+static inline const Field *guess_field(Method *user, uint32_t index, uint32_t opcode) {
+    return peek_field(user, (uint16_t)index, (uint8_t)opcode);
+}
+
+static inline const Method *guess_call(Class *holder, uint32_t index, uint32_t opcode) {
+    LinkedCall call;
+    return peek_call(holder, (uint16_t)index, (uint8_t)opcode, &call) ? call.method : NULL;
 }
 
 // ---- Classes ----

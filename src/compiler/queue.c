@@ -1,21 +1,25 @@
 #include "compiler/queue.h"
 
 #include "base/options.h"
-#include "compiler/code_log.h"
-#include "compiler/compile.h"
-#include "compiler/debugging.h"
-#include "compiler/hooks.h"
-#include "compiler/installation.h"
-#include "model/agents.h"
+#include "compiler/production.h"
+#include "compiler/review.h"
 #include "model/loader.h"
 #include "os/clock.h"
+#include "os/machine.h"
 #include "os/thread.h"
 #include "thread/handle.h"
 #include "thread/safepoint.h"
 
-#include <fnmatch.h>
-
 enum { COMPILER_STACK_SIZE = 4 * 1024 * 1024, BORROWED_STACK_SIZE = 256 * 1024 };
+
+// Waking a thread costs the program more than most tasks save it. So a thread that has run out of tasks looks for more
+// at short intervals, and sleeps only when none has come for a while.
+enum { NAP_NANOSECONDS = 150 * 1000, NAPS_BEFORE_SLEEP = 50 };
+
+// Spare time is judged over this much of it. If the thread had to share its processor then, it stands back for longer.
+enum { SPARE_WINDOW_NANOSECONDS = 4 * 1000 * 1000, STANDING_BACK_FACTOR = 8 };
+
+#define REVIEW CODE_LEVEL_NONE  // As the level of a task.
 
 typedef struct {
     MethodRecord *record;
@@ -24,105 +28,108 @@ typedef struct {
 } Task;
 
 typedef struct {
-    const char *thread_name;
     VECTOR(Task) tasks;
-    Condition has_tasks;
-    bool has_thread;
+    uint32_t taken;  // So many at the start of `tasks` are gone.
 } Queue;
 
-static Queue queues[] = {
-    [CODE_LEVEL_QUICK] = {.thread_name = "Quick compiler"}, [CODE_LEVEL_FULL] = {.thread_name = "Full compiler"}};
+typedef struct {
+    const char *name;
+    Condition has_tasks;
+    bool has_thread, is_busy, is_asleep;
+} Worker;
 
-// Choosing what to compile, in order to find a miscompiled method.
-
-static bool matches_compile_only(const Method *method) {
-    if (!options.compile_only) return true;
-    AUTO_FREE char *name = checked_format("%s.%s", method->holder->name, method_name(method));
-    AUTO_FREE char *patterns = checked_strdup(options.compile_only);
-    for (char *rest = patterns, *pattern; (pattern = strsep(&rest, ","));)
-        if (fnmatch(pattern, name, 0) == 0) return true;
-    return false;
-}
-
-static bool is_within_compile_limit(void) {
-    static int count;
-    return !options.compile_limit || __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED) < options.compile_limit;
-}
-
-// Compiling.
-
-static int64_t total_nanoseconds;
-
-int64_t compilation_nanoseconds(void) { return LOAD_RELAXED(&total_nanoseconds); }
-
-static bool is_superseded(Task task) {
-    wake_code(task.record->method);
-    MUTEX_SCOPE(&compiler_lock);
-    const Code *code =
-        task.osr_bci == NOT_OSR ? method_code(task.record->method) : find_loop_code(task.record, task.osr_bci);
-    return code && code->level >= task.level;
-}
-
-// Returns false if the same task should not be tried again.
-static bool compile_and_install(Thread *thread, Task task) {
-    Method *method = task.record->method;
-    if (is_superseded(task) || !is_compilable(method, task.osr_bci)) return true;
-    if (!matches_compile_only(method) || !is_within_compile_limit()) return false;
-
-    int64_t start = os_monotonic_nanoseconds();
-    ARENA_SCOPE(arena);
-    Compilation compilation = {
-        .thread = thread, .method = method, .level = task.level, .osr_bci = task.osr_bci, .arena = &arena};
-    bool uses_saved_code = !agent_needs.forbids_saved_code;
-    bool is_restored = uses_saved_code && compiler_hooks.restore && compiler_hooks.restore(&compilation);
-    bool is_compiled = is_restored || compile(&compilation);
-    Code *code = is_compiled ? install_code(thread, &compilation.image) : NULL;
-    if (code && !is_restored) note_compiled_methods(&compilation, code);
-    if (code && !is_restored && uses_saved_code && compiler_hooks.save) compiler_hooks.save(&compilation);
-    int64_t nanoseconds = os_monotonic_nanoseconds() - start;
-    __atomic_fetch_add(&total_nanoseconds, nanoseconds, __ATOMIC_RELAXED);
-    log_compilation(&compilation, code, nanoseconds);
-    compilation_finish(&compilation);
-    return is_compiled;
-}
+static Queue queues[CODE_LEVEL_COUNT];
+static Worker quick_worker = {.name = "Quick compiler"}, full_worker = {.name = "Full compiler"};
 
 static void run_task(Thread *thread, Task task) {
+    Method *method = task.record->method;
     HANDLE_SCOPE(thread);
-    handle_new(thread, class_mirror(task.record->method->holder));  // Keeps the method from being unloaded.
-    compilation_begin(thread);
-    bool may_repeat = compile_and_install(thread, task);
-    compilation_end();
+    handle_new(thread, class_mirror(method->holder));  // Keeps the method from being unloaded.
+    bool may_repeat = true;
+    if (task.level == REVIEW)
+        review_method(thread, method, task.osr_bci);
+    else
+        may_repeat = produce_code(thread, method, task.level, task.osr_bci);
 
     MUTEX_SCOPE(&compiler_lock);
     uint8_t bit = task_bit(task.level, task.osr_bci);
     task.record->pending &= (uint8_t)~bit;
-    task.record->heat = 0;
+    if (task.level >= CODE_LEVEL_QUICK) task.record->request_count = 0;
     if (!may_repeat) task.record->refused |= bit;
 }
 
+// Spare time. Only the quick worker's thread uses this.
+
+static struct { int64_t start, start_cpu, resumption; } spare;
+
+static bool has_spare_time(void) {
+    int64_t now = os_monotonic_nanoseconds(), elapsed = now - spare.start;
+    if (now < spare.resumption) return false;
+    if (spare.start && elapsed < SPARE_WINDOW_NANOSECONDS) return true;
+    int64_t cpu = os_thread_cpu_nanoseconds();
+    bool was_shared = spare.start && (cpu - spare.start_cpu) * 3 < elapsed * 2;
+    spare = was_shared ? (__typeof__(spare)){.resumption = now + SPARE_WINDOW_NANOSECONDS * STANDING_BACK_FACTOR}
+                       : (__typeof__(spare)){.start = now, .start_cpu = cpu};
+    return !was_shared;
+}
+
+// Serving. The functions up to `serve` are called with compiler_lock held.
+
+static bool is_empty(const Queue *queue) { return queue->taken == queue->tasks.count; }
+
+static bool take_oldest(Queue *queue, Task *task) {
+    if (is_empty(queue)) return false;
+    *task = queue->tasks.items[queue->taken++];
+    if (is_empty(queue)) queue->taken = queue->tasks.count = 0;
+    return true;
+}
+
 static bool take_hottest(Queue *queue, Task *task) {
-    MUTEX_SCOPE(&compiler_lock);
-    if (queue->tasks.count == 0) return false;
+    if (is_empty(queue)) return false;
+    const Task *tasks = queue->tasks.items;
     uint32_t hottest = 0;
     for (uint32_t index = 1; index < queue->tasks.count; index++)
-        if (queue->tasks.items[index].record->heat > queue->tasks.items[hottest].record->heat) hottest = index;
-    *task = queue->tasks.items[hottest];
+        if (tasks[index].record->request_count > tasks[hottest].record->request_count) hottest = index;
+    *task = tasks[hottest];
     VECTOR_REMOVE(&queue->tasks, hottest);
     return true;
 }
 
-static void wait_for_tasks(Thread *thread, Queue *queue) {
+static bool take_task(const Worker *worker, bool has_spare_processor, Task *task) {
+    if (worker == &full_worker) return take_hottest(&queues[CODE_LEVEL_FULL], task);
+    if (take_oldest(&queues[REVIEW], task) || take_hottest(&queues[CODE_LEVEL_QUICK], task)) return true;
+    Queue *starters = &queues[CODE_LEVEL_STARTER];
+    return (has_spare_processor || !full_worker.is_busy) && !is_empty(starters) && has_spare_time() &&
+           take_oldest(starters, task);
+}
+
+static bool has_tasks(const Worker *worker) {
+    if (worker == &full_worker) return !is_empty(&queues[CODE_LEVEL_FULL]);
+    return !is_empty(&queues[REVIEW]) || !is_empty(&queues[CODE_LEVEL_QUICK]) || !is_empty(&queues[CODE_LEVEL_STARTER]);
+}
+
+static void rest(Thread *thread, Worker *worker, bool may_sleep) {
+    if (worker == &quick_worker) spare.start = 0;
     thread_leave_running(thread, THREAD_BLOCKED);
     mutex_lock(&compiler_lock);
-    while (queue->tasks.count == 0) condition_wait(&queue->has_tasks, &compiler_lock);
+    worker->is_asleep = may_sleep && !has_tasks(worker);
+    if (!worker->is_asleep) condition_wait_for(&worker->has_tasks, &compiler_lock, NAP_NANOSECONDS);
+    while (worker->is_asleep) condition_wait(&worker->has_tasks, &compiler_lock);
     mutex_unlock(&compiler_lock);
     thread_enter_running(thread);
 }
 
-static void serve(Thread *thread, void *queue) {
-    for (;;) {
-        for (Task task; take_hottest(queue, &task); safepoint_poll(thread)) run_task(thread, task);
-        wait_for_tasks(thread, queue);
+static void serve(Thread *thread, void *context) {
+    Worker *worker = context;
+    bool has_spare_processor = os_processor_count() > 2;
+    for (int naps = 0;; safepoint_poll(thread)) {
+        mutex_lock(&compiler_lock);
+        Task task;
+        bool is_busy = worker->is_busy = take_task(worker, has_spare_processor, &task);
+        mutex_unlock(&compiler_lock);
+        if (is_busy) run_task(thread, task);
+        naps = is_busy ? 0 : MINIMUM(naps + 1, NAPS_BEFORE_SLEEP);
+        if (!is_busy) rest(thread, worker, naps == NAPS_BEFORE_SLEEP);
     }
 }
 
@@ -160,7 +167,7 @@ bool start_compiler_thread(const char *name, void (*body)(Thread *thread, void *
 // Returns false if the task is pending already, or must not be run.
 static bool claim(Task task) {
     uint8_t bit = task_bit(task.level, task.osr_bci);
-    task.record->heat++;
+    task.record->request_count++;
     if ((task.record->pending | task.record->refused) & bit) return false;
     task.record->pending |= bit;
     return true;
@@ -170,25 +177,37 @@ static bool has_stack_to_compile(const Thread *thread) {
     return (char *)__builtin_frame_address(0) - thread->native_stack_limit > BORROWED_STACK_SIZE;
 }
 
-void request_compilation(Thread *thread, Method *method, CodeLevel level, int32_t osr_bci) {
-    bool compiles_here = !options.background_compilation && has_stack_to_compile(thread);
-    Queue *queue = &queues[level];
-    mutex_lock(&compiler_lock);
-    Task task = {method_record(method), level, osr_bci};
-    bool is_new = claim(task);
-    if (is_new && !compiles_here) {
-        VECTOR_PUSH(&queue->tasks, task);
-        if (!queue->has_thread) queue->has_thread = start_compiler_thread(queue->thread_name, serve, queue);
-    }
-    mutex_unlock(&compiler_lock);
-
-    if (is_new && compiles_here) run_task(thread, task);
-    if (is_new && !compiles_here) condition_signal(&queue->has_tasks);
+// Starter code alone is no reason to start a thread. Returns whether the worker must be woken.
+static bool enqueue(Worker *worker, Task task) {
+    VECTOR_PUSH(&queues[task.level].tasks, task);
+    if (!worker->has_thread && task.level != CODE_LEVEL_STARTER)
+        worker->has_thread = start_compiler_thread(worker->name, serve, worker);
+    bool was_asleep = worker->is_asleep;
+    worker->is_asleep = false;
+    return was_asleep;
 }
 
+void request_compilation(Thread *thread, Method *method, CodeLevel level, int32_t osr_bci) {
+    bool runs_here = !options.background_compilation && has_stack_to_compile(thread);
+    Worker *worker = level == CODE_LEVEL_FULL ? &full_worker : &quick_worker;
+    mutex_lock(&compiler_lock);
+    Task task = {method_record(method), level, osr_bci};
+    bool is_new = claim(task), wakes = is_new && !runs_here && enqueue(worker, task);
+    mutex_unlock(&compiler_lock);
+
+    if (is_new && runs_here) run_task(thread, task);
+    if (wakes) condition_signal(&worker->has_tasks);
+}
+
+void request_review(Thread *thread, Method *method, int32_t bci) { request_compilation(thread, method, REVIEW, bci); }
+
 void queue_forget_dead(void) {
-    for (Queue *queue = queues; queue != queues + COUNT_OF(queues); queue++)
-        for (uint32_t index = queue->tasks.count; index-- > 0;)
-            if (!loader_survives(queue->tasks.items[index].record->method->holder->loader))
-                VECTOR_REMOVE(&queue->tasks, index);
+    for (Queue *queue = queues; queue != queues + COUNT_OF(queues); queue++) {
+        uint32_t kept = 0;
+        for (uint32_t index = queue->taken; index < queue->tasks.count; index++)
+            if (loader_survives(queue->tasks.items[index].record->method->holder->loader))
+                queue->tasks.items[kept++] = queue->tasks.items[index];
+        queue->tasks.count = kept;
+        queue->taken = 0;
+    }
 }

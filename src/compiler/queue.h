@@ -1,16 +1,19 @@
-// queue.h: runs compilations, on a thread for each level so that quick code never waits for full code.
+// queue.h: runs the compiler's tasks, on two threads so that nothing waits for full code but other full code.
 //
-// A thread starts when its first task arrives. It takes the task of the method that has asked most often.
+// A thread starts when it is first needed. Of the tasks of one level it takes that of the method that has asked most
+// often. Reviews come before quick code, since they are short; starter code is compiled only in spare time.
+//
+// The caller of a request is RUNNING and does not hold compiler_lock. Without background compilation it does the task
+// at once, and so may reach a safepoint.
 #pragma once
 
 #include "compiler/method_record.h"
+#include "compiler/production.h"
 
-// Asks for code. The caller is RUNNING and does not hold compiler_lock. Asking again while the task waits moves it
-// ahead. Without background compilation this compiles at once, and so may reach a safepoint.
+// Asking again while the task waits moves it ahead.
 void request_compilation(Thread *thread, Method *method, CodeLevel level, int32_t osr_bci);
-
-// The time that all compilations have taken so far.
-int64_t compilation_nanoseconds(void);
+// Asks for review_method.
+void request_review(Thread *thread, Method *method, int32_t bci);
 
 // Drops the tasks of methods whose loaders are dying. The caller holds compiler_lock, and every thread is stopped.
 void queue_forget_dead(void);

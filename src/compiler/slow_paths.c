@@ -1,6 +1,7 @@
 #include "compiler/slow_paths.h"
 
 #include "compiler/helpers.h"
+#include "compiler/links.h"
 #include "compiler/tiering.h"
 #include "runtime/allocation.h"
 #include "runtime/lookup.h"
@@ -16,8 +17,9 @@ static const void *const slow_paths[SLOW_PATH_COUNT] = {
     [SLOW_MONITOR_ENTER] = monitor_enter_slow,
     [SLOW_MONITOR_EXIT] = exit_top_monitor,
     [SLOW_SELECT_METHOD] = select_method,
-    [SLOW_HOT_METHOD] = tiering_hot_quick_method,
-    [SLOW_HOT_LOOP] = tiering_hot_quick_loop,
+    [SLOW_LINK] = link_site,
+    [SLOW_HOT_METHOD] = tiering_hot_compiled_method,
+    [SLOW_HOT_LOOP] = tiering_hot_compiled_loop,
 };
 
 void fill_runtime_functions(void) {

@@ -5,6 +5,7 @@
 #include "compiler/code_log.h"
 #include "compiler/installation.h"
 #include "compiler/invalidation.h"
+#include "compiler/production.h"
 #include "compiler/queue.h"
 #include "compiler/slow_paths.h"
 #include "compiler/x86_64/native_stub.h"
@@ -15,9 +16,13 @@
 #include <unistd.h>
 
 enum {
-    FULL_TIER = 4,  // As -XX:TieredStopAtLevel numbers it.
+    WARM_UP_CALLS = 100000,
 
-    WARM_UP_REPORTS = 500,
+    // Starter code pays for itself later in a large method, of which a call or a round runs a smaller part.
+    MAX_BYTECODES_PER_CALL = 32,
+
+    // A method that has saved full code asks for it after this much heat, and then whenever that has grown by half.
+    FIRST_REVIEW_HEAT = 4 * ENTRY_COST,
 
     // How far quick code counts between reports, once it has made its first. A prime, so that the reports fall on all
     // the loops of a nest in turn.
@@ -25,6 +30,7 @@ enum {
 
     // An activation gets code for its loop after this many reports. Until then, it may well return and be called again.
     INTERPRETED_LOOP_REPORTS = 4,
+    STARTER_LOOP_REPORTS = 4,
     QUICK_LOOP_REPORTS = 16,
 
     // After a trap, the profile lacks only the paths that have just turned up.
@@ -35,8 +41,8 @@ enum {
     STRESS_INTERVAL_MICROSECONDS = 500,
 };
 
-static CodeLevel first_level, last_level;
-static int32_t reports_until_warm;
+static CodeLevel first_level;  // That follows starter code.
+static int32_t calls_until_warm;
 
 static int32_t backed_off(int64_t count, const MethodRecord *record) {
     int shift = MINIMUM(MAXIMUM(record->failures - FREE_FAILURES, 0), MAX_BACKOFF);
@@ -54,16 +60,23 @@ static void deoptimize_constantly(Thread *thread, UNUSED void *context) {
 
 bool tiering_initialize(void) {
     if (!options.use_compiler || options.tiered_stop_at_level == 0) return false;
-    last_level = options.tiered_stop_at_level < FULL_TIER ? CODE_LEVEL_QUICK : CODE_LEVEL_FULL;
-    first_level = options.tiered_compilation ? CODE_LEVEL_QUICK : last_level;
+    first_level = options.tiered_compilation ? CODE_LEVEL_QUICK : last_code_level();
     if (!options.use_interpreter) options.background_compilation = false;
-    if (options.background_compilation) reports_until_warm = WARM_UP_REPORTS;
+    if (options.background_compilation) calls_until_warm = WARM_UP_CALLS;
     method_initial_hotness = options.use_interpreter ? options.quick_threshold : 0;
     if (options.print_compilation) log_set_enabled(LOG_COMPILATION, true);
     if (options.time_compiler) atexit(print_compiler_times);
     if (options.implicit_null_checks) catch_null_faults();
     fill_runtime_functions();
     return true;
+}
+
+void tiering_use_starter_code(void) {
+    if (options.tiered_compilation) method_initial_hotness = MINIMUM(method_initial_hotness, options.starter_threshold);
+}
+
+static bool uses_starter_code(void) {
+    return options.use_interpreter && method_initial_hotness < options.quick_threshold && uses_earlier_runs();
 }
 
 static void start_stress_thread(void) {
@@ -76,20 +89,29 @@ static void start_stress_thread(void) {
 
 static bool runs_once(const Method *method) { return strcmp(method_name(method), "<clinit>") == 0; }
 
-static void compile_first_level(Thread *thread, Method *method, int32_t osr_bci) {
-    if (options.deoptimize_a_lot) start_stress_thread();
-    bool is_first = !method->profile || !method->profile->is_filled;
-    MethodProfile *profile = profile_of(method);
-    if (profile && is_first)
-        profile->countdown = (int32_t)MINIMUM((int64_t)options.full_threshold * ENTRY_COST, INT32_MAX);
-    request_compilation(thread, method, first_level, osr_bci);
+// Starting the compiler costs as much as a few milliseconds of interpreting, so it waits until that much has been done.
+static bool is_program_warm(int32_t calls) {
+    int32_t remaining = LOAD_RELAXED(&calls_until_warm);
+    if (remaining > 0) STORE_RELAXED(&calls_until_warm, remaining - calls);
+    if (remaining <= 0 && options.deoptimize_a_lot) start_stress_thread();
+    return remaining <= 0;
 }
 
-// Starting the compiler costs as much as a few milliseconds of interpreting, so it waits until that much has been done.
-static bool is_program_warm(void) {
-    int32_t reports = LOAD_RELAXED(&reports_until_warm);
-    if (reports > 0) STORE_RELAXED(&reports_until_warm, reports - 1);
-    return reports <= 0;
+static int32_t first_interval(const Method *method) {
+    return uses_earlier_runs() && compiler_hooks.is_hot(method) ? FIRST_REVIEW_HEAT
+                                                                : heat_of_calls(options.quick_threshold);
+}
+
+static bool begin_in_starter(Thread *thread, Method *method) {
+    if (!restore_starter(thread, method)) return false;
+    method->hotness = first_interval(method);
+    return true;
+}
+
+bool tiering_first_call(Thread *thread, Method *method) {
+    if (!uses_starter_code() || !compiler_hooks.is_warm(method) || !begin_in_starter(thread, method)) return false;
+    is_program_warm(options.starter_threshold);
+    return true;
 }
 
 static void make_native_stub(Thread *thread, Method *method) {
@@ -103,13 +125,61 @@ static void make_native_stub(Thread *thread, Method *method) {
     install_code(thread, &image);
 }
 
-void tiering_hot_method(Thread *thread, Method *method) {
+static StarterState starter_state(Method *method) {
+    MUTEX_SCOPE(&compiler_lock);
+    return method_record(method)->starter;
+}
+
+static void compile_starter(Thread *thread, Method *method) {
+    mutex_lock(&compiler_lock);
+    method_record(method)->starter = STARTER_COMPILED;
+    mutex_unlock(&compiler_lock);
+    request_compilation(thread, method, CODE_LEVEL_STARTER, NOT_OSR);
+}
+
+// Returns whether the method has it now.
+static bool seek_starter(Thread *thread, Method *method, bool is_worth_compiling) {
+    StarterState state = starter_state(method);
+    if (state == STARTER_MAY_BE_SAVED && begin_in_starter(thread, method)) return true;
+    if (state != STARTER_COMPILED && is_worth_compiling && compiler_hooks.can_save()) compile_starter(thread, method);
+    return method->code;
+}
+
+// Returns whether this is the report at StarterThreshold.
+static bool count_interpreted(Method *method) {
+    MUTEX_SCOPE(&compiler_lock);
+    MethodRecord *record = method_record(method);
+    bool is_first = uses_starter_code() && !record->heat && !record->failures;
+    method->hotness = options.quick_threshold - (is_first ? options.starter_threshold : 0);
+    record->heat = MINIMUM(record->heat + (is_first ? 1 : heat_of_calls(options.quick_threshold)), INT32_MAX);
+    return is_first;
+}
+
+typedef enum { STAYS_INTERPRETED, IS_LUKEWARM, AWAITS_CODE } Prospect;
+
+static Prospect warm_up(Thread *thread, Method *method) {
+    bool is_lukewarm = count_interpreted(method);
+    bool may_compile = is_program_warm(is_lukewarm ? options.starter_threshold : options.quick_threshold);
+    if (wake_code(method) || runs_once(method))
+        return is_lukewarm ? IS_LUKEWARM : may_compile ? AWAITS_CODE : STAYS_INTERPRETED;
+    if (is_lukewarm && !may_compile) return IS_LUKEWARM;
+
+    bool is_small = method->info->code_length <= MAX_BYTECODES_PER_CALL * (options.starter_threshold + 1);
+    if (uses_starter_code() && seek_starter(thread, method, may_compile && (is_small || !is_lukewarm)))
+        return IS_LUKEWARM;
+    if (is_lukewarm || !may_compile) return is_lukewarm ? IS_LUKEWARM : STAYS_INTERPRETED;
+    if (uses_starter_code())
+        request_review(thread, method, NOT_OSR);
+    else
+        request_compilation(thread, method, first_level, NOT_OSR);
+    return AWAITS_CODE;
+}
+
+bool tiering_hot_method(Thread *thread, Method *method) {
+    if (!method_is_native(method)) return warm_up(thread, method) == STAYS_INTERPRETED;
     method->hotness = options.quick_threshold;
-    if (!is_program_warm()) return;
-    if (method_is_native(method))
-        make_native_stub(thread, method);
-    else if (!wake_code(method))
-        compile_first_level(thread, method, NOT_OSR);
+    if (is_program_warm(options.starter_threshold)) make_native_stub(thread, method);
+    return false;
 }
 
 static const void *loop_entry(Method *method, uint32_t bci, CodeLevel above) {
@@ -129,16 +199,46 @@ static bool has_looped_long(Method *method, uint32_t needed_reports) {
 }
 
 const void *tiering_hot_loop(Thread *thread, Method *method, uint32_t bci) {
-    method->hotness = options.quick_threshold;
-    if (!is_program_warm()) return NULL;
-    bool has_code = wake_code(method);
+    if (warm_up(thread, method) == STAYS_INTERPRETED) return NULL;
     const void *entry = loop_entry(method, bci, CODE_LEVEL_NONE);
-    if (entry) return entry;
-
-    if (!has_code && !runs_once(method)) compile_first_level(thread, method, NOT_OSR);
-    if (!options.use_on_stack_replacement || !has_looped_long(method, INTERPRETED_LOOP_REPORTS)) return NULL;
-    compile_first_level(thread, method, (int32_t)bci);
+    if (entry || !options.use_on_stack_replacement || !has_looped_long(method, INTERPRETED_LOOP_REPORTS) ||
+        !is_program_warm(0))
+        return entry;
+    request_compilation(thread, method, first_level, (int32_t)bci);
     return loop_entry(method, bci, CODE_LEVEL_NONE);
+}
+
+// Starter code.
+
+typedef struct {
+    bool is_due, is_warm;
+} StarterReport;
+
+static StarterReport count_in_starter(Method *method, bool is_loop) {
+    uint32_t counted = (uint32_t)first_interval(method);
+    MUTEX_SCOPE(&compiler_lock);
+    MethodRecord *record = method_record(method);
+    if (record->interval) counted = record->interval;
+    record->heat = MINIMUM(record->heat + counted, INT32_MAX);
+    bool is_due = record->heat >= record->due_heat;
+    uint32_t interval = is_due ? MAXIMUM(record->heat / 2, FIRST_REVIEW_HEAT) : record->due_heat - record->heat;
+    method->hotness = (int32_t)(record->interval = is_due && is_loop ? MINIMUM(interval, REPORT_INTERVAL) : interval);
+    return (StarterReport){is_due, record->heat >= heat_of_calls(options.quick_threshold)};
+}
+
+static bool has_better_code(const Method *method) {
+    const Code *code = method_code(method);
+    return code && code->level > CODE_LEVEL_STARTER;
+}
+
+// `bci` is NOT_OSR unless the report comes from a loop that other code could take over.
+static void report_from_starter(Thread *thread, Method *method, int32_t bci) {
+    StarterReport report = count_in_starter(method, bci != NOT_OSR);
+    if (!report.is_due || !is_program_warm(report.is_warm ? options.quick_threshold : WARM_UP_CALLS)) return;
+    if (bci != NOT_OSR && report.is_warm && has_better_code(method) && has_looped_long(method, STARTER_LOOP_REPORTS))
+        request_compilation(thread, method, first_level, bci);
+    else
+        request_review(thread, method, bci);
 }
 
 // Quick code.
@@ -150,13 +250,16 @@ static bool lacks_full_code(const Method *method) {
 
 // Returns false if there is nothing more to report for.
 static bool count_again(MethodProfile *profile) {
-    profile->countdown = last_level == CODE_LEVEL_FULL ? REPORT_INTERVAL : INT32_MAX;
-    return last_level == CODE_LEVEL_FULL;
+    profile->countdown = last_code_level() == CODE_LEVEL_FULL ? REPORT_INTERVAL : INT32_MAX;
+    return last_code_level() == CODE_LEVEL_FULL;
 }
 
-void tiering_hot_quick_method(Thread *thread) {
-    Method *method = java_frame_top(thread).method;
-    if (count_again(method->profile) && lacks_full_code(method))
+void tiering_hot_compiled_method(Thread *thread) {
+    const Code *code = physical_frame_top(thread).code;
+    Method *method = code->method;
+    if (code->level == CODE_LEVEL_STARTER)
+        report_from_starter(thread, method, NOT_OSR);
+    else if (count_again(method->profile) && lacks_full_code(method))
         request_compilation(thread, method, CODE_LEVEL_FULL, NOT_OSR);
 }
 
@@ -174,20 +277,27 @@ const void *tiering_better_loop_entry(const Code *code, uint32_t bci) {
     return loop_entry(code->method, bci, code->level);
 }
 
-void tiering_hot_quick_loop(Thread *thread) {
-    JavaFrame frame = java_frame_top(thread);
-    Method *method = frame.method;
+static void report_from_quick_loop(Thread *thread, const Code *code, int32_t bci) {
+    Method *method = code->method;
     if (!count_again(method->profile)) return;
     if (method->profile->entry_count > 1 && lacks_full_code(method))
         request_compilation(thread, method, CODE_LEVEL_FULL, NOT_OSR);
-    if (!options.use_on_stack_replacement || frame.scope.caller != NO_SCOPE || frame.scope.stack_count > 0) return;
-
-    const Code *code = frame.physical.code;
-    if (!tiering_better_loop_entry(code, frame.scope.bci) && !was_entered(method) &&
+    if (bci != NOT_OSR && !tiering_better_loop_entry(code, (uint32_t)bci) && !was_entered(method) &&
         has_looped_long(method, QUICK_LOOP_REPORTS))
-        request_compilation(thread, method, CODE_LEVEL_FULL, frame.bci);
+        request_compilation(thread, method, CODE_LEVEL_FULL, bci);
+}
+
+void tiering_hot_compiled_loop(Thread *thread) {
+    JavaFrame frame = java_frame_top(thread);
+    const Code *code = frame.physical.code;
+    bool can_leave = options.use_on_stack_replacement && frame.scope.caller == NO_SCOPE && frame.scope.stack_count == 0;
+    int32_t bci = can_leave ? frame.bci : NOT_OSR;
+    if (code->level == CODE_LEVEL_STARTER)
+        report_from_starter(thread, code->method, bci);
+    else
+        report_from_quick_loop(thread, code, bci);
     // The way into that code leads through deoptimization.
-    if (tiering_better_loop_entry(code, frame.scope.bci)) compiled_frame_invalidate(&frame.physical);
+    if (can_leave && tiering_better_loop_entry(code, frame.scope.bci)) compiled_frame_invalidate(&frame.physical);
 }
 
 // Going back.
@@ -200,11 +310,15 @@ void tiering_trap(Code *code, Method *method, uint32_t bci, TrapReason reason) {
 
     MethodRecord *record = method_record(code->method);
     if (record->failures < UINT16_MAX) record->failures++;
+    record->heat = record->interval = record->due_heat = 0;
+    if (code->level < CODE_LEVEL_FULL) record->starter = STARTER_FAILED;
     code->method->hotness = code->level == first_level ? backed_off(options.quick_threshold, record) : 0;
-    MethodProfile *profile = code->method->profile;
-    if (code->level != CODE_LEVEL_FULL || !profile) return;
+    if (code->level != CODE_LEVEL_FULL) return;
+
+    record->has_lost_bet = true;
+    MethodProfile *profile = profile_of(code->method);
     if (profile->deoptimization_count < UINT16_MAX) profile->deoptimization_count++;
-    profile->countdown = backed_off((int64_t)options.full_threshold * ENTRY_COST / REPROFILING_SHARE, record);
+    profile->countdown = backed_off(heat_of_calls(options.full_threshold) / REPROFILING_SHARE, record);
 }
 
 void tiering_forget_dead_loaders(void) {

@@ -29,6 +29,6 @@ static inline const BasicType *method_argument_types(Method *method) {
 
 // For any method. If it has no body in which to keep them, they go in `buffer`.
 static inline const BasicType *argument_types(Method *method, BasicType buffer[MAX_ARGUMENT_SLOTS + 1]) {
-    return method->linker || method_is_abstract(method) ? list_argument_types(method, buffer)
-                                                        : method_argument_types(method);
+    return method->linker || !LOAD_RELAXED(&method->body) ? list_argument_types(method, buffer)
+                                                          : method_argument_types(method);
 }

@@ -65,7 +65,8 @@ static ALWAYS_INLINE Step enter_compiled(Thread *thread, const Call *call, const
 }
 
 static ALWAYS_INLINE Step call_compiled(Thread *thread, const Call *call, const void *entry) {
-    arguments_to_compiled(method_argument_types(call->method), call->locals, &thread->argument_registers,
+    BasicType types[MAX_ARGUMENT_SLOTS + 1];
+    arguments_to_compiled(argument_types(call->method, types), call->locals, &thread->argument_registers,
                           stack_arguments(call));
     return enter_compiled(thread, call, entry);
 }
@@ -87,11 +88,8 @@ static const void *compiled_entry(const Method *method) {
 }
 
 static void warm_up(Thread *thread, Method *method) {
-    fuse_instructions(method);
-    if (interpreter_hooks.hot_method)
-        interpreter_hooks.hot_method(thread, method);
-    else
-        method->hotness = FUSION_INTERVAL;
+    if (!interpreter_hooks.hot_method) method->hotness = FUSION_INTERVAL;
+    if (!interpreter_hooks.hot_method || interpreter_hooks.hot_method(thread, method)) fuse_instructions(method);
 }
 
 static bool has_stack_to(Thread *thread, uintptr_t end) {
@@ -108,6 +106,12 @@ static bool makes_finalizable(const Call *call) {
     return call->method->intrinsic == INTRINSIC_OBJECT_INIT && class_of(call->locals->ref)->has_finalizer;
 }
 
+// NULL unless the method has never run, and begins with compiled code.
+static const void *first_entry(Thread *thread, Method *method) {
+    if (LOAD_RELAXED(&method->body) || method_is_native(method) || !interpreter_hooks.first_call) return NULL;
+    return method->code || interpreter_hooks.first_call(thread, method) ? compiled_entry(method) : NULL;
+}
+
 // With `may_compile`, the call still goes to compiled code if the method has some after polling.
 static Step call_interpreted(Thread *thread, const Call *call, bool may_compile) {
     Method *method = call->method;
@@ -115,6 +119,8 @@ static Step call_interpreted(Thread *thread, const Call *call, bool may_compile)
         throw_abstract_method(thread, class_of(call->locals->ref), method);
         return unwind(thread);
     }
+    const void *starter = may_compile ? NULL : first_entry(thread, method);
+    if (starter) return call_compiled(thread, call, starter);
     const InterpretedBody *body = method_body(method);
     uintptr_t end = (uintptr_t)call->locals - body->frame_size;
     if (!has_stack_to(thread, end)) return overflow(thread);

@@ -18,9 +18,14 @@ void interpreter_reset_method(Method *method);
 
 // All are called RUNNING and may reach a safepoint, but leave no new exception unless they say so.
 typedef struct InterpreterHooks {
+    // Optional, and unlike the others never reaches a safepoint. A method with bytecode is about to get its body.
+    // Returns true if it has been given compiled code instead.
+    bool (*first_call)(Thread *thread, Method *method);
+
     // Method.hotness, which each call and each backward branch lowers by one, has gone negative; the hook raises it.
     // If Method.entry is compiled code afterwards, this very call goes there. NULL when nothing is ever compiled.
-    void (*hot_method)(Thread *thread, Method *method);
+    // Returns whether the method is to stay in the interpreter for long, which makes it worth fusing.
+    bool (*hot_method)(Thread *thread, Method *method);
 
     // The same at a backward branch to `bci`, with an empty operand stack. Returns the entry of code that continues
     // there, or NULL. No safepoint comes between the return and the entry.

@@ -52,6 +52,16 @@ typedef struct InterfaceTable {
     } entries[];
 } InterfaceTable;
 
+// How other processes know a class. cache/code/class_names.h fills it in when it is first needed.
+typedef struct LastingName {
+    uint64_t lineage;      // A hash of its name and the kind of its loader, and of its relatives' lineages.
+    uint64_t fingerprint;  // A hash of that and its content; 0 until the rest is there.
+    uint32_t site;         // Of a hidden class: a hash of the call site that it was made for, if any.
+    // No other class of a process can have this fingerprint: neither it nor a relative is hidden or has a loader of the
+    // program's own.
+    bool is_unique;
+} LastingName;
+
 enum { DISPLAY_SIZE = 8, NOT_IN_DISPLAY = DISPLAY_SIZE };
 
 struct Class {
@@ -108,8 +118,9 @@ struct Class {
     bool is_cloneable;
     bool is_unchecked;  // A reflection accessor: neither verified nor subject to access checks.
     bool needs_verification;
-    bool is_cached;  // Later runs will not parse it, and so may as well not verify it.
-    uint8_t origin;  // ClassOrigin
+    bool is_cached;                       // Later runs will not parse it, and so may as well not verify it.
+    uint8_t origin;                       // ClassOrigin
+    bool is_early, is_initialized_early;  // Loaded, and initialized, before the module system is.
     bool declares_default_methods;
     bool default_methods_are_initialized;  // Of an interface: it and its superinterfaces are, where they declare any.
 
@@ -117,6 +128,7 @@ struct Class {
     Class *nest_host;         // NULL until determined.
     Thread *initializing_thread;
     Class *next_in_loader;
+    LastingName lasting_name;
     struct ClassExtras *extras;  // Rarely needed state, which runtime/ makes on demand.
 
     // The hierarchy, changed under runtime/hierarchy.h's lock.

@@ -55,19 +55,95 @@ static void lay_out(const Method *method, MethodProfile *profile) {
     }
 }
 
+static size_t size_of(const MethodProfile *profile) {
+    return sizeof *profile + profile->cell_count * sizeof(uint32_t) + profile->site_count * sizeof(ProfileSite);
+}
+
+// In the arena if there is one, and else in the method's loader.
+static MethodProfile *make_profile(Method *method, Arena *arena) {
+    MethodProfile counts = {0};
+    lay_out(method, &counts);
+    MethodProfile *profile =
+        arena ? arena_allocate(arena, size_of(&counts)) : loader_allocate(method->holder->loader, size_of(&counts));
+    profile->method = method;
+    profile->countdown = heat_of_calls(options.full_threshold);
+    profile->sites = (ProfileSite *)(profile->cells + counts.cell_count);
+    lay_out(method, profile);
+    return profile;
+}
+
+static MethodProfile *all_profiles;
+
 MethodProfile *profile_of(Method *method) {
     MethodProfile *existing = LOAD_ACQUIRE(&method->profile);
     if (existing) return existing;
+    MethodProfile *profile = make_profile(method, NULL);
+    if (!COMPARE_AND_SET(&method->profile, &existing, profile)) return existing;
+    profile->next = LOAD_RELAXED(&all_profiles);
+    while (!COMPARE_AND_SET(&all_profiles, &profile->next, profile)) continue;
+    return profile;
+}
 
-    MethodProfile counts = {0};
-    lay_out(method, &counts);
-    size_t size = sizeof counts + counts.cell_count * sizeof(uint32_t) + counts.site_count * sizeof(ProfileSite);
-    MethodProfile *profile = loader_allocate(method->holder->loader, size);
-    profile->method = method;
-    profile->countdown = (int32_t)MINIMUM((int64_t)options.full_threshold * ENTRY_COST, INT32_MAX);
-    profile->sites = (ProfileSite *)(profile->cells + counts.cell_count);
-    lay_out(method, profile);
-    return COMPARE_AND_SET(&method->profile, &existing, profile) ? profile : existing;
+MethodProfile *next_profile(const MethodProfile *profile) {
+    MethodProfile *next = profile ? profile->next : all_profiles;
+    while (next && next->method->profile != next) next = next->next;
+    return next;
+}
+
+MethodProfile *profile_copy(Method *method, Arena *arena) {
+    const MethodProfile *live = LOAD_ACQUIRE(&method->profile);
+    return live ? arena_copy(arena, live, size_of(live)) : make_profile(method, arena);
+}
+
+bool type_profile_add(TypeProfile *profile, LowAddress class, uint32_t count) {
+    int row = 0;
+    while (row < PROFILED_CLASSES && profile->rows[row].class && profile->rows[row].class != class) row++;
+    bool is_known = row < PROFILED_CLASSES && profile->rows[row].class;
+    if (row < PROFILED_CLASSES) profile->rows[row].class = class;
+    uint32_t *counter = row < PROFILED_CLASSES ? &profile->rows[row].count : &profile->other_count;
+    *counter += MINIMUM(count, UINT32_MAX - *counter);
+    return is_known;
+}
+
+bool profile_next(ProfileCursor *cursor) {
+    MethodProfile *profile = cursor->profile;
+    if (cursor->next_site == profile->site_count) return false;
+    ProfileSite site = profile->sites[cursor->next_site++];
+    uint32_t end =
+        cursor->next_site < profile->site_count ? profile->sites[cursor->next_site].cell : profile->cell_count;
+    const uint8_t *code = method_info_code(profile->method->holder->file, profile->method->info);
+    while (cursor->bci < site.bci) cursor->bci += (uint32_t)bytecode_length(code, (int)cursor->bci);
+
+    cursor->are_classes = cursor->bci != site.bci;
+    cursor->cells = &profile->cells[site.cell];
+    cursor->types = !cursor->are_classes && has_type_profile(code[site.bci]) ? (TypeProfile *)cursor->cells : NULL;
+    if (cursor->types) cursor->cells = (uint32_t *)(cursor->types + 1);
+    cursor->count = (uint32_t)(&profile->cells[end] - cursor->cells);
+    return true;
+}
+
+// The busiest branch stands for the loops.
+uint32_t profile_heat(MethodProfile *profile) {
+    uint64_t most = 0;
+    for (ProfileCursor site = profile_cursor(profile); profile_next(&site);) {
+        uint64_t total = 0;
+        for (uint32_t index = 0; index < site.count && !site.are_classes; index++) total += site.cells[index];
+        most = MAXIMUM(most, total);
+    }
+    uint64_t entries = profile->entry_count, rounds = most - MINIMUM(most, entries);
+    return (uint32_t)MINIMUM(entries * ENTRY_COST + rounds * BACK_EDGE_COST, INT32_MAX);
+}
+
+void profile_map_classes(MethodProfile *profile, Class *(*map)(Class *class, void *context), void *context) {
+    for (ProfileCursor site = profile_cursor(profile); profile_next(&site);) {
+        for (int row = 0; site.types && row < PROFILED_CLASSES; row++) {
+            __auto_type each = &site.types->rows[row];
+            if (each->class && !(each->class = low_address(map(low_pointer(each->class), context)))) each->count = 0;
+        }
+        for (uint32_t index = 0; index < site.count && site.are_classes; index++)
+            if (site.cells[index] > MIXED_CLASSES)
+                site.cells[index] = low_address(map(low_pointer(site.cells[index]), context));
+    }
 }
 
 void *profile_data(MethodProfile *profile, uint32_t bci) {
@@ -94,45 +170,32 @@ void profile_record_trap(Method *method, uint32_t bci, TrapReason reason) {
     MethodProfile *profile = profile_of(method);
     if (reason == TRAP_NONE || profile_has_trap(profile, bci, reason)) return;
     Trap *trap = loader_allocate(method->holder->loader, sizeof *trap);
-    *trap = (Trap){LOAD_RELAXED(&profile->traps), (uint16_t)bci, (uint16_t)(1u << reason)};
+    *trap = (Trap){LOAD_RELAXED(&profile->traps), (uint16_t)bci, (uint8_t)reason};
     while (!COMPARE_AND_SET(&profile->traps, &trap->next, trap)) continue;
 }
 
 bool profile_has_trap(const MethodProfile *profile, uint32_t bci, TrapReason reason) {
     for (const Trap *trap = profile ? LOAD_ACQUIRE(&profile->traps) : NULL; trap; trap = trap->next)
-        if (trap->bci == bci && (trap->reasons >> reason & 1)) return true;
+        if (trap->bci == bci && trap->reason == reason) return true;
     return false;
 }
 
 uint32_t profile_trap_count(const MethodProfile *profile, TrapReason reason) {
     uint32_t count = 0;
     for (const Trap *trap = profile ? LOAD_ACQUIRE(&profile->traps) : NULL; trap; trap = trap->next)
-        count += trap->reasons >> reason & 1;
+        count += trap->reason == reason;
     return count;
 }
 
-static bool is_dying(LowAddress class) {
-    return class > MIXED_CLASSES && !loader_survives(((const Class *)low_pointer(class))->loader);
-}
-
-static void forget_dying_classes(MethodProfile *profile) {
-    const MethodInfo *info = profile->method->info;
-    const uint8_t *code = method_info_code(profile->method->holder->file, info);
-    for (int bci = 0; bci < info->code_length; bci += bytecode_length(code, bci)) {
-        TypeProfile *types = has_type_profile(code[bci]) ? profile_data(profile, (uint32_t)bci) : NULL;
-        for (int row = 0; types && row < PROFILED_CLASSES; row++)
-            if (is_dying(types->rows[row].class)) types->rows[row].class = types->rows[row].count = 0;
-        ProfiledArguments arguments = profile_arguments(profile, (uint32_t)bci);
-        for (int index = 0; index < arguments.count; index++)
-            if (is_dying(arguments.classes[index])) arguments.classes[index] = 0;
-    }
-}
+static Class *unless_dying(Class *class, UNUSED void *context) { return loader_survives(class->loader) ? class : NULL; }
 
 void profiles_forget_dying_classes(void) {
-    for (Loader *loader = first_loader(); loader; loader = loader->next) {
-        if (!loader_survives(loader)) continue;
-        for (Class *class = loader->classes; class; class = class->next_in_loader)
-            for (Method *method = class->methods; method < class->methods + class->method_count; method++)
-                if (!method_is_native(method) && method->profile) forget_dying_classes(method->profile);
+    for (MethodProfile **link = &all_profiles, *profile; (profile = *link);) {
+        if (!loader_survives(profile->method->holder->loader) || profile->method->profile != profile) {
+            *link = profile->next;
+            continue;
+        }
+        profile_map_classes(profile, unless_dying, NULL);
+        link = &profile->next;
     }
 }

@@ -4,7 +4,7 @@
 // Quick code updates it without atomics, so counts are approximate and a reader must not expect them to add up.
 #pragma once
 
-#include "base/common.h"
+#include "base/arena.h"
 
 struct Class;
 struct Method;
@@ -46,15 +46,8 @@ typedef struct {
     uint32_t other_count;
 } TypeProfile;
 
-static inline void type_profile_record(TypeProfile *profile, const struct Class *class) {
-    for (int row = 0; row < PROFILED_CLASSES; row++) {
-        if (!profile->rows[row].class) profile->rows[row].class = low_address(class);
-        if (profile->rows[row].class != low_address(class)) continue;
-        profile->rows[row].count++;
-        return;
-    }
-    profile->other_count++;
-}
+// Counts a class in its row, in a free one, or else among the others. Returns whether it had a row already.
+bool type_profile_add(TypeProfile *profile, LowAddress class, uint32_t count);
 
 typedef struct {
     TypeProfile types;
@@ -81,11 +74,12 @@ typedef struct {
 typedef struct Trap {
     struct Trap *next;
     uint16_t bci;
-    uint16_t reasons;  // A bit for each TrapReason.
+    uint8_t reason;  // A TrapReason.
 } Trap;
 
 typedef struct MethodProfile {
     struct Method *method;
+    struct MethodProfile *next;  // In the list of all.
     // Quick code subtracts ENTRY_COST at each entry and BACK_EDGE_COST at each back edge. Tiering is told
     // whenever it is negative, and sets it again.
     int32_t countdown;
@@ -98,10 +92,40 @@ typedef struct MethodProfile {
     uint32_t cells[];
 } MethodProfile;
 
+// The units of heat.
 enum { ENTRY_COST = 8, BACK_EDGE_COST = 1 };
+
+static inline uint32_t heat_of_calls(int64_t calls) { return (uint32_t)MINIMUM(calls * ENTRY_COST, INT32_MAX); }
 
 // The method's profile, made if need be. Never reaches a safepoint.
 MethodProfile *profile_of(struct Method *method);
+
+// A copy of the method's profile, or a blank one, which nothing will update. It shares the traps recorded so far.
+MethodProfile *profile_copy(struct Method *method, Arena *arena);
+
+// How much its counts have seen, with ENTRY_COST for an entry and about BACK_EDGE_COST for a round of a loop.
+uint32_t profile_heat(MethodProfile *profile);
+
+// Shows the data of each site in turn: for (ProfileCursor site = profile_cursor(profile); profile_next(&site);)
+typedef struct {
+    MethodProfile *profile;
+    uint32_t next_site, bci;
+    TypeProfile *types;  // What the data begins with, or NULL.
+    uint32_t *cells;     // The rest of it.
+    uint32_t count;
+    bool are_classes;  // The cells are ArgumentProfiles, not counters.
+} ProfileCursor;
+
+static inline ProfileCursor profile_cursor(MethodProfile *profile) { return (ProfileCursor){.profile = profile}; }
+bool profile_next(ProfileCursor *cursor);
+
+// Replaces each class that the profile has seen by what `map` returns for it, which may be NULL.
+void profile_map_classes(MethodProfile *profile, struct Class *(*map)(struct Class *class, void *context),
+                         void *context);
+
+// The first of the profiles after `profile`, or of all, that still belongs to its method. Every thread is stopped.
+MethodProfile *next_profile(const MethodProfile *profile);
+#define FOR_EACH_PROFILE(profile) for (MethodProfile *profile = NULL; (profile = next_profile(profile));)
 
 // The data of the instruction at `bci`, or NULL if it has none.
 void *profile_data(MethodProfile *profile, uint32_t bci);
@@ -122,5 +146,5 @@ void profile_record_trap(struct Method *method, uint32_t bci, TrapReason reason)
 bool profile_has_trap(const MethodProfile *profile, uint32_t bci, TrapReason reason);
 uint32_t profile_trap_count(const MethodProfile *profile, TrapReason reason);
 
-// Frees the rows of classes that are about to be unloaded. Every thread is stopped.
+// Drops the profiles, and frees the rows, of classes that are about to be unloaded. Every thread is stopped.
 void profiles_forget_dying_classes(void);

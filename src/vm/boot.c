@@ -62,6 +62,14 @@ MAY_THROW static bool run_phase(Thread *thread, const char *name, const char *de
     return succeeded;
 }
 
+// Up to the end of the first phase, every run does much the same.
+static void mark_early_classes(void) {
+    for (Class *class = boot_loader->classes; class; class = class->next_in_loader) {
+        class->is_early = class->file && !class->is_hidden;
+        class->is_initialized_early = class->is_early && class_is_initialized(class);
+    }
+}
+
 bool boot_library(Thread *thread) {
     if ((!core_restore(thread) && !load_library_classes(thread)) ||
         !load_class(thread, boot_loader, "java/lang/VersionProps"))
@@ -73,8 +81,10 @@ bool boot_library(Thread *thread) {
     signals_initialize();
 
     Value status;
-    if (!initialize_core_classes(thread) || !run_phase(thread, "initPhase1", "()V", NULL) ||
-        !boot_layer_restore(thread) || !run_phase(thread, "initPhase2", "(ZZ)I", &status))
+    if (!initialize_core_classes(thread) || !run_phase(thread, "initPhase1", "()V", NULL))
+        return report_failure(thread);
+    mark_early_classes();
+    if (!boot_layer_restore(thread) || !run_phase(thread, "initPhase2", "(ZZ)I", &status))
         return report_failure(thread);
     // The library has said why the module layer could not be built.
     if (status.i) return false;

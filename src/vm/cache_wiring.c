@@ -1,10 +1,15 @@
 #include "vm/cache_wiring.h"
 
+#include "base/log.h"
 #include "base/options.h"
-#include "cache/class_names.h"
+#include "cache/code/class_names.h"
+#include "cache/code/saved_profiles.h"
+#include "cache/code/versions.h"
 #include "cache/saved_code.h"
-#include "compiler/hooks.h"
+#include "compiler/tiering.h"
+#include "interpreter/interpreter.h"
 #include "runtime/hooks.h"
+#include "store/store.h"
 
 // The compiler has set the hooks that the cache needs too.
 static RuntimeHooks for_compiler;
@@ -19,10 +24,24 @@ static void loaders_dying(void) {
     class_names_forget_dead();
 }
 
+// Whoever asks to see or limit compilations wants them to take place.
+static bool watches_compiler(void) {
+    return options.print_ir || options.print_escape_analysis || options.compile_limit || log_is_enabled(LOG_INLINING);
+}
+
 void wire_cache(void) {
-    if (!options.saved_code_directory || !*options.saved_code_directory) return;
+    if (!options.cache_code || !(options.use_cache || options.use_boot_image) || watches_compiler()) return;
     for_compiler = runtime_hooks;
     runtime_hooks.class_added = class_added;
     runtime_hooks.loaders_dying = loaders_dying;
-    compiler_hooks = (CompilerHooks){.restore = restore_code, .save = save_code};
+    compiler_hooks = (CompilerHooks){.is_warm = is_known_to_be_warm,
+                                     .is_hot = has_versions,
+                                     .restore = restore_code,
+                                     .can_save = store_is_writable,
+                                     .save = save_code,
+                                     .recall_heat = recall_heat,
+                                     .recall_traps = recall_traps,
+                                     .recall_counts = recall_counts};
+    tiering_use_starter_code();
+    interpreter_hooks.first_call = tiering_first_call;
 }

@@ -9,6 +9,7 @@
     OPTION(int, tiered_stop_at_level, "TieredStopAtLevel", 4, "0 only interprets; 1 to 3 stop at the quick level") \
     OPTION(bool, tiered_compilation, "TieredCompilation", true, "Profile in quick code before compiling fully") \
     OPTION(bool, use_on_stack_replacement, "UseOnStackReplacement", true, "Enter compiled code from running loops") \
+    OPTION(int, starter_threshold, "StarterThreshold", 30, "Calls and loop iterations that make a method worth starter code, which later runs begin with") \
     OPTION(int, quick_threshold, "QuickThreshold", 200, "Calls and loop iterations that make a method worth quick code") \
     OPTION(int, full_threshold, "FullThreshold", 5000, "Calls and loop iterations of quick code that ask for full code") \
     OPTION(size_t, reserved_code_cache_size, "ReservedCodeCacheSize", 240 * MB, "Limit of compiled code") \

@@ -211,7 +211,9 @@ PendingSite describe_site(Generator *generator, const Instruction *instruction) 
         pending.landing_pad = plan_of(generator, instruction->block->successors[1])->label;
     } else if (instruction->flags & HAS_HANDLER) {
         pending.site.on_exception = ON_EXCEPTION_DEOPTIMIZE;
-        if (instruction->operation == IR_CALL || instruction->operation == IR_CALL_RUNTIME)
+        // Below the full level, a catch type that the interpreter resolves serves the same code from then on.
+        bool is_full = generator->compilation->level == CODE_LEVEL_FULL;
+        if (instruction->operation == IR_CALL || (instruction->operation == IR_CALL_RUNTIME && is_full))
             pending.site.trap_reason = TRAP_EXCEPTION;
     }
     return pending;

@@ -108,9 +108,7 @@ static Instruction *allocate_instance(Builder *builder) {
         return add_new_instance(builder, class);
     }
     needs_unresolved_form(builder);
-    Instruction *object = add_helper_call(builder, helper_new, IR_REFERENCE);
-    object->flags |= IS_NON_NULL;
-    return object;
+    return add_linked_instance(builder);
 }
 
 static Instruction *class_of_new_array(Builder *builder, Opcode opcode) {
@@ -118,7 +116,7 @@ static Instruction *class_of_new_array(Builder *builder, Opcode opcode) {
     if (class && opcode == OP_ANEWARRAY) class = ask_array_class(builder->compilation, class);
     if (class) return class_symbol(builder, class);
     needs_unresolved_form(builder);
-    return add_helper_call(builder, helper_resolve_class, IR_LONG);
+    return add_linked_class(builder);
 }
 
 static Instruction *allocate_array(Builder *builder, Instruction *class, BasicType element_type) {

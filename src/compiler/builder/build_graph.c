@@ -1,7 +1,6 @@
 // build_graph.c: how a compiled method begins, on a call or in the middle of a loop.
 #include "compiler/builder/build_graph.h"
 
-#include "base/options.h"
 #include "compiler/builder/builder.h"
 #include "thread/thread.h"
 
@@ -95,8 +94,9 @@ void build_graph(Compilation *compilation) {
         .graph = &compilation->graph,
         .arena = compilation->arena,
         .is_full = is_full,
-        .is_profiling = !is_full && !compilation->is_frugal && options.tiered_stop_at_level >= 4,
-        .prunes = is_full && profile_of(method)->deoptimization_count < MAX_PRUNED_COMPILATIONS,
+        .is_profiling =
+            compilation->level == CODE_LEVEL_QUICK && !compilation->is_frugal && last_code_level() == CODE_LEVEL_FULL,
+        .prunes = is_full && (!method->profile || method->profile->deoptimization_count < MAX_PRUNED_COMPILATIONS),
         .path.block = block_new(&compilation->graph, 1),
     };
     value_table_initialize(&builder.values, builder.arena, method->info->code_length / (is_full ? 1u : 8u));

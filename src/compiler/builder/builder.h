@@ -18,6 +18,7 @@
 #include "model/loader.h"
 
 typedef struct Memory Memory;
+typedef struct Link Link;
 
 // A point at which building can continue.
 typedef struct {
@@ -83,6 +84,7 @@ typedef struct {
     Scope *scope;
     Path path;
     ValueTable values;
+    Link *links[32];  // A hash table of the linked sites.
 } Builder;
 
 // The probability of a slow path.
@@ -279,8 +281,6 @@ bool has_handler(const Builder *builder);
 // Appends a call with its state, and a landing pad if an exception is to be expected.
 Instruction *append_call(Builder *builder, Instruction *call, bool expects_exception);
 Instruction *add_runtime_call(Builder *builder, const void *function, IrType type, Inputs inputs);
-// Calls a helper that does the work of the current instruction.
-Instruction *add_helper_call(Builder *builder, const void *function, IrType type);
 // Calls a function that always throws.
 void add_throw(Builder *builder, const void *function, Inputs inputs);
 // Throws unless the test holds: in the interpreter until that has happened once, and by calling `thrower` afterwards.
@@ -362,6 +362,11 @@ typedef struct {
     Join results;
 } Call;
 
+// Throws by `thrower` unless the receiver is an instance of the class `interface`.
+void check_receiver(Builder *builder, Instruction *receiver, Instruction *interface, const void *thrower);
+// What the receiver selects for a Method that is known only at run time.
+Instruction *add_dynamic_selection(Builder *builder, Instruction *receiver, Instruction *method);
+
 // Ends the current path in `call->results`.
 void call_without_inlining(Builder *builder, Call *call, Method *method);
 // These do too, unless they decline.
@@ -377,3 +382,16 @@ void begin_method(Builder *builder, Instruction *const *arguments, uint32_t coun
 // Begins the compiled method with its leaf function, if it has one, for the callers that could not call that
 // themselves.
 void return_from_leaf(Builder *builder, Instruction **parameters, uint32_t count);
+
+// ---- The current instruction, where its reference is not known to be resolved (linked_sites.c) ----
+
+Instruction *add_linked_constant(Builder *builder);
+// `object` is NULL for a static field, and `value` for a load, which pushes its result.
+void access_linked_field(Builder *builder, Instruction *object, Instruction *value);
+// The class that it names or, for anewarray, the class of the array.
+Instruction *add_linked_class(Builder *builder);
+Instruction *add_linked_instance(Builder *builder);
+// The Method to run, with all checks made. Adds any appendix to the arguments.
+Instruction *add_linked_callee(Builder *builder, Call *call, Opcode opcode);
+// Of a class that is a symbol or comes from add_linked_class; else NOT_IN_DISPLAY.
+int known_depth(const Instruction *class);

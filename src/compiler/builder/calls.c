@@ -1,7 +1,6 @@
 // calls.c: finds the methods that an invoke instruction may run, as few as can be shown or guessed.
 #include "compiler/builder/builder.h"
 
-#include "compiler/helpers.h"
 #include "runtime/lookup.h"
 #include "runtime/method_handles.h"
 
@@ -141,10 +140,9 @@ static void call_by_profile(Builder *builder, Call *call, Class *referenced, Met
         call_seen_classes(builder, call, &receivers);
 }
 
-static void check_receiver(Builder *builder, Instruction *receiver, Class *interface, const void *thrower) {
-    Instruction *symbol = class_symbol(builder, interface);
-    check(builder, instance_test(builder, receiver, symbol), TRAP_CAST, thrower,
-          INPUTS(add_class_of(builder, receiver), symbol));
+void check_receiver(Builder *builder, Instruction *receiver, Instruction *interface, const void *thrower) {
+    check(builder, instance_test(builder, receiver, interface), TRAP_CAST, thrower,
+          INPUTS(add_class_of(builder, receiver), interface));
 }
 
 // The verifier does not check that a receiver implements an interface. The search of an interface table does, but
@@ -152,7 +150,7 @@ static void check_receiver(Builder *builder, Instruction *receiver, Class *inter
 static void check_implements(Builder *builder, Instruction *receiver, Class *referenced, const Method *method) {
     if (!class_is_interface(referenced) || (method->vtable_index == DISPATCH_INTERFACE && method->holder == referenced))
         return;
-    check_receiver(builder, receiver, referenced, throw_not_implementing);
+    check_receiver(builder, receiver, class_symbol(builder, referenced), throw_not_implementing);
 }
 
 // `is_profiled` is false when the call comes from a linker, whose profile is not about this receiver.
@@ -197,7 +195,7 @@ static void invoke_basic(Builder *builder, Call *call) {
     call_declared(builder, call, add_member_method(builder, member), NULL);
 }
 
-static Instruction *add_dynamic_selection(Builder *builder, Instruction *receiver, Instruction *method) {
+Instruction *add_dynamic_selection(Builder *builder, Instruction *receiver, Instruction *method) {
     Instruction *class = add_class_of(builder, receiver);
     Instruction *index = add_metadata_load(builder, method, offsetof(Method, vtable_index), MEMORY_INT);
     Join selected = {0};
@@ -265,33 +263,22 @@ static Call pop_arguments(Builder *builder, Opcode opcode) {
     return call;
 }
 
-static bool names_polymorphic_method(const Builder *builder) {
-    const char *class = constant_member_class_name(builder->scope->file, (int)current_index(builder));
-    return strcmp(class, "java/lang/invoke/MethodHandle") == 0 || strcmp(class, "java/lang/invoke/VarHandle") == 0;
+// The linkers are package-private.
+static Method *named_linker(const Builder *builder, Opcode opcode) {
+    const ClassFile *file = builder->scope->file;
+    int index = (int)current_index(builder);
+    if (opcode == OP_INVOKEDYNAMIC || builder->scope->method->holder->loader->named != boot_loader ||
+        strcmp(constant_member_class_name(file, index), "java/lang/invoke/MethodHandle") != 0)
+        return NULL;
+    return find_linker(constant_member_name(file, index), constant_member_descriptor(file, index));
 }
 
-// A method ignores an argument too many, so an appendix is passed wherever there might be one.
 static void call_unresolved(Builder *builder, Call *call, Opcode opcode) {
-    const Scope *scope = builder->scope;
-    bool may_have_appendix = opcode == OP_INVOKEDYNAMIC || names_polymorphic_method(builder);
-    if (may_have_appendix && opcode != OP_INVOKEDYNAMIC && scope->method->holder->loader->named == boot_loader) {
-        int index = (int)current_index(builder);
-        Method *linker =
-            find_linker(constant_member_name(scope->file, index), constant_member_descriptor(scope->file, index));
-        if (linker) {
-            call_linker(builder, call, linker->linker);
-            return;
-        }
-    }
-    if (!needs_unresolved_form(builder)) return;
-    Instruction *receiver = has_receiver(opcode) ? call->arguments[0] : null_constant(builder);
-    Instruction *method =
-        add_runtime_call(builder, helper_resolve_call, IR_LONG,
-                         INPUTS(method_symbol(builder, scope->method), int_constant(builder, scope->bci), receiver));
-    if (has_receiver(opcode)) add_class_profile(builder, receiver);
-    if (may_have_appendix)
-        call->arguments[call->count++] = add_helper_call(builder, helper_call_appendix, IR_REFERENCE);
-    call_declared(builder, call, method, NULL);
+    Method *linker = named_linker(builder, opcode);
+    if (linker)
+        call_linker(builder, call, linker->linker);
+    else if (needs_unresolved_form(builder))
+        call_declared(builder, call, add_linked_callee(builder, call, opcode), NULL);
 }
 
 static void call_resolved(Builder *builder, Call *call, Opcode opcode, const Answer *linked) {
@@ -303,7 +290,8 @@ static void call_resolved(Builder *builder, Call *call, Opcode opcode, const Ans
     } else if (method_is_static(method) || opcode == OP_INVOKESPECIAL) {
         if (has_receiver(opcode)) check_not_null(builder, call->arguments[0]);
         if (checks_special_receiver(scope->method->holder, opcode, method))
-            check_receiver(builder, call->arguments[0], scope->method->holder, throw_foreign_receiver);
+            check_receiver(builder, call->arguments[0], class_symbol(builder, scope->method->holder),
+                           throw_foreign_receiver);
         if (opcode == OP_INVOKESTATIC) ensure_initialized(builder, method->holder);
         if (linked->object) call->arguments[call->count++] = graph_object(builder->graph, linked->object);
         call_directly(builder, call, method);

@@ -56,12 +56,6 @@ Instruction *add_runtime_call(Builder *builder, const void *function, IrType typ
     return append_call(builder, make_runtime_call(builder, function, type, inputs), false);
 }
 
-Instruction *add_helper_call(Builder *builder, const void *function, IrType type) {
-    const Scope *scope = builder->scope;
-    return add_runtime_call(builder, function, type,
-                            INPUTS(method_symbol(builder, scope->method), int_constant(builder, scope->bci)));
-}
-
 void add_throw(Builder *builder, const void *function, Inputs inputs) {
     if (!is_reachable(builder)) return;
     append_call(builder, make_runtime_call(builder, function, IR_VOID, inputs), true);
@@ -103,6 +97,16 @@ static void enter_handler(Builder *builder, const ExceptionHandler *handler, Ins
     scope->stack_count = stack_count;
 }
 
+// Resolving the class here would be a safepoint with no instruction to go back to, so the interpreter does that.
+static Instruction *unknown_catch_class(Builder *builder, Instruction *exception, uint32_t index) {
+    Instruction *pool = graph_symbol(builder->graph, TARGET_POOL, builder->scope->method->holder->resolved);
+    Instruction *class = add_load(builder, address_of(pool, index * sizeof(LowAddress), MEMORY_LOW_ADDRESS, ALIAS_VM));
+    Path resolved = split(builder, test_of(class, IF_NOT_EQUAL, long_constant(builder, 0)), 1 - RARELY);
+    throw_from_frame(builder, exception, true);
+    resume(builder, resolved);
+    return class;
+}
+
 void dispatch_exception(Builder *builder, Instruction *exception) {
     Scope *scope = builder->scope;
     const FlowBlock *block = current_block(scope);
@@ -111,14 +115,16 @@ void dispatch_exception(Builder *builder, Instruction *exception) {
             &method_info_handlers(scope->file, scope->method->info)[block->handlers[index]];
         Class *class = handler->catch_type ? ask_class(builder->compilation, scope->method->holder, handler->catch_type)
                                            : library.throwable;
-        if (!class) {
+        if (!class && builder->is_full) {
             throw_from_frame(builder, exception, true);
             return;
         }
         Path uncaught = {0};
-        if (class != library.throwable)
-            uncaught =
-                split(builder, test_negated(instance_test(builder, exception, class_symbol(builder, class))), 0.5f);
+        if (class != library.throwable) {
+            Instruction *caught =
+                class ? class_symbol(builder, class) : unknown_catch_class(builder, exception, handler->catch_type);
+            uncaught = split(builder, test_negated(instance_test(builder, exception, caught)), 0.5f);
+        }
         refine(builder, exception, (KnownType){class, false, true});
         enter_handler(builder, handler, exception);
         resume(builder, uncaught);

@@ -9,21 +9,13 @@ Instruction *constant_from(Builder *builder, const Answer *answer, BasicType typ
 }
 
 static Instruction *load_unresolved_constant(Builder *builder, IrType type) {
-    if (!is_floating(type)) return add_helper_call(builder, helper_load_constant, type);
-    Instruction *bits = add_helper_call(builder, helper_load_constant, type == IR_FLOAT ? IR_INT : IR_LONG);
-    return add_unary(builder, IR_REINTERPRET, type, bits);
-}
-
-// The pool's entry becomes the address of a root.
-static Instruction *load_unresolved_object(Builder *builder, uint32_t index) {
-    Instruction *pool = graph_symbol(builder->graph, TARGET_POOL, builder->scope->method->holder->resolved);
-    Instruction *root = add_load(builder, address_of(pool, index * sizeof(LowAddress), MEMORY_LOW_ADDRESS, ALIAS_VM));
-    Join loaded = {0};
-    Path unresolved = split(builder, test_of(root, IF_EQUAL, long_constant(builder, 0)), RARELY);
-    join(builder, &loaded, add_load(builder, address_of(root, 0, MEMORY_ROOT, ALIAS_VM)));
-    resume(builder, unresolved);
-    join(builder, &loaded, load_unresolved_constant(builder, IR_REFERENCE));
-    return merge(builder, &loaded, IR_REFERENCE);
+    if (type == IR_REFERENCE) return add_linked_constant(builder);
+    const Scope *scope = builder->scope;
+    IrType bits_type = type == IR_FLOAT ? IR_INT : type == IR_DOUBLE ? IR_LONG : type;
+    Instruction *bits =
+        add_runtime_call(builder, helper_load_constant, bits_type,
+                         INPUTS(method_symbol(builder, scope->method), int_constant(builder, scope->bci)));
+    return is_floating(type) ? add_unary(builder, IR_REINTERPRET, type, bits) : bits;
 }
 
 const Field *value_field(const Class *box) {
@@ -61,8 +53,6 @@ void build_constant(Builder *builder) {
     BasicType type = constant_loadable_type(builder->scope->file, (int)index);
     Instruction *value = resolved_constant(builder, index, type);
     if (!value && !needs_unresolved_form(builder)) return;
-    if (!value && type == TYPE_REFERENCE && constant_tag(builder->scope->file, (int)index) != CONSTANT_CLASS)
-        value = load_unresolved_object(builder, index);
     push(builder, value ? value : load_unresolved_constant(builder, ir_type_of(type)));
 }
 
@@ -185,30 +175,12 @@ static void store_field(Builder *builder, Instruction *object, const Field *fiel
     }
 }
 
-// The field may turn out to be volatile, or a referent.
-static void access_unresolved_field(Builder *builder, Instruction *object, Instruction *value) {
-    BasicType type = basic_type_of(*constant_member_descriptor(builder->scope->file, (int)current_index(builder)));
-    Instruction *field = add_helper_call(builder, helper_resolve_field, IR_LONG);
-    if (object)
-        check_not_null(builder, object);
-    else
-        object = add_mirror_of(builder,
-                               add_metadata_load(builder, field, offsetof(Field, holder_address), MEMORY_LOW_ADDRESS));
-    Address address = address_of(object, 0, memory_type_of(type), ALIAS_ANY);
-    address.index = add_metadata_load(builder, field, offsetof(Field, offset), MEMORY_LOW_ADDRESS);
-    if (value)
-        add_store(builder, address, narrow(builder, value, type));
-    else
-        push(builder, add_keep_alive(builder, add_load(builder, address)));
-    add_fence(builder, value ? FENCE_FULL : FENCE_ACQUIRE);
-}
-
 void build_field_access(Builder *builder, Opcode opcode) {
     Instruction *value = opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC ? pop(builder) : NULL;
     Instruction *object = opcode == OP_GETFIELD || opcode == OP_PUTFIELD ? pop(builder) : NULL;
     const Field *field = ask_field(builder->compilation, builder->scope->method, current_index(builder), opcode);
     if (!field) {
-        if (needs_unresolved_form(builder)) access_unresolved_field(builder, object, value);
+        if (needs_unresolved_form(builder)) access_linked_field(builder, object, value);
         return;
     }
     if (object) {

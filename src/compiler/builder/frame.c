@@ -1,6 +1,8 @@
 // frame.c: scopes, and the frame states that describe them.
 #include "compiler/builder/builder.h"
 
+#include "compiler/recall.h"
+
 Scope *enter_scope(Builder *builder, Outline *outline) {
     Method *method = outline->method;
     const MethodInfo *info = method->info;
@@ -15,7 +17,8 @@ Scope *enter_scope(Builder *builder, Outline *outline) {
     scope->file = method->holder->file;
     scope->code = method_info_code(scope->file, info);
     scope->outline = outline;
-    scope->profile = builder->is_profiling && !scope->caller ? profile_of(method) : LOAD_ACQUIRE(&method->profile);
+    if (builder->is_profiling && !scope->caller) profile_of(method);
+    scope->profile = recall_profile(builder->compilation, method);
     scope->targets = ARENA_ARRAY(builder->arena, Target, outline->flow->block_count);
     scope->locals = ARENA_ARRAY(builder->arena, Instruction *, info->max_locals + info->max_stack + outline->max_locks);
     scope->stack = scope->locals + info->max_locals;

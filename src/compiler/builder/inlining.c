@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "code/code.h"
+#include "compiler/recall.h"
 #include "thread/safepoint.h"
 
 #include <float.h>
@@ -93,7 +94,7 @@ static float call_frequency(const Builder *builder) {
     return is_reachable(builder) ? frequency_with_short_loops(builder) * weight_of_path(builder) : 0;
 }
 
-static const char *objection_by_cost(const Builder *builder, const Call *call, const Method *method) {
+static const char *objection_by_cost(const Builder *builder, const Call *call, Method *method) {
     uint32_t size = method->info->code_length, graph_size = builder->graph->instruction_count;
     float frequency = call_frequency(builder);
     bool is_telling = has_telling_argument(call);
@@ -105,7 +106,8 @@ static const char *objection_by_cost(const Builder *builder, const Call *call, c
         return "too large";
     uint32_t budget = frequency >= LOOP_CALL ? LOOP_BUDGET : frequency >= HOT_CALL ? HOT_BUDGET : WARM_BUDGET;
     if (graph_size > budget * (size <= MAX_SMALL_SIZE ? 3 : 2) / 2) return "the caller is too large";
-    if (size > MAX_SMALL_SIZE && !(method->profile && method->profile->is_filled)) return "it has no profile";
+    const MethodProfile *profile = size > MAX_SMALL_SIZE ? recall_profile(builder->compilation, method) : NULL;
+    if (size > MAX_SMALL_SIZE && !(profile && profile->is_filled)) return "it has no profile";
     return !is_telling && full_code_size(method) > MAX_COMPILED_SIZE ? "its own code is large" : NULL;
 }
 

@@ -155,8 +155,10 @@ Instruction *add_class_of(Builder *builder, Instruction *object) {
 }
 
 Instruction *add_mirror_of(Builder *builder, Instruction *class) {
-    if (symbol_class(class)) return graph_object(builder->graph, ask_mirror(builder->compilation, symbol_class(class)));
-    Instruction *root = add_metadata_load(builder, class, offsetof(Class, mirror), MEMORY_LONG);
+    KnownObject *known = symbol_class(class) ? ask_mirror(builder->compilation, symbol_class(class)) : NULL;
+    if (known) return graph_object(builder->graph, known);
+    Instruction *root = symbol_class(class) ? graph_symbol(builder->graph, TARGET_MIRROR, symbol_class(class)->mirror)
+                                            : add_metadata_load(builder, class, offsetof(Class, mirror), MEMORY_LONG);
     Instruction *mirror = add_metadata_load(builder, root, 0, MEMORY_ROOT);
     set_type(mirror, (KnownType){library.class, true, true});
     return mirror;

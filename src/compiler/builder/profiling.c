@@ -1,6 +1,8 @@
 // profiling.c: quick code's writing of profiles, and full code's reading of them.
 #include "compiler/builder/builder.h"
 
+#include "compiler/recall.h"
+
 #define DEFAULT_TRIP_COUNT 8.0f
 #define MAX_TRIP_COUNT 10000.0f
 // Of a path that the profile has not seen, but that is compiled: it may have been taken while nothing was counting.
@@ -55,13 +57,17 @@ void add_argument_profiles(Builder *builder, Method *callee) {
     }
 }
 
+// Starter code has no profile, and goes on with the interpreter's counter.
 void add_count_down(Builder *builder, bool is_back_edge) {
-    if (!builder->is_profiling) return;
-    if (!is_back_edge) {
+    bool is_starter = builder->compilation->level == CODE_LEVEL_STARTER;
+    if (!builder->is_profiling && !is_starter) return;
+    if (!is_back_edge && !is_starter) {
         Address entries = profile_address(builder, &builder->scope->profile->entry_count);
         append(builder, make_access(builder, IR_COUNT, IR_VOID, entries, NO_INPUTS));
     }
-    Address countdown = profile_address(builder, &builder->scope->profile->countdown);
+    Address countdown = is_starter ? address_of(method_symbol(builder, builder->compilation->method),
+                                                offsetof(Method, hotness), MEMORY_INT, ALIAS_VM)
+                                   : profile_address(builder, &builder->scope->profile->countdown);
     Inputs cost = INPUTS(int_constant(builder, is_back_edge ? BACK_EDGE_COST : ENTRY_COST));
     Instruction *count = append(builder, make_access(builder, IR_COUNT_DOWN, IR_VOID, countdown, cost));
     count->state = state_before(builder);
@@ -89,7 +95,9 @@ static Class *class_passed_by_caller(const Builder *builder, const Instruction *
 
 // A lost bet is recorded in the shared method, but counts only against compiled methods that have lost one themselves.
 static bool may_bet_on_argument(const Builder *builder) {
-    return !has_trapped(builder, TRAP_ARGUMENT_GUESS) || !builder->compilation->method->profile->deoptimization_count;
+    if (!has_trapped(builder, TRAP_ARGUMENT_GUESS)) return true;
+    const MethodProfile *profile = recall_profile(builder->compilation, builder->compilation->method);
+    return !profile || !profile->deoptimization_count;
 }
 
 static SeenClasses classes_seen_here(Builder *builder, const Class *bound) {

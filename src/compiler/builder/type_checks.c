@@ -1,7 +1,6 @@
 // type_checks.c: checkcast, instanceof, and the subtype tests behind them.
 #include "compiler/builder/builder.h"
 
-#include "compiler/helpers.h"
 #include "compiler/throwers.h"
 
 #define MIN_SHARE_FOR_SHORTCUT 0.3f
@@ -14,8 +13,8 @@ Test subtype_test(Builder *builder, Instruction *class, Instruction *super) {
     Class *wanted = symbol_class(super);
     if (wanted && symbol_class(class)) return constant_test(builder, is_subtype(symbol_class(class), wanted));
     if (wanted && has_no_subtypes(builder, wanted)) return test_of(class, IF_EQUAL, super);
-    if (wanted && wanted->depth < DISPLAY_SIZE) {
-        size_t offset = offsetof(Class, display) + wanted->depth * sizeof(LowAddress);
+    if (known_depth(super) < DISPLAY_SIZE) {
+        size_t offset = offsetof(Class, display) + (size_t)known_depth(super) * sizeof(LowAddress);
         return test_of(add_metadata_load(builder, class, offset, MEMORY_LOW_ADDRESS), IF_EQUAL, super);
     }
     Instruction *answer = append_shared(builder, make(builder, IR_IS_SUBTYPE, IR_INT, INPUTS(class, super)));
@@ -70,7 +69,7 @@ static void try_seen_classes(Builder *builder, Instruction *object, Class *class
 static Instruction *class_to_test(Builder *builder, Class *class) {
     if (class) return class_symbol(builder, class);
     needs_unresolved_form(builder);
-    return add_helper_call(builder, helper_resolve_class, IR_LONG);
+    return add_linked_class(builder);
 }
 
 void build_checkcast(Builder *builder) {

@@ -108,6 +108,7 @@ typedef enum {
     OPERATION(SPIN_WAIT, "spin_wait", KILLS_MEMORY)                                                                    \
                                                                                                                        \
     /* A zeroed instance of the initialized class a, a SYMBOL, of `index` bytes. Never a finalizer's business. */      \
+    /* Below the full level, a may be any value, and then tells the size. */                                           \
     OPERATION(NEW_INSTANCE, "new_instance", IS_SAFEPOINT | IS_DROPPABLE)                                               \
     /* A zeroed array of class a, which need not be constant, and of length b, which is known not to be negative. */   \
     /* Its elements start at byte access.offset and take 2^access.scale bytes each. */                                 \
@@ -127,6 +128,8 @@ typedef enum {
     OPERATION(IS_SUBTYPE, "is_subtype", IS_PURE)                                                                       \
     /* The Method that class a selects for b, a Method declared by an interface. Its slow path may throw. */           \
     OPERATION(FIND_INTERFACE_METHOD, "find_interface_method", IS_SAFEPOINT)                                            \
+    /* What the site of the constant request a is linked to (compiler/links.h). Its slow path may run Java. */         \
+    OPERATION(LINK, "link", IS_SAFEPOINT | KILLS_MEMORY)                                                               \
     /* A safepoint poll in a loop's header. The prologue, with its poll and stack check, is the back end's. */         \
     OPERATION(POLL, "poll", IS_SAFEPOINT)                                                                              \
     /* Continues if the comparison holds. Otherwise deoptimizes, giving `trap` as the reason. */                       \
@@ -138,7 +141,7 @@ typedef enum {
     /* Subtracts the constant c from the 32-bit counter at the address; if that makes it negative, tells tiering. */   \
     /* `state` is at the method's start, or at a loop header if IS_BACK_EDGE is set. */                                \
     OPERATION(COUNT_DOWN, "count_down", IS_ACCESS | IS_SAFEPOINT)                                                      \
-    /* Does type_profile_record(address, c) for a class c; for a reference c, updates an ArgumentProfile. */                                                        \
+    /* Does type_profile_add(address, c, 1) for a class c; for a reference c, updates an ArgumentProfile. */                                                        \
     OPERATION(PROFILE_CLASS, "profile_class", IS_ACCESS)                                                               \
                                                                                                                        \
     /* Calls Method a, which need not be constant, with the other inputs as arguments. Its state is the only kind */   \

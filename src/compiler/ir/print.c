@@ -29,6 +29,8 @@ static void print_symbol(Text *text, const Instruction *symbol) {
     case TARGET_CLASS: text_append(text, ((const Class *)symbol->symbol.target)->name); break;
     case TARGET_METHOD: print_method(text, symbol->symbol.target); break;
     case TARGET_PROFILE: text_append(text, "profile"); break;
+    case TARGET_MIRROR: text_append(text, "mirror"); break;
+    case TARGET_LINKS: text_append(text, "links"); break;
     case TARGET_POOL: text_append(text, "pool"); break;
     default: text_printf(text, "%p", symbol->symbol.target);
     }

@@ -102,6 +102,7 @@ void emit_stack_array(Generator *generator, Instruction *array);
 void emit_monitor_enter(Generator *generator, Instruction *instruction);
 void emit_monitor_exit(Generator *generator, Instruction *instruction);
 void emit_subtype_test(Generator *generator, const Instruction *test);  // Leaves "equal" if it holds.
+void emit_link(Generator *generator, Instruction *instruction);
 void emit_interface_lookup(Generator *generator, Instruction *instruction);
 
 // emit_profile.c

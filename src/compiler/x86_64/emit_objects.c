@@ -1,6 +1,7 @@
-// emit_objects.c: the inline halves of allocation, locking, subtype tests and interface dispatch.
+// emit_objects.c: the inline halves of allocation, locking, subtype tests, linking and interface dispatch.
 //
 // Each follows the C function that defines it: in heap/heap.h, runtime/monitor.h and model/class.h.
+#include "compiler/links.h"
 #include "compiler/x86_64/emit.h"
 #include "model/method.h"
 #include "thread/lock_stack.h"
@@ -27,7 +28,10 @@ void emit_allocation(Generator *generator, Instruction *instruction) {
     int object = take_register(generator, GENERAL_REGISTERS, instruction), end = take_scratch(generator);
 
     x86_op(code, X86_LOAD, WIDTH_64, object, THREAD_FIELD(tlab_top));
-    if (is_fixed) {
+    if (!is_array && class_register != NO_REGISTER) {
+        x86_op(code, X86_LOAD, WIDTH_32, end, at(class_register, offsetof(Class, instance_size)));
+        x86_alu(code, ALU_ADD, WIDTH_64, end, in_register(object));
+    } else if (is_fixed) {
         size_t size = is_array ? (size_t)(instruction->access.offset + (length->bits << instruction->access.scale))
                                : instruction->index;
         x86_op(code, X86_LEA, WIDTH_64, end, at(object, (int32_t)align_up(size, OBJECT_ALIGNMENT)));
@@ -179,6 +183,21 @@ void emit_subtype_test(Generator *generator, const Instruction *test) {
     x86_op(code, X86_LOAD, WIDTH_32, index, at(super_register, offsetof(Class, name_hash)));
     search_secondary_supers(generator, class, super, super_register, index, found, secondary.done);
     slow_path_end(generator, secondary);
+}
+
+void emit_link(Generator *generator, Instruction *instruction) {
+    Assembler *code = &generator->assembler;
+    uint32_t cell = requested_cell((uint32_t)instruction->inputs[0]->bits);
+    int value = take_register(generator, GENERAL_REGISTERS, instruction);
+    SlowPath unlinked = slow_path_new(generator);
+    x86_op(code, X86_LOAD, WIDTH_32, value, at_target(TARGET_LINKS, NULL, (int32_t)(cell * sizeof(LowAddress))));
+    x86_alu_immediate(code, ALU_CMP, WIDTH_32, in_register(value), 0);
+    x86_jump(code, WHEN_EQUAL, unlinked.entry);
+
+    slow_path_begin(generator, unlinked);
+    call_keeping_registers(generator, instruction, SLOW_LINK, 1, value);
+    slow_path_end(generator, unlinked);
+    define(generator, instruction, value);
 }
 
 void emit_interface_lookup(Generator *generator, Instruction *instruction) {

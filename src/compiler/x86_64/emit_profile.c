@@ -18,7 +18,7 @@ void emit_count_down(Generator *generator, Instruction *instruction) {
     slow_path_end(generator, hot);
 }
 
-// type_profile_record, as a subroutine. It steps PROFILE_REGISTER along the rows, and after the last it finds
+// type_profile_add, as a subroutine. It steps PROFILE_REGISTER along the rows, and after the last it finds
 // other_count where a row would have its class.
 static Label emit_class_profiler(Generator *generator) {
     enum { ROW_SIZE = sizeof(((TypeProfile *)NULL)->rows[0]), COUNT_OFFSET = offsetof(TypeProfile, rows[0].count) };

@@ -105,6 +105,7 @@ static void emit_operation(Generator *generator, Instruction *instruction) {
     case IR_MONITOR_EXIT: emit_monitor_exit(generator, instruction); break;
     case IR_IS_SUBTYPE: emit_is_subtype(generator, instruction); break;
     case IR_FIND_INTERFACE_METHOD: emit_interface_lookup(generator, instruction); break;
+    case IR_LINK: emit_link(generator, instruction); break;
     case IR_POLL: emit_poll(generator, instruction); break;
     case IR_GUARD: emit_guard(generator, instruction); break;
 

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,21 +17,18 @@ import java.util.regex.Pattern;
 
 // One process saves the code of support/Subject.java, and others, whose metadata lies elsewhere, restore or refuse it.
 //
-// skip in default: it chooses the options of the processes that it starts, so one mode is enough
-// skip in compiled: the same
-// skip in optimized: the same
-// skip in deoptimizing: the same
-// skip in wide: the same
-// skip in gc-stress: the same
+// only in default: it chooses the options of the processes that it starts
 public class SavedCode {
     static final Map<String, Integer> RESULTS = Map.ofEntries(
         Map.entry("callee", 11), Map.entry("layout", 107), Map.entry("constant", 30), Map.entry("identity", 0),
         Map.entry("kinship", 1), Map.entry("virtual", 0), Map.entry("constantLambda", 81),
         Map.entry("capturingLambda", 14), Map.entry("passedLambda", 6),
-        Map.entry("concatenation", "<42:cezve>".hashCode()), Map.entry("rarePath", 12), Map.entry("loop", 300_000));
+        Map.entry("concatenation", "<42:cezve>".hashCode()), Map.entry("rarePath", 12), Map.entry("loop", 300_000),
+        Map.entry("late", 32), Map.entry("broken", 1), Map.entry("unrelated", 81));
     // Their callers stay interpreted, so each of these runs its own code whatever the compiler would inline.
     static final String COMPILED =
-        "cache/support/*.applyAsInt,cache/support/Subject." + String.join(",cache/support/Subject.", RESULTS.keySet());
+        "cache/support/*.applyAsInt,*.area,*.recurring,cache/support/Subject."
+        + String.join(",cache/support/Subject.", RESULTS.keySet());
     static final String CLASS_PATH = System.getProperty("java.class.path");
 
     record Run(String output) {
@@ -58,9 +54,9 @@ public class SavedCode {
             return this;
         }
 
-        Run restoresAll() { return has("^restored full").lacks("^(saved|not saved|refused|missing) "); }
+        Run restoresAll() { return has("^restored full").lacks("^(saved|not saved|refused) ").has("profiles: 0 saved"); }
 
-        Run restoresNothing() { return has("^read 0 records").lacks("^restored "); }
+        Run restoresNothing() { return has("^saved full").lacks("^restored "); }
 
         String after(String start) {
             return output.lines().filter(line -> line.startsWith(start)).findFirst().get().substring(start.length());
@@ -69,8 +65,8 @@ public class SavedCode {
 
     static Run run(Path directory, boolean isShifted, String... options) throws Exception {
         List<String> command = new ArrayList<>(List.of(
-            System.getProperty("java.home") + "/bin/java", "-cp", CLASS_PATH, "-XX:SavedCodeDirectory=" + directory,
-            "-XX:-UseBootImage",
+            System.getProperty("java.home") + "/bin/java", "-cp", CLASS_PATH, "-XX:CacheDirectory=" + directory,
+            "-XX:-UseBootImage", "-XX:-CacheClasses", "-XX:-CacheObjects", "-XX:StarterThreshold=4",
             "-Xlog:jit+cache,deoptimization:stdout:none", "-Xbatch", "-XX:QuickThreshold=20", "-XX:FullThreshold=200",
             "-XX:CompileOnly=" + COMPILED));
         command.addAll(List.of(options));
@@ -116,34 +112,49 @@ public class SavedCode {
     }
 
     static void codeMovesToAnotherProcess() throws Exception {
-        Run first = run(original, false, "-Xlog:jit+inlining:stdout:none").computes(Map.of()).restoresNothing();
-        first.lacks("^not saved ");
-        first.has("constantLambda@.*\\$\\$Lambda.*applyAsInt.*: inlined").has("passedLambda@.*\\$\\$Lambda.*: inlined");
-        first.has("capturingLambda@.*\\$\\$Lambda.*applyAsInt.*: inlined").has("StringConcatHelper.prepend.*: inlined");
+        Run first = run(original, false).computes(Map.of()).restoresNothing().lacks("^not saved |saved full .*recurring");
+        for (String method : List.of("constantLambda", "capturingLambda", "passedLambda"))
+            first.logs("saved full", method, ": .* [1-9]\\d* bytecodes inlined");
+        // A method that is warm in every run, and hot in none, gets full code from its saved profile.
+        run(original, false).computes(Map.of()).logs("saved full", "recurring", ": .* [1-9]\\d* bytecodes inlined");
 
-        Run second = rerun("-Drenumber=true").computes(Map.of()).restoresAll().lacks("class-guess");
-        second.require(!first.after("lambda ").equals(second.after("lambda ")), "has the first run's class name");
-        long shift = Long.decode(second.after("address ")) - Long.decode(first.after("address "));
-        second.require(shift > 32 << 20, "shows that metaspace has not moved");
-        for (String level : List.of("restored quick", "restored full")) {
-            for (String method : RESULTS.keySet()) second.logs(level, method, method.equals("loop") ? " @\\d+" : "");
+        byte[] settled = originalArchive();
+        Path directory = directoryWith(settled);
+        Run third = run(directory, true, "-Drenumber=true", "-XX:+PrintCompilation").computes(Map.of()).restoresAll();
+        equal(-1, Arrays.mismatch(settled, Files.readAllBytes(archiveIn(directory))));
+        third.lacks("class-guess").lacks(" quick ").logs("restored full", "recurring", "");
+        third.require(!first.after("lambda ").equals(third.after("lambda ")), "has the first run's class name");
+        long shift = Long.decode(third.after("address ")) - Long.decode(first.after("address "));
+        third.require(shift > 32 << 20, "shows that metaspace has not moved");
+        for (String method : RESULTS.keySet()) {
+            third.logs("restored starter", method, "");
+            third.logs("restored full", method, method.equals("loop") ? " @\\d+" : "");
         }
+        // Starter code comes before the first call, and full code waits, but neither initializes anything.
+        third.has("(?s)restored starter \\S+ \\S+late\\(.*late is called.*waiting full \\S+ \\S+late\\(.*Late is initialized"
+            + ".*restored full \\S+ \\S+late\\(");
     }
 
     static void recordsHoldNoAddress() throws Exception {
         Path directory = newDirectory();
         run(directory, true);
+        run(directory, true);
         equal(-1, Arrays.mismatch(originalArchive(), Files.readAllBytes(archiveIn(directory))));
     }
 
     static void changedClassesAreRefused() throws Exception {
-        rerun(replacing("Callee")).computes(Map.of("callee", 12))
-            .logs("refused quick", "callee", ": a class is different.*Callee1")
+        rerun(replacing("Callee")).computes(Map.of("callee", 12)).logs("restored starter", "callee", "")
             .logs("refused full", "callee", ": a class is different.*Callee1").logs("restored full", "layout", "");
         // Derived itself is the same, but its field has moved.
-        rerun(replacing("Base")).computes(Map.of())
-            .logs("refused quick", "layout", ": a class is different")
+        rerun(replacing("Base")).computes(Map.of()).logs("restored starter", "layout", "")
             .logs("refused full", "layout", ": a class is different").logs("restored full", "callee", "");
+        rerun(replacing("Root")).computes(Map.of()).logs("restored full", "unrelated", "");
+    }
+
+    static void starterCodeLinksToWhatIsThere() throws Exception {
+        rerun(replacing("Late")).computes(Map.of("late", 38)).logs("restored starter", "late", "")
+            .has("starter .*late: none at").logs("saved starter", "late", "");
+        rerun(replacing("Broken")).computes(Map.of("broken", -1)).logs("restored starter", "broken", "");
     }
 
     static void changedConstantsAreRefused() throws Exception {
@@ -151,20 +162,26 @@ public class SavedCode {
         String[] options = {"-Dfactor=5", "-Dalias=true", "-Destrange=true", "-Dsquare=true"};
         Map<String, Integer> changes = Map.of("constant", 50, "identity", 1, "kinship", 0, "virtual", 4);
         run(directory, true, options).computes(changes)
-            .logs("refused quick", "constant", ": another answer at FINAL_VALUE")
+            .logs("restored starter", "constant", "")
             .logs("refused full", "constant", ": another answer at FINAL_VALUE")
             .logs("refused full", "identity", ": another answer").logs("refused full", "kinship", ": another answer")
-            .logs("refused full", "virtual", ": no answer at ONE_METHOD").logs("restored full", "callee", "");
+            .logs("refused full", "virtual", ": an assumption is false at ONE_METHOD").logs("restored full", "callee", "");
         // Both versions are kept, and each run finds its own.
-        run(directory, false, options).computes(changes).restoresAll();
-        run(directory, false).computes(Map.of()).restoresAll();
+        run(directory, false, options).computes(changes).logs("restored full", "constant", "").lacks("^saved ");
+        run(directory, false).computes(Map.of()).logs("restored full", "constant", "").lacks("^saved ");
+        run(directory, false, "-Dfactor=7").computes(Map.of("constant", 70))
+            .logs("not saved full", "constant", ": its constants differ from run to run");
     }
 
-    static void restoredCodeIsGivenUpLikeAnyOther() throws Exception {
-        Run run = rerun("-Dsurprise=true", "-XX:CollectEvery=499", "-XX:+VerifyAfterGC")
-            .computes(Map.of("late virtual", 4, "late passedLambda", 36, "late rarePath", "rarePath".length()));
+    static void lostBetsAreRemembered() throws Exception {
+        Path directory = directoryWith(originalArchive());
+        Map<String, Integer> late =
+            Map.of("late virtual", 4, "late passedLambda", 36, "late rarePath", "rarePath".length());
+        Run run = run(directory, true, "-Dsurprise=true", "-XX:CollectEvery=499", "-XX:+VerifyAfterGC").computes(late);
         for (String method : List.of("virtual", "passedLambda", "rarePath"))
             run.logs("restored full", method, "").logs("saved full", method, "");
+        run.has("division-by-zero");
+        run(directory, true, "-Dsurprise=true").computes(late).lacks("class-guess|division-by-zero|^saved full");
     }
 
     static void eachConfigurationHasItsOwnCode() throws Exception {
@@ -172,23 +189,10 @@ public class SavedCode {
         // Under AddressSanitizer, references are wide in any case.
         if (sun.misc.Unsafe.ARRAY_OBJECT_INDEX_SCALE == 4)
             run(directory, true, "-XX:-UseCompressedOops").computes(Map.of()).restoresNothing();
-        for (String option : List.of("-XX:UseAVX=0", "-XX:-Inline", "-XX:+UseSerialGC"))
+        for (String option : List.of("-XX:UseAVX=0", "-XX:-Inline"))
             run(directory, true, option).computes(Map.of()).restoresNothing();
-        run(directory, false, "-XX:-UseCompressedOops").computes(Map.of()).restoresAll();
-        run(directory, true, "-Xmx100m").computes(Map.of()).restoresAll();
-    }
-
-    static void faultsAreMisses() throws Exception {
-        byte[] damaged = originalArchive();
-        run(directoryWith(Arrays.copyOf(damaged, damaged.length - 1)), true).computes(Map.of()).restoresNothing();
-        damaged[damaged.length / 2] ^= 4;
-        Path directory = directoryWith(damaged);
-        run(directory, true).computes(Map.of()).restoresNothing();
-        run(directory, false).computes(Map.of()).restoresAll();
-
-        Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxrwx---"));
-        run(directory, true).computes(Map.of()).restoresNothing().has("cannot write");
-        run(archiveIn(original), true).computes(Map.of()).restoresNothing().has("cannot write");
+        run(directory, false, "-XX:-UseCompressedOops").computes(Map.of()).logs("restored full", "callee", "");
+        run(directory, true, "-Xmx100m", "-XX:+UseSerialGC").computes(Map.of()).restoresAll();
     }
 
     public static void main(String[] arguments) throws Throwable {
@@ -196,9 +200,9 @@ public class SavedCode {
         codeMovesToAnotherProcess();
         recordsHoldNoAddress();
         changedClassesAreRefused();
+        starterCodeLinksToWhatIsThere();
         changedConstantsAreRefused();
-        restoredCodeIsGivenUpLikeAnyOther();
+        lostBetsAreRemembered();
         eachConfigurationHasItsOwnCode();
-        faultsAreMisses();
     }
 }

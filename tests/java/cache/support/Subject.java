@@ -40,6 +40,57 @@ public class Subject {
         int corners() { return 4; }
     }
 
+    // Nothing initializes this before `late` runs, so starter code must link to it as it goes.
+    static class Late1 extends Shape {
+        static int count = announce();
+        int value = 5;
+
+        static int announce() {
+            System.out.println("Late is initialized");
+            return 20;
+        }
+
+        int twice() { return 2 * value; }
+    }
+
+    // The same, but that every reference to it is of another kind.
+    static class Late2 extends Square implements Doubling {
+        static volatile int count = Integer.parseInt("20");
+        volatile int value = 5;
+
+        @Override
+        public int value() { return value; }
+    }
+
+    interface Doubling {
+        int value();
+
+        default int twice() { return 3 * value(); }
+    }
+
+    static class Broken1 {
+        static int value = 1;
+    }
+
+    static class Broken2 {
+        int value = 1;
+    }
+
+    // Its twin has another body, and the same layout.
+    static class Root1 {
+        int depth() { return 1; }
+    }
+
+    static class Root2 {
+        int depth() { return 2; }
+    }
+
+    static class Leaf extends Root1 {
+        int size = 9;
+
+        int area() { return size * size; }
+    }
+
     public static class Parent {}
 
     public static class Child extends Parent {}
@@ -118,6 +169,28 @@ public class Subject {
         }
     }
 
+    static int late(int round) {
+        if (round == 0) System.out.println("late is called");
+        if (round < 30) return 0;
+        Object object = new Late1();
+        Late1 late = object instanceof Late1 ? (Late1) object : null;
+        Late1.count = 20;
+        late.value++;
+        return late.twice() + Late1.count;
+    }
+
+    static int broken() {
+        try {
+            return Broken1.value;
+        } catch (IncompatibleClassChangeError expected) {
+            return -1;
+        }
+    }
+
+    static int unrelated(Leaf leaf) { return leaf.area(); }
+
+    static int recurring(Shape shape) { return shape.corners() + 1; }
+
     static int loop() {
         int sum = 0;
         for (int index = 0; index < 200_000; index++) sum += index & 3;
@@ -155,6 +228,15 @@ public class Subject {
         show("passedLambda", () -> passedLambda(passed));
         show("concatenation", () -> concatenation(42, "cezve").hashCode());
         show("rarePath", () -> rarePath(5));
+        // The compiler then sees what the references are, and links them in the shortest ways.
+        if (!Boolean.getBoolean("renumber"))
+            Class.forName("cache.support.Subject$Late1", false, Subject.class.getClassLoader());
+        int[] round = {0};
+        show("late", () -> late(round[0]++));
+        show("broken", () -> broken());
+        Leaf leaf = new Leaf();
+        show("unrelated", () -> unrelated(leaf));
+        for (int count = 0; count < 120; count++) recurring(shape);
         System.out.println("loop = " + loop());
 
         if (Boolean.getBoolean("surprise")) {

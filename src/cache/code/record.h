@@ -12,16 +12,15 @@
 //  - A class is looked up only if it is unique, or if it came from a profile, for which the code tests before it
 //    relies on it. Any other must be reached by an answer.
 //
-//     record:     method, fact count, facts, inlined bytes, CodeImage less its pointers, code, relocations
+//     record:     method, facts, END_OF_FACTS, inlined bytes, IMAGE_NUMBERS, code, relocations
 //     fact:       kind, index, detail, [subject], [operand], [member], object, bits
-//     relocation: offset, addend, kind, field, [target]
-//     class:      its number, or NEW_CLASS, [place], fingerprint, [relatives]
-//     place:      dimensions, the element's BasicType, [locator, name]
+//     relocation: offset, addend, kind and field, [target]
+//     class:      its number, or NEW_CLASS, [place, name], fingerprint, [relatives]
 //     method:     class, Linker, then its index or a linker's hash
 //     field:      class, index
 //     object:     its number, NO_OBJECT, or NEW_OBJECT, class, [mirrored class]
 //
-// A place is present where replay must find the class, and absent where it has one to compare.
+// A place (class_names.h) is present where replay must find the class, and absent where it has one to compare.
 #pragma once
 
 #include "base/text.h"
@@ -29,6 +28,13 @@
 
 enum { NEW_CLASS, FIRST_CLASS_NUMBER };
 enum { NO_OBJECT, NEW_OBJECT, FIRST_OBJECT_NUMBER };
+enum { END_OF_FACTS = FACT_KIND_COUNT, FIELD_BITS = 2 };
+
+#define IMAGE_NUMBERS(NUMBER)                                                                                        \
+    NUMBER(frame_size)                                                                                               \
+    NUMBER(size)                                                                                                     \
+    NUMBER(instruction_size) NUMBER(site_count) NUMBER(sites) NUMBER(addresses) NUMBER(site_data) NUMBER(link_count) \
+        NUMBER(relocation_count)
 
 // Appends the record of a compilation that has succeeded. Returns false if it refers to something that has no name.
 // Never reaches a safepoint.
@@ -38,6 +44,7 @@ bool write_record(Text *record, const Compilation *compilation);
 #define OBSTACLES(OBSTACLE)                         \
     OBSTACLE(NONE, "none")                          \
     OBSTACLE(UNANSWERED, "no answer")               \
+    OBSTACLE(BROKEN, "an assumption is false")      \
     OBSTACLE(OTHER_ANSWER, "another answer")        \
     OBSTACLE(CHANGED_CLASS, "a class is different") \
     OBSTACLE(ABSENT_CLASS, "a class is not loaded") \
@@ -53,6 +60,12 @@ typedef struct {
     const char *class_name;  // Of the class concerned, or NULL. It lasts as long as the compilation's arena.
 } Refusal;
 
+// Whether the obstacle may go as the program loads and initializes more.
+static inline bool may_pass(Obstacle obstacle) {
+    return obstacle == OBSTACLE_UNANSWERED || obstacle == OBSTACLE_ABSENT_CLASS;
+}
+
 // Does what compile() does if every fact holds; the image's bytes then lie in the record. Either way the
-// compilation holds roots afterwards. Never loads, links, initializes or runs Java. May reach a safepoint.
+// compilation holds roots afterwards. Never loads, links, initializes or runs Java. May reach a safepoint, unless
+// the code is starter code.
 Refusal replay_record(Compilation *compilation, const uint8_t *record, size_t size);

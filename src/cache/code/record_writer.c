@@ -1,13 +1,12 @@
 // record_writer.c: replaces each address of a compilation by a number or a name.
-#include "cache/record.h"
+#include "cache/code/record.h"
 
 #include "base/pointer_map.h"
 #include "base/vector.h"
-#include "cache/class_names.h"
+#include "cache/code/class_names.h"
 #include "cache/stream.h"
 #include "model/field.h"
 #include "model/method.h"
-#include "model/profile.h"
 #include "os/own_library.h"
 
 typedef struct {
@@ -34,30 +33,26 @@ static void give_number(PointerMap *numbers, const void *key, uintptr_t first) {
     pointer_map_put(numbers, key, (void *)(first + numbers->count));
 }
 
-static void put_place(Writer *writer, Class *class) {
-    uint32_t dimensions = 0;
-    for (; class->component_type; class = class->component_type) dimensions++;
-    put_number(writer->stream, dimensions);
-    put_number(writer->stream, class_basic_type(class));
-    if (class_is_primitive(class)) return;
-    put_hash(writer->stream, class_name_of(class).locator);
-    // A hidden class's name serves the log alone, and ends in its address.
-    text_append_bytes(writer->stream, class->name,
-                      class->is_hidden ? (size_t)(strrchr(class->name, '+') - class->name) : strlen(class->name));
+// The name serves the log alone. A hidden class's ends in its address.
+static void put_named_place(Writer *writer, Class *class) {
+    put_place(writer->stream, class);
+    const char *name = class_element(class)->name;
+    text_append_bytes(writer->stream, name,
+                      class_element(class)->is_hidden ? (size_t)(strrchr(name, '+') - name) : strlen(name));
     text_append_char(writer->stream, '\0');
 }
 
 static void put_class(Writer *writer, Class *class, Use use) {
     if (put_if_numbered(writer, &writer->classes, class)) return;
     give_number(&writer->classes, class, FIRST_CLASS_NUMBER);
-    ClassName name = class_name_of(class);
-    writer->lacks_name |= use == TO_FIND && !name.is_unique;
+    const LastingName *name = class_name_of(class);
+    writer->lacks_name |= use == TO_FIND && !name->is_unique;
 
     put_number(writer->stream, NEW_CLASS);
-    if (use != TO_COMPARE) put_place(writer, class);
-    put_hash(writer->stream, name.fingerprint);
+    if (use != TO_COMPARE) put_named_place(writer, class);
+    put_hash(writer->stream, name->fingerprint);
     Class *relative;
-    for (uint32_t position = 0; !name.is_unique && (relative = class_relative(class, position)); position++)
+    for (uint32_t position = 0; !name->is_unique && (relative = class_relative(class, position)); position++)
         put_class(writer, relative, TO_COMPARE);
 }
 
@@ -110,18 +105,42 @@ static void put_fact(Writer *writer, const Fact *fact) {
     put_number(writer->stream, (uint64_t)fact->answer.bits);
 }
 
+// What a class says of itself and of its own members follows from its fingerprint.
+static bool is_implied(const Writer *writer, const Compilation *compilation, const Fact *fact) {
+    const Question *question = &fact->question;
+    const Method *method = fact->answer.member;
+    const Class *class = question->kind == FACT_POOL_FIELD ? ((Method *)question->subject)->holder : question->subject;
+    switch (question->kind) {
+    case FACT_LINKED: return class == compilation->method->holder;
+    case FACT_POOL_CLASS: return question->index == class->file->this_class && pointer_map_get(&writer->classes, class);
+    case FACT_POOL_FIELD:
+        if (field_holder(fact->answer.member) != class) return false;
+        break;
+    case FACT_POOL_CALL:
+        if (method->holder != class || method->linker || fact->answer.object) return false;
+        break;
+    default: return false;
+    }
+    return constant_member_class_index(class->file, (int)question->index) == class->file->this_class &&
+           pointer_map_get(&writer->classes, class);
+}
+
 static void put_facts(Writer *writer, const Compilation *compilation) {
     VECTOR(const Fact *) facts = {0};
     for (const Fact *fact = compilation->facts; fact; fact = fact->next) VECTOR_PUSH(&facts, fact);
-    put_number(writer->stream, facts.count);
-    while (facts.count) put_fact(writer, VECTOR_POP(&facts));
+    while (facts.count) {
+        const Fact *fact = VECTOR_POP(&facts);
+        if (!is_implied(writer, compilation, fact)) put_fact(writer, fact);
+    }
+    put_number(writer->stream, END_OF_FACTS);
     VECTOR_FREE(&facts);
 }
 
-// The pool is that of a method which was compiled or inlined, so its class has a number.
-static void put_pool(Writer *writer, const LowAddress *pool) {
+// The part is a pool or the root of a mirror.
+static void put_owner(Writer *writer, const void *part) {
     POINTER_MAP_FOR_EACH(&writer->classes, entry) {
-        if (((const Class *)entry->key)->resolved != pool) continue;
+        const Class *class = entry->key;
+        if (class->resolved != part && class->mirror != part) continue;
         put_number(writer->stream, (uintptr_t)entry->value);
         return;
     }
@@ -131,19 +150,19 @@ static void put_pool(Writer *writer, const LowAddress *pool) {
 static void put_relocation(Writer *writer, const Relocation *relocation) {
     put_number(writer->stream, relocation->offset);
     put_number(writer->stream, (uint32_t)relocation->addend);
-    put_number(writer->stream, relocation->kind);
-    put_number(writer->stream, relocation->field);
+    put_number(writer->stream, (uint64_t)relocation->kind << FIELD_BITS | relocation->field);
     void *target = (void *)relocation->target;
     switch (relocation->kind) {
     case TARGET_CLASS: put_class(writer, target, TO_FIND); break;
     case TARGET_METHOD: put_method(writer, target, TO_FIND); break;
-    case TARGET_PROFILE: put_method(writer, ((MethodProfile *)target)->method, TO_FIND); break;
-    case TARGET_POOL: put_pool(writer, target); break;
+    case TARGET_POOL:
+    case TARGET_MIRROR: put_owner(writer, target); break;
     case TARGET_OBJECT: put_earlier_object(writer, target); break;
     case TARGET_SYMBOL:
         writer->lacks_name |= !os_own_library_contains(target);
         put_number(writer->stream, (uintptr_t)target - (uintptr_t)os_own_library_start());
         break;
+    case TARGET_LINKS:
     case TARGET_CARDS:
     case TARGET_SELF: break;
     default: writer->lacks_name = true;
@@ -152,13 +171,8 @@ static void put_relocation(Writer *writer, const Relocation *relocation) {
 
 // The dependencies are left out, since they follow from the facts.
 static void put_image(Writer *writer, const CodeImage *image) {
-    CodeImage numbers;
-    memcpy(&numbers, image, sizeof numbers);
-    numbers.method = NULL;
-    numbers.bytes = NULL;
-    numbers.relocations = NULL;
-    numbers.dependencies = NULL;
-    text_append_bytes(writer->stream, &numbers, sizeof numbers);
+#define PUT(field) put_number(writer->stream, image->field);
+    IMAGE_NUMBERS(PUT)
     text_append_bytes(writer->stream, image->bytes, image->size);
     for (uint32_t index = 0; index < image->relocation_count; index++)
         put_relocation(writer, &image->relocations[index]);

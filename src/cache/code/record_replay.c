@@ -2,25 +2,23 @@
 //
 // Each match_ function compares what this process has with what the record says next; each find_ function looks up what
 // the record names next. They return false or NULL once they have noted why the record is refused.
-#include "cache/record.h"
+#include "cache/code/record.h"
 
-#include "base/pointer_map.h"
 #include "base/vector.h"
-#include "cache/class_names.h"
+#include "cache/code/class_names.h"
 #include "cache/stream.h"
 #include "heap/barrier.h"
 #include "model/field.h"
 #include "model/library.h"
+#include "model/loader.h"
 #include "model/method.h"
-#include "model/profile.h"
 #include "os/own_library.h"
 
 typedef struct {
     Compilation *compilation;
     StreamReader stream;
-    VECTOR(Class *) classes;  // By number.
-    VECTOR(KnownObject *) objects;
-    PointerMap numbered;  // Both, as keys.
+    VECTOR(void *) classes;  // By number.
+    VECTOR(void *) objects;
     Refusal refusal;
 } Replay;
 
@@ -39,7 +37,11 @@ static bool expect(Replay *replay, bool is_as_recorded, const Class *about) {
     return is_as_recorded || refuse(replay, OBSTACLE_OTHER_ANSWER, about ? about->name : NULL);
 }
 
-static bool is_first_mention(Replay *replay, void *thing) { return !pointer_map_put(&replay->numbered, thing, thing); }
+static bool is_among(void *const *things, uint32_t count, const void *thing) {
+    for (uint32_t index = 0; index < count; index++)
+        if (things[index] == thing) return true;
+    return false;
+}
 
 // ---- Classes
 
@@ -51,12 +53,13 @@ static Class *numbered_class(Replay *replay, uint64_t number) {
 static bool match_class(Replay *replay, Class *class);
 
 static bool match_new_class(Replay *replay, Class *class) {
-    ClassName name = class_name_of(class);
-    if (take_hash(&replay->stream) != name.fingerprint) return refuse(replay, OBSTACLE_CHANGED_CLASS, class->name);
-    if (!expect(replay, is_first_mention(replay, class), class)) return false;
+    const LastingName *name = class_name_of(class);
+    if (take_hash(&replay->stream) != name->fingerprint) return refuse(replay, OBSTACLE_CHANGED_CLASS, class->name);
+    if (!expect(replay, name->is_unique || !is_among(replay->classes.items, replay->classes.count, class), class))
+        return false;
     VECTOR_PUSH(&replay->classes, class);
     Class *relative;
-    for (uint32_t position = 0; !name.is_unique && (relative = class_relative(class, position)); position++)
+    for (uint32_t position = 0; !name->is_unique && (relative = class_relative(class, position)); position++)
         if (!match_class(replay, relative)) return false;
     return true;
 }
@@ -69,17 +72,8 @@ static bool match_class(Replay *replay, Class *class) {
 }
 
 static Class *find_place(Replay *replay) {
-    uint64_t dimensions = take_number(&replay->stream), type = take_number(&replay->stream);
-    Class *class;
-    const char *name = NULL;
-    if (type == TYPE_REFERENCE) {
-        uint64_t locator = take_hash(&replay->stream);
-        name = take_string(&replay->stream);
-        class = locate_class(locator, name, replay->compilation->method->holder->loader);
-    } else {
-        class = type < COUNT_OF(library.primitives) ? library.primitives[type] : NULL;
-    }
-    for (; class && dimensions > 0; dimensions--) class = LOAD_ACQUIRE(&class->array_class);
+    Class *class = take_place(&replay->stream, replay->compilation->method->holder->loader->named);
+    const char *name = take_string(&replay->stream);
     if (!class) refuse(replay, OBSTACLE_ABSENT_CLASS, name);
     return class;
 }
@@ -135,7 +129,7 @@ static bool match_object(Replay *replay, KnownObject *object) {
         KnownObject *recorded = numbered_object(replay, number);
         return recorded && expect(replay, object == recorded, object->class);
     }
-    if (!expect(replay, is_first_mention(replay, object), object->class)) return false;
+    if (!expect(replay, !is_among(replay->objects.items, replay->objects.count, object), object->class)) return false;
     VECTOR_PUSH(&replay->objects, object);
     return match_class(replay, object->class) && (!object->mirrored || match_class(replay, object->mirrored));
 }
@@ -172,11 +166,16 @@ static const Class *class_concerned(const Question *question) {
     }
 }
 
+// A class that has a subclass or an overrider keeps it, but one without an implementor may yet get its first.
+static Obstacle why_unanswered(const Question *question) {
+    return question->kind == FACT_NO_SUBCLASS || question->kind == FACT_ONE_METHOD ? OBSTACLE_BROKEN
+                                                                                   : OBSTACLE_UNANSWERED;
+}
+
 // The facts before it have matched, so the question is as safe to ask as it was for the compiler: an element, for one,
 // is asked for only after its array's length. Asking also keeps what it finds from being unloaded.
-static bool replay_fact(Replay *replay) {
-    uint64_t kind = take_number(&replay->stream);
-    if (kind >= FACT_KIND_COUNT) return refuse_as_malformed(replay);
+static bool replay_fact(Replay *replay, uint64_t kind) {
+    if (kind >= FACT_KIND_COUNT || replay->stream.has_overrun) return refuse_as_malformed(replay);
     Question question = {.kind = replay->refusal.fact = (FactKind)kind};
     question.index = (uint32_t)take_number(&replay->stream);
     question.detail = (uint32_t)take_number(&replay->stream);
@@ -186,14 +185,14 @@ static bool replay_fact(Replay *replay) {
 
     const Answer *answer = ask(replay->compilation, question);
     const Class *about = class_concerned(&question);
-    if (!answer) return refuse(replay, OBSTACLE_UNANSWERED, about ? about->name : NULL);
+    if (!answer) return refuse(replay, why_unanswered(&question), about ? about->name : NULL);
     return match_member(replay, sorts.member, answer->member) && match_object(replay, answer->object) &&
            expect(replay, take_number(&replay->stream) == (uint64_t)answer->bits, about);
 }
 
 static bool replay_facts(Replay *replay) {
-    for (uint64_t count = take_number(&replay->stream); count > 0; count--)
-        if (!replay_fact(replay)) return false;
+    for (uint64_t kind; (kind = take_number(&replay->stream)) != END_OF_FACTS;)
+        if (!replay_fact(replay, kind)) return false;
     replay->refusal.fact = FACT_KIND_COUNT;
     return true;
 }
@@ -204,13 +203,10 @@ static const void *find_target(Replay *replay, RelocationTarget kind) {
     switch (kind) {
     case TARGET_CLASS: return find_class(replay);
     case TARGET_METHOD: return find_method(replay);
-    case TARGET_PROFILE: {
-        Method *method = find_method(replay);
-        return method ? profile_of(method) : NULL;
-    }
-    case TARGET_POOL: {
+    case TARGET_POOL:
+    case TARGET_MIRROR: {
         const Class *class = find_class(replay);
-        return class ? class->resolved : NULL;
+        return !class ? NULL : kind == TARGET_POOL ? (const void *)class->resolved : class->mirror;
     }
     case TARGET_OBJECT: {
         const KnownObject *object = find_object(replay);
@@ -227,29 +223,23 @@ static bool take_image(Replay *replay) {
     StreamReader *stream = &replay->stream;
     CodeImage *image = &compilation->image;
     compilation->inlined_bytes = (uint32_t)take_number(stream);
-    take_copy(stream, image, sizeof *image);
-    image->method = compilation->method;
+    *image = (CodeImage){.method = compilation->method, .level = compilation->level, .osr_bci = compilation->osr_bci};
+#define TAKE(field) image->field = (uint32_t)take_number(stream);
+    IMAGE_NUMBERS(TAKE)
     image->bytes = (uint8_t *)take_bytes(stream, image->size);
-    if (stream->has_overrun || image->level != compilation->level || image->osr_bci != compilation->osr_bci ||
-        image->relocation_count > image->size)
-        return refuse_as_malformed(replay);
+    if (stream->has_overrun || image->relocation_count > image->size) return refuse_as_malformed(replay);
 
     image->relocations = ARENA_ARRAY(compilation->arena, Relocation, image->relocation_count);
     for (Relocation *each = image->relocations; each != image->relocations + image->relocation_count; each++) {
         each->offset = (uint32_t)take_number(stream);
         each->addend = (int32_t)take_number(stream);
-        each->kind = (uint8_t)take_number(stream);
-        each->field = (uint8_t)take_number(stream);
+        uint64_t form = take_number(stream);
+        each->kind = (uint8_t)(form >> FIELD_BITS);
+        each->field = form & ((1 << FIELD_BITS) - 1);
         each->target = find_target(replay, each->kind);
         if (replay->refusal.obstacle) return false;
     }
     return (!stream->has_overrun && stream->next == stream->end) || refuse_as_malformed(replay);
-}
-
-// The builder marks a profile as it compiles the code that fills it.
-static void mark_filled_profiles(const CodeImage *image) {
-    for (const Relocation *each = image->relocations; each != image->relocations + image->relocation_count; each++)
-        if (each->kind == TARGET_PROFILE) ((MethodProfile *)each->target)->is_filled = true;
 }
 
 Refusal replay_record(Compilation *compilation, const uint8_t *record, size_t size) {
@@ -258,10 +248,8 @@ Refusal replay_record(Compilation *compilation, const uint8_t *record, size_t si
                      .classes.arena = compilation->arena,
                      .objects.arena = compilation->arena,
                      .refusal.fact = FACT_KIND_COUNT};
-    if (match_method(&replay, compilation->method) && replay_facts(&replay) && take_image(&replay)) {
+    compilation->is_restored = true;
+    if (match_method(&replay, compilation->method) && replay_facts(&replay) && take_image(&replay))
         collect_dependencies(compilation);
-        mark_filled_profiles(&compilation->image);
-    }
-    pointer_map_free(&replay.numbered);
     return replay.refusal;
 }
