@@ -16,6 +16,7 @@ MODES: dict[str, list[str]] = {
     "default": [],
     "interpreted": ["-Xint"],
     "compiled": ["-Xcomp"],
+    "starter": ["-Xbatch", "-XX:StarterThreshold=0", "-XX:QuickThreshold=2000"],
     "optimized": EAGER,
     "deoptimizing": [*EAGER, "-XX:+DeoptimizeALot"],
     "wide": ["-XX:-UseCompressedOops", "-Xbatch"],

@@ -162,7 +162,7 @@ static Prospect warm_up(Thread *thread, Method *method) {
     bool may_compile = is_program_warm(is_lukewarm ? options.starter_threshold : options.quick_threshold);
     if (wake_code(method) || runs_once(method))
         return is_lukewarm ? IS_LUKEWARM : may_compile ? AWAITS_CODE : STAYS_INTERPRETED;
-    if (is_lukewarm && !may_compile) return IS_LUKEWARM;
+    if (is_lukewarm && !may_compile && !compiler_hooks.is_warm(method)) return IS_LUKEWARM;
 
     bool is_small = method->info->code_length <= MAX_BYTECODES_PER_CALL * (options.starter_threshold + 1);
     if (uses_starter_code() && seek_starter(thread, method, may_compile && (is_small || !is_lukewarm)))

@@ -30,11 +30,11 @@ enum { NEW_CLASS, FIRST_CLASS_NUMBER };
 enum { NO_OBJECT, NEW_OBJECT, FIRST_OBJECT_NUMBER };
 enum { END_OF_FACTS = FACT_KIND_COUNT, FIELD_BITS = 2 };
 
-#define IMAGE_NUMBERS(NUMBER)                                                                                        \
-    NUMBER(frame_size)                                                                                               \
-    NUMBER(size)                                                                                                     \
-    NUMBER(instruction_size) NUMBER(site_count) NUMBER(sites) NUMBER(addresses) NUMBER(site_data) NUMBER(link_count) \
-        NUMBER(relocation_count)
+#define IMAGE_NUMBERS(NUMBER) \
+    NUMBER(frame_size)        \
+    NUMBER(size)              \
+    NUMBER(instruction_size)  \
+    NUMBER(site_count) NUMBER(sites) NUMBER(addresses) NUMBER(site_data) NUMBER(link_count) NUMBER(relocation_count)
 
 // Appends the record of a compilation that has succeeded. Returns false if it refers to something that has no name.
 // Never reaches a safepoint.

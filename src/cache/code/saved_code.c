@@ -1,4 +1,4 @@
-#include "cache/saved_code.h"
+#include "cache/code/saved_code.h"
 
 #include "base/hash.h"
 #include "base/log.h"

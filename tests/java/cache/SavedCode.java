@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 // One process saves the code of support/Subject.java, and others, whose metadata lies elsewhere, restore or refuse it.
@@ -36,7 +37,10 @@ public class SavedCode {
 
         Run has(String pattern) { return require(matches(pattern), "lacks " + pattern); }
 
-        Run lacks(String pattern) { return require(!matches(pattern), "has " + pattern); }
+        Run lacks(String pattern) {
+            Matcher matcher = Pattern.compile("(" + pattern + ").*", Pattern.MULTILINE).matcher(output);
+            return matcher.find() ? require(false, "has " + matcher.group()) : this;
+        }
 
         Run require(boolean holds, String fault) {
             if (!holds) throw new AssertionError(output + "\nThis output " + fault);
@@ -167,8 +171,8 @@ public class SavedCode {
             .logs("refused full", "identity", ": another answer").logs("refused full", "kinship", ": another answer")
             .logs("refused full", "virtual", ": an assumption is false at ONE_METHOD").logs("restored full", "callee", "");
         // Both versions are kept, and each run finds its own.
-        run(directory, false, options).computes(changes).logs("restored full", "constant", "").lacks("^saved ");
-        run(directory, false).computes(Map.of()).logs("restored full", "constant", "").lacks("^saved ");
+        run(directory, false, options).computes(changes).logs("restored full", "constant", "").lacks("^saved .*constant");
+        run(directory, false).computes(Map.of()).logs("restored full", "constant", "").lacks("^saved .*constant");
         run(directory, false, "-Dfactor=7").computes(Map.of("constant", 70))
             .logs("not saved full", "constant", ": its constants differ from run to run");
     }
@@ -181,7 +185,10 @@ public class SavedCode {
         for (String method : List.of("virtual", "passedLambda", "rarePath"))
             run.logs("restored full", method, "").logs("saved full", method, "");
         run.has("division-by-zero");
-        run(directory, true, "-Dsurprise=true").computes(late).lacks("class-guess|division-by-zero|^saved full");
+        // While the last version waits for a class, the one before it serves.
+        run(directory, true, "-Dsurprise=true", "-XX:+PrintCompilation").computes(late)
+            .logs("waiting full", "virtual", ": a class is not loaded.*Square").has("class-guess at .*virtual")
+            .lacks("division-by-zero|^saved full| quick ");
     }
 
     static void eachConfigurationHasItsOwnCode() throws Exception {
