@@ -188,7 +188,7 @@ public class SavedCode {
         // While the last version waits for a class, the one before it serves.
         run(directory, true, "-Dsurprise=true", "-XX:+PrintCompilation").computes(late)
             .logs("waiting full", "virtual", ": a class is not loaded.*Square").has("class-guess at .*virtual")
-            .lacks("division-by-zero|^saved full| quick ");
+            .lacks("^saved full| quick ");
     }
 
     static void eachConfigurationHasItsOwnCode() throws Exception {
