@@ -57,7 +57,7 @@ REFUSED = [
     ("-Xminf2 -version", "expected a fraction from 0 to 1"),
     ("-Djava.ext.dirs=lib -version", "is not supported since Java 9"),
     ("--patch-module java.base=a --patch-module java.base=b -version", "Cannot specify java.base more than once"),
-    ("-javaagent:agent.jar -version", "Cezve does not support agents"),
+    ("-javaagent:agent.jar -version", "Error opening zip file or JAR manifest missing : agent.jar"),
     ("-XX:VMOptionsFile=wide -version", "If it is in UTF-16, save it as UTF-8"),
     ("-XX:VMOptionsFile=absent -version", "Could not open options file 'absent'"),
 ]

@@ -117,3 +117,19 @@ VirtualField read_virtual_field(LocationReader *reader) {
     field.value = read_location(reader);
     return field;
 }
+
+ValueLocation scope_location(const Scope *scope, uint32_t position) {
+    LocationReader reader = scope->values;
+    ValueLocation location = read_location(&reader);
+    while (position-- > 0) location = read_location(&reader);
+    return location;
+}
+
+void code_replace_methods(Code *code, ScopeId id, struct Method *(*replace)(struct Method *method, void *context),
+                          void *context) {
+    for (; id != NO_SCOPE; id = code_scope(code, id).caller) {
+        const uint8_t *next = record_at(code, id);
+        LowAddress *method = (LowAddress *)(code->instructions + code->addresses) + read_number(&next);
+        *method = low_address(replace(low_pointer(*method), context));
+    }
+}

@@ -88,6 +88,13 @@ typedef struct {
 
 Scope code_scope(const Code *code, ScopeId id);
 
+// Of a local or, counting on from the last of those, an operand.
+ValueLocation scope_location(const Scope *scope, uint32_t position);
+
+// Changes the methods of a scope and its callers, and of any other that has the same. The code is invalid.
+void code_replace_methods(Code *code, ScopeId id, struct Method *(*replace)(struct Method *method, void *context),
+                          void *context);
+
 // An object that escape analysis took apart. Deoptimization allocates it and stores the fields.
 typedef struct {
     void *class;           // Its Class.

@@ -4,7 +4,10 @@
 // is older than the agent or was restored, is taken to stand for any method.
 #pragma once
 
-#include "compiler/compile.h"
+#include "code/code.h"
+#include "model/method.h"
+
+struct Compilation;
 
 // Every compilation runs between these two, from its first look at a method to the installation of its code. The first
 // may reach a safepoint.
@@ -14,7 +17,7 @@ void compilation_end(void);
 // Whether the method may be compiled now, for a loop that was reported before any change to it.
 bool is_compilable(const Method *method, int32_t osr_bci);
 
-void note_compiled_methods(const Compilation *compilation, const Code *code);
+void note_compiled_methods(const struct Compilation *compilation, const Code *code);
 
 // Runs `operation` with the world stopped and no compilation under way, so that it may change methods.
 void stop_the_compilers(Thread *thread, void (*operation)(void *context), void *context);

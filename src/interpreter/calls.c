@@ -5,6 +5,7 @@
 #include "interpreter/instructions.h"
 #include "interpreter/interpreter.h"
 #include "interpreter/linkers.h"
+#include "interpreter/observer.h"
 #include "interpreter/x86_64/arguments.h"
 #include "runtime/allocation.h"
 #include "runtime/exceptions.h"
@@ -81,15 +82,20 @@ static ALWAYS_INLINE Step finish_compiled_call(Thread *thread, const Exit *exit)
 
 // ---- Entering an interpreted method ----
 
-// NULL if there is none.
-static const void *compiled_entry(const Method *method) {
+// NULL if there is none that this thread may enter.
+static const void *compiled_entry(const Thread *thread, const Method *method) {
     const void *entry = LOAD_ACQUIRE(&method->entry);
-    return entry == interpreter_entry ? NULL : entry;
+    return entry == interpreter_entry || thread_is_observed(thread) ? NULL : entry;
+}
+
+static bool must_interpret(const Thread *thread, const Method *method) {
+    return method->is_debugged || thread_is_observed(thread);
 }
 
 static void warm_up(Thread *thread, Method *method) {
-    if (!interpreter_hooks.hot_method) method->hotness = FUSION_INTERVAL;
-    if (!interpreter_hooks.hot_method || interpreter_hooks.hot_method(thread, method)) fuse_instructions(method);
+    bool may_compile = interpreter_hooks.hot_method && !must_interpret(thread, method);
+    if (!may_compile) method->hotness = FUSION_INTERVAL;
+    if (!may_compile || interpreter_hooks.hot_method(thread, method)) fuse_instructions(method);
 }
 
 static bool has_stack_to(Thread *thread, uintptr_t end) {
@@ -131,10 +137,10 @@ static Step call_interpreted(Thread *thread, const Call *call, bool may_compile)
     frame->is_entering = true;
     if (LOAD_RELAXED(&thread->requests) && !safepoint_poll_java(thread)) return unwind(thread);
     if (--method->hotness < 0) {
-        warm_up(thread, method);
+        warm_up(thread, frame_method(frame));  // Not `method`, if that has just been redefined.
         may_compile = true;
     }
-    const void *entry = may_compile && end >= thread->stack_floor ? compiled_entry(method) : NULL;
+    const void *entry = may_compile && end >= thread->stack_floor ? compiled_entry(thread, method) : NULL;
     if (entry) {
         pop_frame(thread);
         return call_compiled(thread, call, entry);
@@ -145,13 +151,14 @@ static Step call_interpreted(Thread *thread, const Call *call, bool may_compile)
         frame->lock_count = 1;
     }
     frame->is_entering = false;
+    if (UNLIKELY(thread_is_observed(thread))) TELL_OBSERVER(method_entered, thread);
     return resume_at(body->cells);
 }
 
 static ALWAYS_INLINE Step call_any(Thread *thread, Call *call) {
     while (call->method->linker)
         if (!(call->method = linker_target(thread, call->method, call->locals))) return unwind(thread);
-    const void *entry = compiled_entry(call->method);
+    const void *entry = compiled_entry(thread, call->method);
     return entry ? call_compiled(thread, call, entry) : call_interpreted(thread, call, false);
 }
 
@@ -190,10 +197,11 @@ Step loop_slowly(Thread *thread) {
     if (!safepoint_poll_java(thread)) return unwind(thread);
     Frame *frame = thread->top_frame;
     Method *method = frame_method(frame);
-    if (method->hotness < 0 && interpreter_hooks.hot_loop && frame->operand_count == 0) {
+    if (method->hotness < 0 && interpreter_hooks.hot_loop && frame->operand_count == 0 &&
+        !must_interpret(thread, method)) {
         fuse_instructions(method);
         const void *entry = interpreter_hooks.hot_loop(thread, method, frame_bci(frame));
-        if (entry) return replace_on_stack(thread, entry);
+        if (entry && !must_interpret(thread, frame_method(frame))) return replace_on_stack(thread, entry);
     } else if (method->hotness < 0) {
         warm_up(thread, method);
     }
@@ -205,7 +213,8 @@ Step loop_slowly(Thread *thread) {
 static NOINLINE Step deoptimize(Thread *thread) {
     const void *entry = deoptimize_top_frame(thread);
     if (has_pending_exception(thread)) return unwind(thread);
-    return entry ? replace_on_stack(thread, entry) : resume_at(low_pointer(thread->top_frame->pc));
+    if (entry && !must_interpret(thread, frame_method(thread->top_frame))) return replace_on_stack(thread, entry);
+    return resume_at(low_pointer(thread->top_frame->pc));
 }
 
 Step handle_exit(Thread *thread, const Exit *exit) {

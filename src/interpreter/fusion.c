@@ -17,7 +17,7 @@ static const Fusion fusions[] = {FUSIONS(AS_TRIPLE, AS_PAIR)};
 
 enum { FIRST_FUSED = INSTRUCTION_COUNT - COUNT_OF(fusions) };
 
-static uint8_t unfused_at(const Cell *pc) {
+uint8_t unfused_at(const Cell *pc) {
     unsigned instruction = instruction_at(pc);
     return instruction >= FIRST_FUSED ? fusions[instruction - FIRST_FUSED].parts[0] : (uint8_t)instruction;
 }
@@ -47,4 +47,12 @@ void fuse_instructions(Method *method) {
             if ((sequence[part] = unfused_at(body->cells + next)) == DO_SLOW) break;
         if (sequence[1] != DO_SLOW) STORE_RELEASE((uint8_t *)&body->cells[bci], longest_match(sequence));
     }
+}
+
+void unfuse_instructions(Method *method) {
+    InterpretedBody *body = method->body;
+    const uint8_t *code = method_bytecode(method);
+    for (int bci = 0; bci < method->info->code_length; bci += bytecode_length(code, bci))
+        *(uint8_t *)&body->cells[bci] = unfused_at(body->cells + bci);
+    body->is_fused = false;
 }

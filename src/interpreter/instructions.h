@@ -5,6 +5,7 @@
 // Where bytecodes of different lengths do the same thing, a suffix gives the length.
 //
 // Whatever needs resolving starts as SLOW, which runs the original bytecode, and is then quickened in place.
+// A debugger may put a TRAP in the place of any opcode.
 //
 // Invariants:
 //  - Operands are written before the opcode that reads them, and never change afterwards, so threads need no lock.
@@ -15,7 +16,7 @@
 
 // clang-format off
 #define INSTRUCTIONS(INSTRUCTION) \
-    INSTRUCTION(SLOW) \
+    INSTRUCTION(SLOW) INSTRUCTION(TRAP) \
     /* handlers/stack.h */ \
     INSTRUCTION(NOP_1) INSTRUCTION(NOP_3) \
     INSTRUCTION(CONST_1) INSTRUCTION(CONST_2) INSTRUCTION(CONST_3) \

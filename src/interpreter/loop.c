@@ -21,6 +21,8 @@
     case SLOW_PATH: goto slow_path;     \
     case SLOW_CALL: goto slow_call;     \
     case SLOW_LOOP: goto slow_loop;     \
+    case OBSERVED: goto observed;       \
+    case ATTENTION: goto attention;     \
     case THROWN: goto thrown;           \
     case TO_COMPILED: goto to_compiled; \
     case TO_C: goto to_c;               \
@@ -36,6 +38,21 @@
 #define AS_TRIPLE_CODE(first, second, third) \
     first##__##second##__##third: EXECUTE(first) EXECUTE(second) EXECUTE(third) DISPATCH();
 // clang-format on
+
+// The table of a thread that needs attention, which few processes ever have. A continuation belongs to no frame.
+static COLD const void *const *fill_observing_table(const void **table, const void *const *handlers) {
+    for (int instruction = 0; instruction < INSTRUCTION_COUNT; instruction++) {
+        bool is_continuation = instruction == DO_RETURN_TO_COMPILED || instruction == DO_RETURN_TO_C;
+        STORE_RELEASE(&table[instruction], handlers[is_continuation ? instruction : DO_TRAP]);
+    }
+    return table;
+}
+
+static ALWAYS_INLINE const void *const *table_for(const Thread *thread, const void *const *handlers,
+                                                  const void **observing) {
+    if (LIKELY(!(LOAD_RELAXED(&thread->requests) & ATTENTION_REQUESTS))) return handlers;
+    return LOAD_ACQUIRE(&observing[INSTRUCTION_COUNT - 1]) ? observing : fill_observing_table(observing, handlers);
+}
 
 #define LOOP run_with_narrow_references
 #define NARROW true

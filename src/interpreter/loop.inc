@@ -3,6 +3,7 @@
 
 static bool LOOP(Thread *thread, Step step, Value *result) {
     static const void *const handlers[] = {INSTRUCTIONS(AS_ADDRESS) FUSIONS(AS_TRIPLE_ADDRESS, AS_PAIR_ADDRESS)};
+    static const void *observing[INSTRUCTION_COUNT];
     const void *const *table = handlers;
     Machine machine = {.thread = thread, .narrow = NARROW};
     Exit exit;
@@ -26,6 +27,16 @@ slow_loop:
     step = loop_slowly(machine.thread);
     goto take_step;
 
+observed:
+    machine_save(&machine);
+    step = observe_instruction(machine.thread);
+    goto take_step;
+
+attention:
+    machine_save(&machine);
+    step = resume_at(machine.pc);
+    goto take_step;
+
 thrown:
     step = unwind(machine.thread);
     goto take_step;
@@ -40,7 +51,7 @@ to_c:
     return true;
 
 take_step:
-    while (step.kind != STEP_INTERPRET) {
+    while (step.kind > STEP_EXECUTE) {
         if (step.kind == STEP_FAIL) return false;
         if (step.kind == STEP_CALL_COMPILED)
             exit = transfer_call(machine.thread, step.stack_pointer, step.target, step.method);
@@ -49,7 +60,8 @@ take_step:
         step = handle_exit(machine.thread, &exit);
     }
     machine_resume(&machine, step.target);
-    table = handlers;
+    table = table_for(machine.thread, handlers, observing);
+    if (UNLIKELY(step.kind == STEP_EXECUTE)) goto *handlers[step.value.i];
     DISPATCH();
 }
 

@@ -29,6 +29,8 @@ typedef enum Outcome {
     SLOW_PATH,    // The original bytecode must be executed instead.
     SLOW_CALL,    // The arguments are pushed, but the callee needs more than a new frame.
     SLOW_LOOP,    // A backward branch was taken, and the method is hot or the thread must poll.
+    OBSERVED,     // A debugger must see the instruction first.
+    ATTENTION,    // Done, but the next instruction may have to be observed.
     THROWN,       // An exception is pending, and the frame is saved.
     TO_COMPILED,  // Return `top` to the address in *sp.
     TO_C,         // Return `top` from the loop.
@@ -40,6 +42,8 @@ static ALWAYS_INLINE Outcome advance(Machine *machine, int length) {
     machine->pc += length;
     return NEXT;
 }
+
+HANDLER(TRAP) { return OBSERVED; }
 
 // ---- Values, named for the types in descriptors ----
 

@@ -116,11 +116,20 @@ static bool is_getter(const Method *method) {
            code[0] == OP_ALOAD_0 && code[1] == OP_GETFIELD && opcode_has(code[4], OPCODE_RETURNS);
 }
 
+bool interpreter_bypasses(const Method *method) {
+    return method_may_be_bypassed(method) &&
+           (intrinsic_instruction(method) != DO_SLOW || (!method_is_static(method) && is_getter(method)));
+}
+
 static Quick quick_direct_call(Method *method) {
     Instruction intrinsic = intrinsic_instruction(method);
+    if (!interpreter_bypasses(method)) {
+        if (intrinsic == DO_OBJECT_INIT)
+            return (Quick){.instruction = DO_SLOW};  // Only a slow call registers finalizers.
+        return with_address(method_is_static(method) ? DO_INVOKE_STATIC : DO_INVOKE_DIRECT, method->argument_slots,
+                            method);
+    }
     if (intrinsic != DO_SLOW) return (Quick){.instruction = intrinsic};
-    if (method_is_static(method)) return with_address(DO_INVOKE_STATIC, method->argument_slots, method);
-    if (!is_getter(method)) return with_address(DO_INVOKE_DIRECT, method->argument_slots, method);
 
     // Deciding only once the field is resolved makes every thread decide alike.
     const Field *field = resolved_entry(method->holder, (uint16_t)bytecode_constant_index(method_bytecode(method), 1));

@@ -15,3 +15,6 @@ void quicken_with_class(Frame *frame, Instruction instruction, const Class *clas
 
 // `interface` is what the receiver of an invokeinterface must implement.
 void quicken_call(Frame *frame, Opcode opcode, uint16_t index, const LinkedCall *call, const Class *interface);
+
+// Whether a quickened call may do the method's work itself, without a frame.
+bool interpreter_bypasses(const Method *method);

@@ -8,6 +8,7 @@
 #include "interpreter/body.h"
 #include "interpreter/calls.h"
 #include "interpreter/field_access.h"
+#include "interpreter/observation.h"
 #include "interpreter/quicken.h"
 #include "runtime/allocation.h"
 #include "runtime/exceptions.h"
@@ -18,11 +19,13 @@
 typedef struct Execution {
     Thread *thread;
     Frame *frame;
-    Method *method;
     const uint8_t *code;
     int bci;
     Opcode opcode;
 } Execution;
+
+// Read anew after each safepoint, at which the frame may have been left with an obsolete version.
+static Class *current_class(const Execution *execution) { return frame_method(execution->frame)->holder; }
 
 // The operand that has `depth` slots above it.
 static Value operand(const Execution *execution, int depth) { return frame_stack_pointer(execution->frame)[depth]; }
@@ -32,7 +35,7 @@ static uint16_t constant_index(const Execution *execution) {
 }
 
 static Class *class_operand(const Execution *execution) {
-    return resolve_class(execution->thread, execution->method->holder, constant_index(execution));
+    return resolve_class(execution->thread, current_class(execution), constant_index(execution));
 }
 
 static bool finish(const Execution *execution, int popped, BasicType type, Value result) {
@@ -46,12 +49,11 @@ static bool finish_allocation(const Execution *execution, int popped, Object *ob
 }
 
 static bool execute_ldc(const Execution *execution) {
-    Class *current = execution->method->holder;
     uint16_t index = constant_index(execution);
     Value value;
-    if (!load_constant(execution->thread, current, index, &value)) return false;
+    if (!load_constant(execution->thread, current_class(execution), index, &value)) return false;
     quicken_constant(execution->frame, execution->opcode, index);
-    return finish(execution, 0, constant_loadable_type(current->file, index), value);
+    return finish(execution, 0, constant_loadable_type(current_class(execution)->file, index), value);
 }
 
 static bool fail_array_access(const Execution *execution) {
@@ -64,12 +66,18 @@ static bool fail_array_access(const Execution *execution) {
     return throw_array_store(execution->thread, class_of(operand(execution, 0).ref));
 }
 
+static Field *link_field_access(const Execution *execution) {
+    Thread *thread = execution->thread;
+    LINKING_SCOPE(thread);
+    Field *field = resolve_field(thread, frame_method(execution->frame), constant_index(execution), execution->opcode);
+    return field && (!field_is_static(field) || initialize_class(thread, field_holder(field))) ? field : NULL;
+}
+
 static bool execute_field_access(const Execution *execution) {
     Opcode opcode = execution->opcode;
-    Field *field = resolve_field(execution->thread, execution->method, constant_index(execution), opcode);
+    Field *field = link_field_access(execution);
     if (!field) return false;
     bool is_static = field_is_static(field), is_put = opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC;
-    if (is_static && !initialize_class(execution->thread, field_holder(field))) return false;
     quicken_field(execution->frame, opcode, field);
 
     int value_slots = is_put ? basic_type_slots(field->type) : 0;
@@ -116,7 +124,7 @@ static bool execute_multianewarray(const Execution *execution) {
 // Null passes a cast and is an instance of nothing, so the class is not resolved for it.
 static bool execute_type_test(const Execution *execution) {
     bool is_cast = execution->opcode == OP_CHECKCAST;
-    Class *class = resolved_entry(execution->method->holder, constant_index(execution));
+    Class *class = resolved_entry(current_class(execution), constant_index(execution));
     if (!class && operand(execution, 0).ref && !(class = class_operand(execution))) return false;
     if (class) quicken_with_class(execution->frame, is_cast ? DO_CHECKCAST : DO_INSTANCEOF, class);
 
@@ -176,11 +184,12 @@ static bool execute(const Execution *execution) {
 
 static bool link_call(const Execution *execution, LinkedCall *call, Class **interface) {
     Thread *thread = execution->thread;
-    Class *current = execution->method->holder;
+    LINKING_SCOPE(thread);
     uint16_t index = constant_index(execution);
     if (execution->opcode == OP_INVOKEDYNAMIC)
-        return resolve_dynamic_call(thread, execution->method, (uint32_t)execution->bci, index, call);
-    if (!resolve_call(thread, current, index, execution->opcode, call)) return false;
+        return resolve_dynamic_call(thread, frame_method(execution->frame), (uint32_t)execution->bci, index, call);
+    if (!resolve_call(thread, current_class(execution), index, execution->opcode, call)) return false;
+    Class *current = current_class(execution);
     if (execution->opcode == OP_INVOKEINTERFACE)
         return (*interface =
                     resolve_class(thread, current, (uint16_t)constant_member_class_index(current->file, index)));
@@ -203,8 +212,8 @@ static Method *prepare_call(const Execution *execution) {
         if (!receiver) return throw_null_pointer(thread);
         if (interface && !is_instance(receiver, interface))
             return throw_not_implementing(thread, class_of(receiver), interface);
-        const Class *current = execution->method->holder;
-        if (checks_special_receiver(current, opcode, method) && !is_instance(receiver, current))
+        const Class *current = current_class(execution);
+        if (checks_special_receiver(current, opcode, method) && !is_instance(receiver, class_identity(current)))
             return throw_foreign_receiver(thread, class_of(receiver), current);
         if (opcode != OP_INVOKESPECIAL && !method_is_static(method) && !method->linker)
             return select_method(thread, class_of(receiver), method);
@@ -216,7 +225,9 @@ static Method *prepare_call(const Execution *execution) {
 static Step execute_invocation(const Execution *execution, const Cell *next) {
     Method *method = prepare_call(execution);
     if (!method) return unwind(execution->thread);
-    if (method->intrinsic != INTRINSIC_OBJECT_INIT) return call_slowly(execution->thread, method, next);
+    if (method->intrinsic != INTRINSIC_OBJECT_INIT || !method_may_be_bypassed(method) ||
+        thread_is_observed(execution->thread))
+        return call_slowly(execution->thread, method, next);
 
     // JLS 12.6.1: an object becomes finalizable when Object's constructor has completed.
     Object *object = operand(execution, 0).ref;
@@ -231,7 +242,7 @@ Step execute_slowly(Thread *thread) {
     Method *method = frame_method(frame);
     const uint8_t *code = method_bytecode(method);
     int bci = (int)frame_bci(frame);
-    Execution execution = {thread, frame, method, code, bci, code[bci]};
+    Execution execution = {thread, frame, code, bci, code[bci]};
     const Cell *next = method->body->cells + bci + bytecode_length(code, bci);
     if (opcode_has(execution.opcode, OPCODE_INVOKES)) return execute_invocation(&execution, next);
     return execute(&execution) ? resume_at(next) : unwind(thread);

@@ -8,6 +8,7 @@
 
 typedef enum StepKind {
     STEP_INTERPRET,      // Resume the top frame at the cell `target`.
+    STEP_EXECUTE,        // The same, but begin with the Instruction in `value`, whatever the cell says.
     STEP_CALL_COMPILED,  // Call `target` on `stack_pointer`, with Thread.argument_registers.
     STEP_JUMP_COMPILED,  // The same with the return address in place, or a landing pad with the exception in `value`.
     STEP_FAIL,           // The pending exception has reached the entry frame.
@@ -22,6 +23,10 @@ typedef struct Step {
 } Step;
 
 static inline Step resume_at(const Cell *pc) { return (Step){.kind = STEP_INTERPRET, .target = pc}; }
+
+static inline Step execute_at(const Cell *pc, int instruction) {
+    return (Step){.kind = STEP_EXECUTE, .target = pc, .value.i = instruction};
+}
 
 // Runs from `step` until the top entry frame's call is over. Returns as MAY_THROW does.
 bool run_loop(Thread *thread, Step step, Value *result);

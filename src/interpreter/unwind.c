@@ -1,5 +1,6 @@
 // unwind.c: carries an exception down the stack, through frames of every kind (JVMS 2.10).
 #include "interpreter/calls.h"
+#include "interpreter/observation.h"
 #include "runtime/exceptions.h"
 #include "runtime/monitor.h"
 #include "runtime/resolve.h"
@@ -24,9 +25,10 @@ static int find_handler(Thread *thread, const Frame *frame) {
     const Method *method = frame_method(frame);
     if (frame->is_entering || method->info->handler_count == 0) return NO_HANDLER;
     uint32_t bci = frame_bci(frame);
-    const ExceptionHandler *handlers = method_info_handlers(method->holder->file, method->info);
-    for (const ExceptionHandler *handler = handlers; handler != handlers + method->info->handler_count; handler++)
-        if (handler->start_bci <= bci && bci < handler->end_bci && catches(thread, method->holder, handler->catch_type))
+    const ExceptionHandler *handler = method_info_handlers(method->holder->file, method->info);
+    for (const ExceptionHandler *end = handler + method->info->handler_count; handler != end; handler++)
+        if (handler->start_bci <= bci && bci < handler->end_bci &&
+            catches(thread, frame_method(frame)->holder, handler->catch_type))
             return handler->handler_bci;
     return NO_HANDLER;
 }
@@ -52,18 +54,28 @@ static void abandon_frame(Thread *thread, Frame *frame) {
 static bool unwind_interpreted(Thread *thread, Frame *frame, Step *step) {
     frame->operand_count = 0;
     int handler_bci = find_handler(thread, frame);
+    bool is_seen = !frame->is_entering && (thread_is_observed(thread) || frame_method(frame)->is_debugged);
+    if (UNLIKELY(is_seen) && handler_bci == NO_HANDLER && !frame_request_is_due(thread)) observe_abandonment(thread);
+    if (UNLIKELY(is_seen) && frame_request_is_due(thread)) {
+        thread->pending_exception = NULL;
+        *step = meet_frame_request(thread);
+        return true;
+    }
     if (handler_bci == NO_HANDLER) {
         abandon_frame(thread, frame);
         return false;
     }
     push_operand(frame, TYPE_REFERENCE, (Value){.ref = take_pending_exception(thread)});
     *step = resume_at(frame_method(frame)->body->cells + handler_bci);
+    frame->pc = low_address(step->target);
+    TELL_OBSERVER(exception_caught, thread);
     return true;
 }
 
 static bool unwind_compiled(Thread *thread, const PhysicalFrame *frame, Step *step) {
     Site site = compiled_frame_site(frame);
-    if (site.on_exception == ON_EXCEPTION_DEOPTIMIZE || compiled_frame_is_invalidated(frame)) {
+    bool hides_catch = site.on_exception == ON_EXCEPTION_LAND && observer.exception_thrown;
+    if (site.on_exception == ON_EXCEPTION_DEOPTIMIZE || hides_catch || compiled_frame_is_invalidated(frame)) {
         deoptimize_top_frame(thread);
         return false;
     }
@@ -79,6 +91,7 @@ static bool unwind_compiled(Thread *thread, const PhysicalFrame *frame, Step *st
 }
 
 Step unwind(Thread *thread) {
+    if (UNLIKELY(observer.exception_thrown)) observe_throw(thread);
     for (Step step;;) {
         ASSERT(has_pending_exception(thread));
         PhysicalFrame frame = physical_frame_top(thread);
@@ -87,7 +100,10 @@ Step unwind(Thread *thread) {
             continue;
         }
         thread->compiled_top = NULL;
-        if (frame.kind == FRAME_ENTRY) return (Step){.kind = STEP_FAIL};
+        if (frame.kind == FRAME_ENTRY) {
+            if (UNLIKELY(observer.exception_thrown) && frame_previous(frame.header)) observe_passing(thread);
+            return (Step){.kind = STEP_FAIL};
+        }
         if (unwind_interpreted(thread, frame.header, &step)) return step;
     }
 }

@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "jdk/entry.h"
 #include "jdk/jni/functions.h"
+#include "jdk/jvmti/agents.h"
 #include "os/clock.h"
 #include "runtime/java_thread.h"
 
@@ -99,6 +100,7 @@ static jint destroy_java_vm(UNUSED JavaVM *vm) {
 
 static jint get_env(UNUSED JavaVM *vm, void **env, jint version) {
     *env = NULL;
+    if (is_jvmti_version(version)) return jvmti_new_environment(env, version);
     if (!current_thread()) return JNI_EDETACHED;
     if (!jni_version_is_supported(version)) return JNI_EVERSION;
     *env = current_thread();

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "jdk/jvmti/agents.h"
 #include "jdk/native_names.h"
 #include "model/loader.h"
 #include "os/library.h"
@@ -33,7 +34,7 @@ static bool is_boot_method(const Method *method) { return method->holder->loader
 
 static VmNative find_vm_native(const Method *method) {
     if (!is_boot_method(method)) return NULL;
-    const char *name = method_name(method);
+    const char *name = without_native_prefixes(method_name(method));
     for (const NativeTable *table = first_table; table != end_of_tables; table++) {
         if (strcmp(table->class_name, method->holder->name) != 0) continue;
         for (const NativeRow *row = table->rows; row != table->rows + table->row_count; row++)
@@ -59,7 +60,7 @@ static bool find_through_loader(Thread *thread, const Method *method, const char
                      ARGUMENTS(reference_value(loader_object(method->holder->loader)), reference_value(string)),
                      &address))
         return false;
-    *function = (void *)(intptr_t)address.j;
+    *function = address.j ? (void *)(intptr_t)address.j : agents_find_symbol(name);
     return true;
 }
 
@@ -72,6 +73,25 @@ MAY_THROW static bool find_by_name(Thread *thread, const Method *method, SymbolF
     return find(thread, method, text_string(&name), function);
 }
 
+MAY_THROW static bool find_jni_function(Thread *thread, const Method *method, void **function) {
+    if (is_boot_method(method) && !find_by_name(thread, method, find_in_libjava, function)) return false;
+    return *function || find_by_name(thread, method, find_through_loader, function);
+}
+
+// The method that an agent has put in the place of a native one, or NULL.
+static const Method *wrapper_of(const Method *method) {
+    const Method *wrapper =
+        class_declared_method(method->holder, without_native_prefixes(method_name(method)), method_descriptor(method));
+    return wrapper && !method_is_native(wrapper) ? wrapper : NULL;
+}
+
+Method *native_wrapped_by(const Method *wrapper) {
+    const Class *class = wrapper->holder;
+    for (Method *method = class->methods; method != class->methods + class->method_count; method++)
+        if (method_is_native(method) && wrapper_of(method) == wrapper) return method;
+    return NULL;
+}
+
 bool bind_native(Thread *thread, Method *method) {
     void *function = find_vm_native(method);
     if (function) {
@@ -79,12 +99,13 @@ bool bind_native(Thread *thread, Method *method) {
         method->is_vm_native = true;
         hierarchy_unlock();
     }
-    if (!function && is_boot_method(method) && !find_by_name(thread, method, find_in_libjava, &function)) return false;
-    if (!function && !find_by_name(thread, method, find_through_loader, &function)) return false;
+    if (!function && !find_jni_function(thread, method, &function)) return false;
+    if (!function && wrapper_of(method) && !find_jni_function(thread, wrapper_of(method), &function)) return false;
     if (!function) return throw_new(thread, UNSATISFIED_LINK_ERROR, "'%s'", method_external_name(method).text);
 
     LOG(LOG_JNI, "[Dynamic-linking native method %s.%s ... %s]", external_name(method->holder).text,
         method_name(method), method->is_vm_native ? "VM" : "JNI");
+    if (!method->is_vm_native) function = post_native_binding(thread, method, function);
     STORE_RELEASE(&method->native_function, function);
     return true;
 }

@@ -47,5 +47,8 @@ bool natives_initialize(void);
 // RuntimeHooks.bind_native.
 MAY_THROW bool bind_native(Thread *thread, Method *method);
 
+// The native method that an agent has renamed with a prefix, to put this one in its place; or NULL.
+Method *native_wrapped_by(const Method *wrapper);
+
 // RegisterNatives for one method; a NULL function unregisters it.
 void register_native(Method *method, void *function);

@@ -71,8 +71,7 @@ static Thread *lock_thread(Thread *self, Handle java_thread) {
 
 static void post_exception(Thread *target, void *exception) {
     thread_post_async_exception(target, object_of(exception));
-    STORE_RELEASE(&PRIMITIVE_FIELD(bool, target->java_thread, OFFSET_OF(thread, interrupted)), true);
-    java_thread_interrupt(target->java_thread);
+    java_thread_raise_interrupt(target->java_thread);
 }
 
 EXPORT void JVM_StopThread(JNIEnv *env, jobject java_thread, jobject exception) {
@@ -106,9 +105,7 @@ MAY_THROW static Object *live_threads(Thread *thread) {
     java_thread_await_starts(thread);
     thread_list_lock(thread);
     FOR_EACH_THREAD(other) {
-        Object *java_thread = LOAD_ACQUIRE(&other->java_thread);
-        if (java_thread && thread_for(java_thread) && java_thread_status(java_thread) != STATUS_NEW)
-            VECTOR_PUSH(&found, handle_new(thread, java_thread));
+        if (java_thread_is_visible(other)) VECTOR_PUSH(&found, handle_new(thread, other->java_thread));
     }
     thread_list_unlock();
     return array_of_handles(thread, library.thread, &found);

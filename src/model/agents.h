@@ -31,6 +31,8 @@ typedef enum MonitorEvent {
     MONITOR_WAITED,   // The detail is whether the time ran out.
 } MonitorEvent;
 
+typedef enum ExhaustedResource { EXHAUSTED_HEAP, EXHAUSTED_THREADS, EXHAUSTED_OTHER } ExhaustedResource;
+
 struct ClassDefinition;
 
 // Each is NULL while nobody listens. Those with a Thread are called RUNNING, may run Java, and leave no new exception.
@@ -42,8 +44,10 @@ typedef struct AgentHooks {
 
     void (*thread_started)(Thread *thread);
     void (*thread_ending)(Thread *thread);
+    void (*thread_ended)(Thread *thread);  // It has no object any more.
     void (*monitor)(Thread *thread, MonitorEvent event, Object *object, int64_t detail);
-    void (*resource_exhausted)(Thread *thread, const char *description);
+    void (*resource_exhausted)(Thread *thread, ExhaustedResource resource, const char *description);
+    void (*field_used)(Thread *thread, const Field *field, Object *holder, const Value *stored);  // Through JNI.
 
     // These two run while every thread is stopped.
     void (*collection)(bool is_over);

@@ -7,6 +7,7 @@
 #include "base/options.h"
 #include "heap/access.h"
 #include "heap/heap.h"
+#include "model/class_versions.h"
 #include "model/library.h"
 #include "model/loader.h"
 #include "runtime/allocation.h"
@@ -16,7 +17,8 @@ enum { USUAL_CAPACITY = 1024, RESERVED_CAPACITY = 32 };
 enum { RECORD_ELEMENT, FIRST_PIN_ELEMENT };
 
 typedef struct Record {
-    int32_t origin_is_hidden;
+    uint32_t origin_is_hidden : 1;
+    uint32_t redefinitions : 31;  // So far. A method that changes later still shows the lines that it had.
     TraceFrame frames[];
 } Record;
 
@@ -50,6 +52,8 @@ static int32_t record_frames(Thread *thread, const Class *throwable_class, Recor
     skip_own_frames(&frame, throwable_class, "fillInStackTrace");
     skip_own_frames(&frame, throwable_class, "<init>");
     record->origin_is_hidden = frame.method && method_is_hidden(frame.method);
+
+    record->redefinitions = redefinition_count;
 
     int32_t depth = 0;
     for (; frame.method && depth < capacity; java_frame_next(&frame))
@@ -142,13 +146,15 @@ int32_t backtrace_depth(const Object *throwable) {
 
 TraceFrame backtrace_frame(const Object *throwable, int32_t index) {
     ASSERT(index < backtrace_depth(throwable));
-    return record_in(backtrace_of(throwable))->frames[index];
+    const Record *record = record_in(backtrace_of(throwable));
+    TraceFrame frame = record->frames[index];
+    return (TraceFrame){low_address(method_as_of(low_pointer(frame.method), record->redefinitions)), frame.bci};
 }
 
 bool backtrace_origin(const Object *throwable, Method **method, int32_t *bci) {
     if (backtrace_depth(throwable) == 0) return false;
     const Record *record = record_in(backtrace_of(throwable));
-    *method = low_pointer(record->frames[0].method);
+    *method = low_pointer(backtrace_frame(throwable, 0).method);
     *bci = record->frames[0].bci;
     return !record->origin_is_hidden;
 }

@@ -25,7 +25,8 @@ static ParseOptions parse_options_for(const ClassDefinition *definition) {
     return (ParseOptions){.expected_name = definition->is_hidden ? NULL : definition->name,
                           .trusted = !definition_is_verified(definition),
                           .privileged = definition->loader->trusted || definition->honours_vm_annotations,
-                          .enable_preview = options.enable_preview};
+                          .enable_preview = options.enable_preview,
+                          .for_agents = LOAD_RELAXED(&agent_needs.sees_classes)};
 }
 
 static bool has_cache(void) { return class_cache.recall_file && !LOAD_RELAXED(&agent_needs.sees_classes); }

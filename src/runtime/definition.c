@@ -1,4 +1,5 @@
 #include "runtime/definition.h"
+#include "model/agents.h"
 #include "os/clock.h"
 
 #include "base/log.h"
@@ -163,6 +164,7 @@ MAY_THROW static Class *create(Thread *thread, const Class *draft, const ClassDe
     if (definition->nest_host) loader_depend_on(owner, definition->nest_host->loader);
     if (has_own_loader) root_store(owner->holder, class_mirror(class));
     count_loaded_class(class, definition->source);
+    TELL_AGENTS(class_loaded, thread, class);
     return class;
 }
 
@@ -197,6 +199,8 @@ MAY_THROW static Class *derive(Thread *thread, const ClassDefinition *definition
 }
 
 MAY_THROW static Class *parse_and_derive(Thread *thread, const ClassDefinition *given) {
+    __typeof__(agent_hooks.define_class) through_agents = LOAD_RELAXED(&agent_hooks.define_class);
+    if (UNLIKELY(through_agents) && !given->is_hidden && !given->is_transformed) return through_agents(thread, given);
     ClassDefinition definition = *given;
     if (!definition.file && !parse_class_file(thread, &definition)) return NULL;
     AUTO_FREE ClassFile *file = definition.file;

@@ -19,8 +19,9 @@ typedef struct ClassDefinition {
     Handle class_data;
     Class *nest_host;  // For a hidden class that joins a nest.
     bool is_hidden;
-    bool is_strong;     // A hidden class that lives as long as its defining loader.
-    bool is_generated;  // By the VM itself, and so neither checked nor verified.
+    bool is_strong;       // A hidden class that lives as long as its defining loader.
+    bool is_generated;    // By the VM itself, and so neither checked nor verified.
+    bool is_transformed;  // Agents have seen the bytes.
     bool honours_vm_annotations;
     bool accepts_earlier;  // If the loader already has a class of this name, that is the result, and no error.
 } ClassDefinition;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "heap/access.h"
 #include "heap/heap.h"
+#include "model/agents.h"
 #include "runtime/allocation.h"
 #include "runtime/backtrace.h"
 #include "runtime/calls.h"
@@ -146,6 +147,7 @@ static const char heap_space[] = "Java heap space";
 void *throw_heap_exhausted(Thread *thread) {
     if (!can_throw()) fail_to_boot(exception_names[OUT_OF_MEMORY_ERROR], heap_space);
     report_out_of_memory(thread, heap_space);
+    TELL_AGENTS(resource_exhausted, thread, EXHAUSTED_HEAP, heap_space);
     uint32_t index = LOAD_RELAXED(&heap_errors_used);
     while (index < TRACED_ERROR_COUNT && !COMPARE_AND_SET(&heap_errors_used, &index, index + 1)) continue;
     Object *error = *heap_errors[index];
@@ -159,6 +161,7 @@ void *throw_heap_exhausted(Thread *thread) {
 void *throw_out_of_memory(Thread *thread, const char *message) {
     if (!strcmp(message, heap_space)) return throw_heap_exhausted(thread);
     report_out_of_memory(thread, message);
+    TELL_AGENTS(resource_exhausted, thread, EXHAUSTED_OTHER, message);
     return throw_bare_error(thread, OUT_OF_MEMORY_ERROR, message);
 }
 

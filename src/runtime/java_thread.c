@@ -102,6 +102,7 @@ Thread *java_thread_attach_bare(void) {
 }
 
 void java_thread_detach_bare(Thread *thread) {
+    TELL_AGENTS(thread_ended, thread);
     heap_detach_thread(thread);
     thread_detach(thread);
     thread_destroy(thread);
@@ -210,8 +211,9 @@ static bool create_os_thread(Thread *thread, Launch *launch, size_t stack_size) 
 }
 
 static void *throw_cannot_start(Thread *thread) {
-    return throw_new(thread, OUT_OF_MEMORY_ERROR,
-                     "unable to create native thread: possibly out of memory or process/resource limits reached");
+    const char *message = "unable to create native thread: possibly out of memory or process/resource limits reached";
+    TELL_AGENTS(resource_exhausted, thread, EXHAUSTED_THREADS, message);
+    return throw_new(thread, OUT_OF_MEMORY_ERROR, "%s", message);
 }
 
 static void call_run_method(Thread *thread, UNUSED void *context) {

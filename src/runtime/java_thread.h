@@ -32,6 +32,13 @@ static inline ThreadStatus java_thread_status(const Object *java_thread) {
     return LOAD_RELAXED(&PRIMITIVE_FIELD(uint32_t, java_thread, OFFSET_OF(thread, status)));
 }
 
+// Whether the program can see the thread: it has an object, which is alive and fully made. The caller holds the thread
+// list's lock.
+static inline bool java_thread_is_visible(const Thread *thread) {
+    const Object *java_thread = LOAD_ACQUIRE(&thread->java_thread);
+    return java_thread && thread_for(java_thread) && java_thread_status(java_thread) != STATUS_NEW;
+}
+
 static inline int64_t java_thread_id(const Object *java_thread) {
     return PRIMITIVE_FIELD(int64_t, java_thread, OFFSET_OF(thread, tid));
 }
@@ -75,6 +82,7 @@ void java_thread_await_last(Thread *thread);
 // Wakes the target from sleep, park and Object.wait, by changing and waking each futex word. The library has already
 // set `interrupted`. Never reaches a safepoint.
 void java_thread_interrupt(const Object *java_thread);
+void java_thread_raise_interrupt(Object *java_thread);  // The same, but sets `interrupted` first.
 bool java_thread_is_interrupted(const Thread *thread);
 // Clears the flag, and returns what it was.
 bool java_thread_take_interrupt(Thread *thread);

@@ -75,6 +75,11 @@ void java_thread_interrupt(const Object *java_thread) {
     java_thread_unpark(java_thread);
 }
 
+void java_thread_raise_interrupt(Object *java_thread) {
+    STORE_RELEASE(&PRIMITIVE_FIELD(bool, java_thread, OFFSET_OF(thread, interrupted)), true);
+    java_thread_interrupt(java_thread);
+}
+
 static bool *interrupt_flag(const Thread *thread) {
     return &PRIMITIVE_FIELD(bool, thread->java_thread, OFFSET_OF(thread, interrupted));
 }

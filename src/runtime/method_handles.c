@@ -79,16 +79,17 @@ MAY_THROW static Object *resolve_type_object(Thread *thread, Class *current, con
 // The library would report a bad reference as a reflective exception; resolving it first throws what an instruction
 // does.
 bool resolve_handle_member(Thread *thread, Class *current, uint16_t index, Class **referenced, void **target) {
-    ReferenceKind kind = constant_method_handle_kind(current->file, index);
-    int member = constant_method_handle_member(current->file, index);
-    Class *class = resolve_class(thread, current, (uint16_t)constant_member_class_index(current->file, member));
+    const ClassFile *file = current->file;
+    ReferenceKind kind = constant_method_handle_kind(file, index);
+    int member = constant_method_handle_member(file, index);
+    Class *class = resolve_class(thread, current, (uint16_t)constant_member_class_index(file, member));
     *target = NULL;
     if (!(*referenced = class)) return false;
-    const char *name = constant_member_name(current->file, member);
-    const char *descriptor = constant_member_descriptor(current->file, member);
+    const char *name = constant_member_name(file, member);
+    const char *descriptor = constant_member_descriptor(file, member);
     if (is_field_kind(kind)) return (*target = link_field(thread, NULL, class, name, descriptor));
 
-    bool is_interface = constant_tag(current->file, member) == CONSTANT_INTERFACE_METHODREF;
+    bool is_interface = constant_tag(file, member) == CONSTANT_INTERFACE_METHODREF;
     if (is_interface != class_is_interface(class)) {
         static const char *const tags[] = {"CONSTANT_MethodRef", "CONSTANT_InterfaceMethodRef"};
         return throw_new(thread, INCOMPATIBLE_CLASS_CHANGE_ERROR,
@@ -98,7 +99,7 @@ bool resolve_handle_member(Thread *thread, Class *current, uint16_t index, Class
                          tags[!is_interface]);
     }
     return is_signature_polymorphic(class, name) ||
-           (*target = link_method_of_kind(thread, current, class, kind, name, descriptor));
+           (*target = link_method_of_kind(thread, class_identity(current), class, kind, name, descriptor));
 }
 
 Object *link_method_handle_constant(Thread *thread, Class *current, uint16_t index) {
@@ -148,10 +149,10 @@ bool link_polymorphic_call(Thread *thread, Class *current, Class *class, const c
 
 bool load_boxed_constant(Thread *thread, Class *current, uint16_t index, Object **object) {
     Value value;
-    if (!load_constant(thread, current, index, &value)) return false;
     BasicType type = constant_tag(current->file, index) == CONSTANT_DYNAMIC
                          ? basic_type_of(constant_member_descriptor(current->file, index)[0])
                          : constant_loadable_type(current->file, index);
+    if (!load_constant(thread, current, index, &value)) return false;
     *object = type == TYPE_REFERENCE ? value.ref : new_box(thread, type, value);
     return type == TYPE_REFERENCE || *object;
 }
@@ -159,12 +160,14 @@ bool load_boxed_constant(Thread *thread, Class *current, uint16_t index, Object 
 // The library takes null for no arguments, a single one as it is unless that is ambiguous, or else an Object[].
 MAY_THROW static bool resolve_static_arguments(Thread *thread, Class *current, IndexList indices, Handle arguments) {
     if (indices.count == 0) return true;
+    const ClassFile *file = current->file;
     handle_set(arguments, new_array(thread, library.object_array, indices.count));
     if (!handle_get(arguments)) return false;
 
     Object *argument = NULL;
     for (int position = 0; position < indices.count; position++) {
-        if (!load_boxed_constant(thread, current, indices.items[position], &argument)) return false;
+        if (!load_boxed_constant(thread, class_version(current, file), indices.items[position], &argument))
+            return false;
         array_store_reference(handle_get(arguments), position, argument);
     }
     if (indices.count == 1 && argument && !class_is_array(class_of(argument))) handle_set(arguments, argument);
@@ -187,7 +190,7 @@ MAY_THROW static bool try_bootstrap(Thread *thread, Class *current, uint16_t ind
     Method *method = upcall_method(thread, upcall);
     return method && keep(thread, &name, intern_utf8(thread, constant_member_name(file, index))) &&
            keep(thread, &type, resolve_type_object(thread, current, constant_member_descriptor(file, index))) &&
-           resolve_static_arguments(thread, current, bootstrap.arguments, arguments) &&
+           resolve_static_arguments(thread, class_version(current, file), bootstrap.arguments, arguments) &&
            call_method(thread, method,
                        ARGUMENTS(mirror_value(current), int_value(index), reference_value(*handle), handle_value(name),
                                  handle_value(type), handle_value(arguments), handle_value(appendix_box)),
@@ -206,8 +209,9 @@ bool link_call_site(Thread *thread, Class *current, uint16_t index, Invoker *inv
     HANDLE_SCOPE(thread);
     Handle appendix_box;
     Value member_name;
+    const ClassFile *file = current->file;
     if (!keep(thread, &appendix_box, new_array(thread, library.object_array, 1)) ||
-        !try_bootstrap(thread, current, index, &call_site_upcall, appendix_box, &member_name))
+        !try_bootstrap(thread, class_version(current, file), index, &call_site_upcall, appendix_box, &member_name))
         return throw_bootstrap_failure(thread);
     return unpack_invoker(thread, member_name.ref, appendix_box, invoker);
 }

@@ -13,6 +13,12 @@ void property_set(const char *key, const char *value) {
     string_map_put(&values, key, checked_strdup(value));
 }
 
+void property_append_path(const char *key, const char *path) {
+    const char *earlier = property_get(key);
+    AUTO_FREE char *joined = earlier && *earlier ? checked_format("%s:%s", earlier, path) : checked_strdup(path);
+    property_set(key, joined);
+}
+
 const char *property_get(const char *key) { return string_map_get(&values, key); }
 size_t property_count(void) { return keys.count; }
 const char *property_key_at(size_t index) { return keys.items[index]; }

@@ -5,7 +5,8 @@
 
 // Copies both strings, and replaces an earlier value.
 void property_set(const char *key, const char *value);
-const char *property_get(const char *key);  // NULL if it is not set.
+void property_append_path(const char *key, const char *path);  // To a list of paths, which may be unset.
+const char *property_get(const char *key);                     // NULL if it is not set.
 
 size_t property_count(void);
 const char *property_key_at(size_t index);

@@ -151,9 +151,7 @@ uint32_t java_frame_operand_count(const JavaFrame *frame) {
 }
 
 static Slot scope_slot(const JavaFrame *frame, uint32_t position) {
-    LocationReader reader = frame->scope.values;
-    ValueLocation location = read_location(&reader);
-    while (position-- > 0) location = read_location(&reader);
+    ValueLocation location = scope_location(&frame->scope, position);
     if (location.kind == LOCATION_DEAD || location.kind == LOCATION_VIRTUAL) return (Slot){.kind = SLOT_UNAVAILABLE};
     return (Slot){location.is_reference ? SLOT_REFERENCE : SLOT_PRIMITIVE,
                   compiled_frame_read(&frame->physical, location)};

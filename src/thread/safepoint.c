@@ -107,18 +107,27 @@ static bool is_on_list(const Thread *target) {
     return false;
 }
 
+ThreadHold thread_hold(Thread *self, Thread *target) {
+    if (target == self || thread_must_stop(target)) return (ThreadHold){target, false};
+    thread_add_request(target, REQUEST_STOP);
+    wait_until_stopped(target);
+    target->is_stopped_alone = true;
+    return (ThreadHold){target, true};
+}
+
+void thread_let_go(ThreadHold hold) {
+    if (!hold.has_stopped_it) return;
+    hold.target->is_stopped_alone = false;
+    release(hold.target, REQUEST_STOP);
+}
+
 bool stop_thread(Thread *self, Thread *target, void (*operation)(Thread *target, void *context), void *context) {
     thread_list_lock(self);
     bool is_alive = is_on_list(target);
-    if (is_alive && (target == self || thread_must_stop(target))) {
+    if (is_alive) {
+        ThreadHold hold = thread_hold(self, target);
         operation(target, context);
-    } else if (is_alive) {
-        thread_add_request(target, REQUEST_STOP);
-        wait_until_stopped(target);
-        target->is_stopped_alone = true;
-        operation(target, context);
-        target->is_stopped_alone = false;
-        release(target, REQUEST_STOP);
+        thread_let_go(hold);
     }
     thread_list_unlock();
     return is_alive;

@@ -79,6 +79,15 @@ void stop_the_world(Thread *self, void (*operation)(void *context), void *contex
 // The same with only `target` stopped, which may be the caller. Returns false if it is no longer on the list.
 bool stop_thread(Thread *self, Thread *target, void (*operation)(Thread *target, void *context), void *context);
 
+// The same in two steps, for a caller that holds the thread list's lock throughout and knows the target to be alive.
+typedef struct ThreadHold {
+    Thread *target;
+    bool has_stopped_it;
+} ThreadHold;
+
+ThreadHold thread_hold(Thread *self, Thread *target);
+void thread_let_go(ThreadHold hold);
+
 // Stops all other threads for good, as the VM exits.
 void stop_the_world_forever(Thread *self);
 

@@ -6,6 +6,7 @@
 #include "jdk/class_path/shortcuts.h"
 #include "jdk/entry.h"
 #include "jdk/invocation.h"
+#include "jdk/jvmti/agents.h"
 #include "jdk/natives.h"
 #include "runtime/boot_path.h"
 #include "runtime/calls.h"
@@ -40,6 +41,7 @@ static void print_footprint(void) {
 
 // Daemon threads never run Java again, so the C library's exit handlers do not race with them.
 static void stop_running(Thread *thread) {
+    jvmti_enter_dead_phase(thread);
     invocation_set_vm_is_live(false);
     STORE_RELEASE(&life, ENDED);
     stop_the_world_forever(thread);
@@ -79,6 +81,7 @@ static void wire_folders(void) {
                                              .exiting = service_abandon,
                                              .uncaught = print_explanation};
     invocation_hooks = (InvocationHooks){.destroy = destroy, .halt = halt};
+    service_hooks.load_agent = agents_attach;
     heap_add_weak_roots(&interned_strings);
     wire_compiler();
 }
@@ -94,11 +97,17 @@ static void abandon_start(void) {
     halt(1);
 }
 
+static void exit_before_start(void) {
+    if (host_hooks.abort) host_hooks.abort();
+    exit(1);
+}
+
 static jint create(const JavaVMInitArgs *arguments) {
     log_start_clock();
     if (!set_default_properties()) return JNI_ERR;
     if (!command_line_parse(arguments)) return JNI_EINVAL;
     crash_report_install();
+    if (!agents_load()) exit_before_start();
     if (!metaspace_initialize()) return fail("Could not reserve address space for metaspace");
     const char *heap_fault = heap_initialize();
     if (heap_fault) return fail(heap_fault);
@@ -112,7 +121,9 @@ static jint create(const JavaVMInitArgs *arguments) {
     LOG(LOG_STARTUP, "Create the VM's areas");
 
     if (!boot_library(thread)) abandon_start();
+    jvmti_enter_start_phase(thread);
     invocation_set_vm_is_live(true);
+    jvmti_enter_live_phase(thread);
     if (!service_start(thread)) {
         log_error("The management agent could not be started: %s",
                   external_name(class_of(take_pending_exception(thread))).text);

@@ -1,6 +1,7 @@
 #include "vm/standard_options.h"
 
 #include "base/log.h"
+#include "jdk/jvmti/agents.h"
 #include "runtime/assertions.h"
 #include "runtime/properties.h"
 #include "vm/option_values.h"
@@ -32,12 +33,6 @@ static bool describes_the_vm(const char *key) {
            strcmp(key, "java.vm.vendor") == 0 || starts_with(key, "java.vm.specification.");
 }
 
-static void extend_path_property(const char *key, const char *path) {
-    const char *earlier = property_get(key);
-    AUTO_FREE char *joined = earlier && *earlier ? checked_format("%s:%s", earlier, path) : checked_strdup(path);
-    property_set(key, joined);
-}
-
 static bool define_property(const StandardOption *option, const char *definition) {
     size_t key_length = strcspn(definition, "=");
     AUTO_FREE char *key = checked_strndup(definition, key_length);
@@ -53,7 +48,7 @@ static bool define_property(const StandardOption *option, const char *definition
         if (options.print_warnings)
             log_warning("Ignoring system property option -D%s, which is reserved for internal use", key);
     } else if (strcmp(key, "sun.boot.library.path") == 0) {
-        extend_path_property(key, value);
+        property_append_path(key, value);
     } else if (!describes_the_vm(key)) {
         property_set(key, value);
     }
@@ -61,7 +56,7 @@ static bool define_property(const StandardOption *option, const char *definition
 }
 
 static bool append_to_boot_path(const StandardOption *option, const char *path) {
-    extend_path_property(BOOT_APPEND_PROPERTY, path);
+    property_append_path(BOOT_APPEND_PROPERTY, path);
     return true;
 }
 
@@ -170,6 +165,23 @@ static bool set_system_assertions(const StandardOption *option, const char *valu
     return true;
 }
 
+// Agents. `detail` is the character that ends the library's name.
+
+static bool add_agent(const StandardOption *option, const char *value) {
+    size_t length = strcspn(value, option->detail);
+    AUTO_FREE char *library = checked_strndup(value, length);
+    AgentKind kind = starts_with(option->spelling, "-Xrun")        ? AGENT_OF_OLD
+                     : starts_with(option->spelling, "-agentpath") ? AGENT_BY_PATH
+                                                                   : AGENT_BY_NAME;
+    agents_add(kind, library, value[length] ? value + length + 1 : NULL);
+    return strcmp(library, "instrument") != 0 || standard_option_apply("--add-modules=java.instrument", false);
+}
+
+static bool add_java_agent(const StandardOption *option, const char *value) {
+    AUTO_FREE char *as_library = checked_format("-agentlib:instrument=%s", value);
+    return standard_option_apply(as_library, false);
+}
+
 // The rest
 
 // `detail` is the -XX switches that the option stands for, such as "+One -Other".
@@ -198,8 +210,6 @@ static bool refuse(const StandardOption *option, const char *value) {
     log_error("%s%s: %s", option->spelling, value, option->detail);
     return false;
 }
-
-#define NO_AGENTS "Cezve does not support agents"
 
 static const StandardOption standard_options[] = {
     {"-D", PREFIX, define_property, NULL},
@@ -267,10 +277,11 @@ static const StandardOption standard_options[] = {
     {"-Xfuture", EXACT, ignore, NULL},
     {"--illegal-access=", PREFIX, ignore, NULL},
 
-    {"-agentlib:", PREFIX, refuse, NO_AGENTS},
-    {"-agentpath:", PREFIX, refuse, NO_AGENTS},
-    {"-javaagent:", PREFIX, refuse, NO_AGENTS},
-    {"-Xrun", PREFIX, refuse, NO_AGENTS},
+    {"-agentlib:", PREFIX, add_agent, "="},
+    {"-agentpath:", PREFIX, add_agent, "="},
+    {"-javaagent:", PREFIX, add_java_agent, NULL},
+    {"-Xrun", PREFIX, add_agent, ":"},
+
     {"-Xshare:dump", EXACT, refuse, "Cezve does not use class data archives"},
     {"-Xbootclasspath:", PREFIX, refuse, "no longer a supported option; use --patch-module"},
     {"-Xbootclasspath/p:", PREFIX, refuse, "no longer a supported option; use --patch-module"},

@@ -5,6 +5,7 @@
 #include "interpreter/linkers.h"
 #include "interpreter/machine.h"
 #include "interpreter/native_call.h"
+#include "interpreter/observation.h"
 #include "runtime/monitor.h"
 #include "runtime/resolve.h"
 
@@ -112,7 +113,8 @@ HANDLER(CALL_NATIVE) {
     if (!function || !method->is_vm_native) function = call_native_method;
     if (UNLIKELY(!function(machine->thread, machine->locals, &result))) return THROWN;
     push(machine, byte_operand(machine->pc), result.bits);
-    return advance(machine, 1);
+    advance(machine, 1);
+    return UNLIKELY(LOAD_RELAXED(&machine->thread->requests) & ATTENTION_REQUESTS) ? ATTENTION : NEXT;
 }
 
 // The result stays in `top`, and takes the place of the arguments.

@@ -1,6 +1,7 @@
 // classes.c: JNI's functions that find classes and their members, and that register native methods.
 #include "base/memory.h"
 #include "jdk/jni/functions.h"
+#include "jdk/jvmti/agents.h"
 #include "jdk/natives.h"
 #include "jdk/reflection.h"
 #include "runtime/calls.h"
@@ -152,10 +153,11 @@ MAY_THROW static bool register_one(Thread *thread, Class *class, const JNINative
     if (!method)
         return throw_new(thread, NO_SUCH_METHOD_ERROR, "Method '%s' name or signature does not match",
                          signature_external_name(class, row->name, row->signature).text);
+    if (!method_is_native(method) && native_wrapped_by(method)) method = native_wrapped_by(method);
     if (!method_is_native(method))
         return throw_new(thread, NO_SUCH_METHOD_ERROR, "Method '%s' is not declared as native",
                          method_external_name(method).text);
-    register_native(method, row->fnPtr);
+    register_native(method, row->fnPtr ? post_native_binding(thread, method, row->fnPtr) : NULL);
     return true;
 }
 

@@ -1,5 +1,6 @@
 // fields.c: JNI's access to fields. Every access is volatile if the field is.
 #include "jdk/jni/functions.h"
+#include "model/agents.h"
 
 // A static field lies in the mirror of the class that declares it, which need not be the class that the caller names.
 static Object *holder_of(jobject object, const Field *field) {
@@ -13,6 +14,7 @@ static void finish_store(const Field *field) {
 static jobject get_reference_field(JNIEnv *env, jobject object, jfieldID identifier) {
     ENTER_VM_LEAF(env);
     const Field *field = field_of(identifier);
+    TELL_AGENTS(field_used, thread, field, object_of(object), NULL);
     // It may be Reference.referent.
     return local_reference(thread, keep_alive(load_reference_volatile(holder_of(object, field), field->offset)));
 }
@@ -20,6 +22,7 @@ static jobject get_reference_field(JNIEnv *env, jobject object, jfieldID identif
 static void set_reference_field(JNIEnv *env, jobject object, jfieldID identifier, jobject value) {
     ENTER_VM_LEAF(env);
     const Field *field = field_of(identifier);
+    TELL_AGENTS(field_used, thread, field, object_of(object), &(Value){.ref = object_of(value)});
     store_reference(holder_of(object, field), field->offset, object_of(value));
     finish_store(field);
 }
@@ -28,6 +31,7 @@ static void set_reference_field(JNIEnv *env, jobject object, jfieldID identifier
     static type get_##type##_field(JNIEnv *env, jobject object, jfieldID identifier) {                             \
         ENTER_VM_LEAF(env);                                                                                        \
         const Field *field = field_of(identifier);                                                                 \
+        TELL_AGENTS(field_used, thread, field, object_of(object), NULL);                                           \
         type value;                                                                                                \
         __atomic_load(&PRIMITIVE_FIELD(type, holder_of(object, field), field->offset), &value, __ATOMIC_ACQUIRE);  \
         return value;                                                                                              \
@@ -36,6 +40,7 @@ static void set_reference_field(JNIEnv *env, jobject object, jfieldID identifier
         ENTER_VM_LEAF(env);                                                                                        \
         const Field *field = field_of(identifier);                                                                 \
         if (basic_type == TYPE_BOOLEAN) value = (type)((int)value & 1);                                            \
+        TELL_AGENTS(field_used, thread, field, object_of(object), &(Value){.member = value});                      \
         __atomic_store(&PRIMITIVE_FIELD(type, holder_of(object, field), field->offset), &value, __ATOMIC_RELEASE); \
         finish_store(field);                                                                                       \
     }

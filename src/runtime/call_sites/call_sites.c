@@ -1,6 +1,7 @@
 #include "runtime/call_sites/site.h"
 
 #include "base/options.h"
+#include "model/agents.h"
 #include "runtime/access_control.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
@@ -53,6 +54,7 @@ bool link_known_call_site(Thread *thread, Class *host, uint16_t index, Invoker *
     const KnownBootstrap *known = find_bootstrap(host->file, bootstrap.method_handle_index);
     // No other class can name a hidden host, and a security manager has a say in the library's look-ups.
     if (!known || !options.link_call_sites_directly || host->is_hidden || has_security_manager()) return true;
+    if (agent_needs.sees_classes) return true;  // The host could be redefined meanwhile, as could the bootstrap method.
 
     ARENA_SCOPE(arena);
     DynamicSite site = {.thread = thread,
