@@ -3,6 +3,7 @@
 from typing import Iterator
 
 from cases import Case
+from tool_tests import ON_LOOPBACK
 
 SCRIPTS = {
     "maven": "--enable-native-access=ALL-UNNAMED -Dclassworlds.conf=m2.conf -Dmaven.home=.",
@@ -13,7 +14,8 @@ SCRIPTS = {
     "kafka": "-Xmx256M -server -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:InitiatingHeapOccupancyPercent=35 "
              "-XX:+ExplicitGCInvokesConcurrent -XX:MaxInlineLevel=15 -Djava.awt.headless=true "
              "-Xlog:gc*:file=kafka-gc.log:time,tags:filecount=10,filesize=102400 -Dcom.sun.management.jmxremote=true "
-             "-Dcom.sun.management.jmxremote.authenticate=false -Dcom.sun.management.jmxremote.ssl=false",
+             "-Dcom.sun.management.jmxremote.authenticate=false -Dcom.sun.management.jmxremote.ssl=false "
+             + ON_LOOPBACK,
     "spark": "-XX:+IgnoreUnrecognizedVMOptions --add-modules=jdk.incubator.vector -XX:OnOutOfMemoryError=true "
              "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED --enable-native-access=ALL-UNNAMED "
              "--add-opens=java.security.jgss/sun.security.krb5=ALL-UNNAMED",

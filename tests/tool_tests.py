@@ -6,6 +6,8 @@ from cases import Case
 from java_tests import JVMSTAT
 
 LISTENING = "-XX:+StartAttachListener"
+# Keeps a JMX agent that the command line starts from listening on every address.
+ON_LOOPBACK = "-Djava.system.class.loader=tools.support.Attaching$EarlyLoader"
 SIZED = "-XX:+UseSerialGC -Xms48m -Xmx48m -Xmn24m -XX:SurvivorRatio=4"
 
 # A name, the options, and the class and method that check.
@@ -14,6 +16,7 @@ CHECKS = [
     ("counters/jstat", JVMSTAT, "Counters everyOption"),
     ("counters/removed", JVMSTAT, "Counters filesAreRemoved"),
     ("counters/unshared", f"{JVMSTAT} -XX:+PerfDisableSharedMem", "Counters unshared"),
+    ("counters/off", f"{JVMSTAT} -XX:-UsePerfData", "Counters switchedOff"),
     ("attach/stock-tools", "-XX:NewRatio=3 -Dcolour=teal", "Attaching stockTools"),
     ("attach/commands", f"{LISTENING} -XX:+UseSerialGC", "Attaching commands"),
     ("attach/compiled-code", f"{LISTENING} -Xbatch", "Attaching compiledCode"),
@@ -22,6 +25,8 @@ CHECKS = [
     ("attach/without-signals", "-Xrs", "Attaching threads"),
     ("attach/disabled", f"{LISTENING} -XX:+DisableAttachMechanism", "Attaching disabled"),
     ("attach/management-agent", LISTENING, "Attaching managementAgent"),
+    ("attach/full-heap", "-Xmx16m -XX:-UseGCOverheadLimit", "Attaching fullHeap"),
+    ("agent-at-start", f"{LISTENING} -Dcom.sun.management.jmxremote {ON_LOOPBACK}", "Attaching connectToAgent"),
     ("command-bean", "", "Attaching bean"),
     ("dump/contents", "", "HeapDumps contents"),
     ("dump/wide", "-XX:-UseCompressedOops -XX:+UseSerialGC", "HeapDumps contents"),
@@ -36,3 +41,9 @@ def cases(java: list[str]) -> Iterator[Case]:
         yield Case(f"tools/{name}", [*java, *options.split(), *f"tools.support.{check}".split()])
     with_small_files = ["/bin/sh", "-c", 'ulimit -f 2000; exec "$@"', "sh"]
     yield Case("tools/dump/full-disk", [*with_small_files, *java, LISTENING, "tools.support.HeapDumps", "fullDisk"])
+    yield Case("tools/print-state", [*java, LISTENING, "-XX:+PrintClassHistogram", "-XX:+PrintConcurrentLocks",
+                                     "tools.support.Attaching", "printState"],
+               mentions=["Full thread dump", "Locked ownable synchronizers", "  tools.support.Attaching$Parcel\n"])
+    then_shows_map = ["/bin/sh", "-c", '"$@" & wait $!; cat /tmp/perf-$!.map; rm /tmp/perf-$!.map', "sh"]
+    yield Case("tools/perf-map-at-exit", [*then_shows_map, *java, "-Xcomp", "-XX:+DumpPerfMapAtExit", "process.Hello"],
+               mentions=[" process.Hello::main\n"])

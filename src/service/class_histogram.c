@@ -1,6 +1,7 @@
 #include "service/class_histogram.h"
 
 #include "base/pointer_map.h"
+#include "base/printable.h"
 #include "heap/heap.h"
 #include "heap/inspection.h"
 #include "model/library.h"
@@ -16,6 +17,7 @@ typedef struct Tally {
 enum { RECENT_COUNT = 1024 };
 
 typedef struct Histogram {
+    bool is_live_only;
     Arena *arena;
     PointerMap by_class;
     Tally *recent[RECENT_COUNT];  // Spares nearly every object the call into the map.
@@ -39,6 +41,12 @@ static void count_object(Object *object, void *context) {
     (*recent)->bytes += object_size_as(object, class);
 }
 
+static void count_objects(void *context) {
+    Histogram *histogram = context;
+    if (histogram->is_live_only) collector->collect_full(CAUSE_HEAP_INSPECTION, false);
+    heap_for_each_object(count_object, histogram);
+}
+
 static int compare_tallies(const void *left_item, const void *right_item) {
     const Tally *left = left_item, *right = right_item;
     if (left->bytes != right->bytes) return left->bytes > right->bytes ? -1 : 1;
@@ -47,7 +55,8 @@ static int compare_tallies(const void *left_item, const void *right_item) {
 
 static void print_tally(Text *text, uint32_t rank, const Tally *tally) {
     AUTO_FREE char *name = class_external_name(tally->class);
-    text_printf(text, "%4u: %13" PRIu64 "  %13" PRIu64 "  %s", rank, tally->instances, tally->bytes, name);
+    text_printf(text, "%4u: %13" PRIu64 "  %13" PRIu64 "  ", rank, tally->instances, tally->bytes);
+    text_append_printable(text, name);
     const Package *package = tally->class->package ? tally->class->package : library.object->package;
     const Module *module = package->module;
     if (module->name)
@@ -58,9 +67,8 @@ static void print_tally(Text *text, uint32_t rank, const Tally *tally) {
 
 void class_histogram(Thread *thread, bool is_live_only, Text *text) {
     ARENA_SCOPE(arena);
-    Histogram histogram = {.arena = &arena};
-    if (is_live_only) heap_collect(thread, CAUSE_HEAP_INSPECTION);
-    heap_visit_objects(thread, count_object, &histogram);
+    Histogram histogram = {.is_live_only = is_live_only, .arena = &arena};
+    heap_inspect(thread, count_objects, &histogram);
 
     // No class can be unloaded before this thread's next safepoint.
     VECTOR(Tally) tallies = {.arena = &arena};

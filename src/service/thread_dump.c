@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
+#include "base/pointer_map.h"
 #include "base/printable.h"
 #include "heap/access.h"
 #include "os/clock.h"
@@ -37,25 +38,47 @@ static void print_name(Text *text, const ThreadSnapshot *snapshot) {
     text_append_char(text, '"');
 }
 
-static void print_lock(Text *text, const char *relation, const Object *object) {
-    text_printf(text, "\t- %s%s<0x%016" PRIxPTR "> (a %s", relation, *relation ? " " : "", (uintptr_t)object,
-                external_name(class_of(object)).text);
-    if (class_of(object) == library.class) text_printf(text, " for %s", external_name(mirror_class(object)).text);
-    text_append(text, ")\n");
+static void print_object(Text *text, const char *opening, const Object *object, const char *closing) {
+    text_printf(text, "%s0x%016" PRIxPTR "%s (a ", opening, (uintptr_t)object, closing);
+    text_append_printable(text, external_name(class_of(object)).text);
+    if (class_of(object) == library.class) {
+        text_append(text, " for ");
+        text_append_printable(text, external_name(mirror_class(object)).text);
+    }
+    text_append_char(text, ')');
 }
 
-static void print_frames(Text *text, const ThreadSnapshot *snapshot) {
+static void print_lock(Text *text, const char *relation, const Object *object) {
+    text_printf(text, "\t- %s%s", relation, *relation ? " " : "");
+    print_object(text, "<", object, ">");
+    text_append_char(text, '\n');
+}
+
+// The threads of a pool have most of their frames in common, so `lines` keeps the line of each.
+static void print_frame(Text *text, PointerMap *lines, TraceFrame frame) {
+    const void *key = (const void *)((uintptr_t)frame.method << 32 | (uint32_t)frame.bci);
+    char *line = pointer_map_get(lines, key);
+    if (!line) {
+        TEXT_SCOPE(place);
+        frame_print(&place, low_pointer(frame.method), frame.bci);
+        Text made = {0};
+        text_append(&made, "\tat ");
+        text_append_printable(&made, text_string(&place));
+        text_append_char(&made, '\n');
+        pointer_map_put(lines, key, line = text_take(&made));
+    }
+    text_append(text, line);
+}
+
+static void print_frames(Text *text, PointerMap *lines, const ThreadSnapshot *snapshot) {
     const char *towards_blocker = words_for(snapshot->status)->towards_blocker;
+    const HeldMonitor *monitor = snapshot->monitors.items, *end = monitor + snapshot->monitors.count;
     for (uint32_t depth = 0; depth < snapshot->trace.count; depth++) {
-        TraceFrame frame = snapshot->trace.items[depth];
-        text_append(text, "\tat ");
-        frame_print(text, low_pointer(frame.method), frame.bci);
-        text_append_char(text, '\n');
+        print_frame(text, lines, snapshot->trace.items[depth]);
         if (depth == 0 && towards_blocker && handle_get(snapshot->blocker))
             print_lock(text, towards_blocker, handle_get(snapshot->blocker));
-        VECTOR_FOR_EACH(&snapshot->monitors, monitor) {
-            if (monitor->depth == (int32_t)depth) print_lock(text, "locked", handle_get(monitor->object));
-        }
+        for (; monitor != end && monitor->depth == (int32_t)depth; monitor++)
+            print_lock(text, "locked", handle_get(monitor->object));
     }
 }
 
@@ -65,7 +88,7 @@ static void print_synchronizers(Text *text, const ThreadSnapshot *snapshot) {
     text_append(text, snapshot->synchronizers.count ? "\n" : "\t- None\n\n");
 }
 
-static void print_thread(Text *text, const ThreadSnapshot *snapshot) {
+static void print_thread(Text *text, PointerMap *lines, const ThreadSnapshot *snapshot) {
     const Object *object = handle_get(snapshot->java_thread);
     const StatusWords *words = words_for(snapshot->status);
     print_name(text, snapshot);
@@ -76,7 +99,7 @@ static void print_thread(Text *text, const ThreadSnapshot *snapshot) {
         (double)snapshot->cpu_nanoseconds / NANOSECONDS_PER_MILLISECOND, snapshot->allocated_bytes / KB,
         (uintptr_t)thread_for(object), snapshot->os_id, words->activity);
     text_printf(text, "   java.lang.Thread.State: %s\n", words->state);
-    print_frames(text, snapshot);
+    print_frames(text, lines, snapshot);
     text_append_char(text, '\n');
 }
 
@@ -88,15 +111,15 @@ static bool leads_deadlock(const ThreadSnapshot *snapshot) {
     return member == snapshot;
 }
 
-static void print_deadlock(Text *text, const ThreadSnapshot *leader) {
+static void print_deadlock(Text *text, PointerMap *lines, const ThreadSnapshot *leader) {
     text_append(text, "Found one Java-level deadlock:\n=============================\n");
     const ThreadSnapshot *member = leader;
     do {
-        const Object *lock = handle_get(member->blocker);
         print_name(text, member);
-        text_printf(text, ":\n  waiting %s 0x%016" PRIxPTR " (a %s),\n  which is held by ",
-                    member->status == STATUS_BLOCKED ? "to lock monitor" : "for ownable synchronizer", (uintptr_t)lock,
-                    external_name(class_of(lock)).text);
+        text_printf(text, ":\n  waiting %s ",
+                    member->status == STATUS_BLOCKED ? "to lock monitor" : "for ownable synchronizer");
+        print_object(text, "", handle_get(member->blocker), "");
+        text_append(text, ",\n  which is held by ");
         member = member->awaited;
         print_name(text, member);
         text_append(text, "\n\n");
@@ -107,7 +130,7 @@ static void print_deadlock(Text *text, const ThreadSnapshot *leader) {
     do {
         print_name(text, member);
         text_append(text, ":\n");
-        print_frames(text, member);
+        print_frames(text, lines, member);
     } while ((member = member->awaited) != leader);
     text_append_char(text, '\n');
 }
@@ -125,18 +148,21 @@ void thread_dump(Thread *self, bool with_synchronizers, Text *text) {
     HANDLE_SCOPE(self);
     ThreadSnapshots snapshots =
         snapshot_threads(self, NULL, 0, WITH_FRAMES | WITH_USAGE | (with_synchronizers ? WITH_SYNCHRONIZERS : 0));
+    PointerMap lines = {0};
     print_heading(text);
     VECTOR_FOR_EACH(&snapshots, snapshot) {
-        print_thread(text, snapshot);
+        print_thread(text, &lines, snapshot);
         if (with_synchronizers) print_synchronizers(text, snapshot);
     }
 
     int deadlock_count = 0;
     VECTOR_FOR_EACH(&snapshots, snapshot) {
         if (!leads_deadlock(snapshot)) continue;
-        print_deadlock(text, snapshot);
+        print_deadlock(text, &lines, snapshot);
         deadlock_count++;
     }
     if (deadlock_count) text_printf(text, "Found %d deadlock%s.\n\n", deadlock_count, deadlock_count > 1 ? "s" : "");
+    POINTER_MAP_FOR_EACH(&lines, entry) free(entry->value);
+    pointer_map_free(&lines);
     snapshots_free(&snapshots);
 }

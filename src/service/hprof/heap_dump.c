@@ -22,7 +22,7 @@ void put_name(Dump *dump, const char *text) {
     put_identifier(&dump->writer, (uintptr_t)string_map_get(&dump->names, text));
 }
 
-static void write_dump(void *file) {
+static void write_records(DumpFile *file) {
     ARENA_SCOPE(arena);
     Dump dump = {.writer = writer_begin(file), .arena = &arena};
     declare_class_names(&dump);
@@ -38,25 +38,40 @@ static void write_dump(void *file) {
     pointer_map_free(&dump.shapes);
 }
 
-// Opening and closing may wait for the disk, or for the reader of a pipe, and do not hold up other threads.
+typedef struct Job {
+    DumpFile *file;
+    bool is_live_only;
+    int64_t size;
+    int error;
+} Job;
+
+static void finish(Job *job, bool is_complete) {
+    job->size = dump_file_close(job->file, is_complete);
+    job->error = errno;
+}
+
+// The file is complete before any other thread runs, since that may be about to end the VM.
+static void run_job(void *context) {
+    Job *job = context;
+    if (job->is_live_only) collector->collect_full(CAUSE_HEAP_DUMP, false);
+    write_records(job->file);
+    finish(job, true);
+}
+
 bool heap_dump(Thread *thread, const HeapDumpRequest *request, Text *report, Text *fault) {
     int64_t start = os_monotonic_nanoseconds();
-    thread_leave_running(thread, THREAD_BLOCKED);
-    DumpFile *file = dump_file_open(request->path, request->gzip_level, request->may_overwrite);
-    if (!file) text_printf(fault, "Unable to create %s: %m", request->path);
+    thread_leave_running(thread, THREAD_BLOCKED);  // Opening a pipe waits for its reader.
+    Job job = {.file = dump_file_open(request->path, request->gzip_level, request->may_overwrite),
+               .is_live_only = request->is_live_only};
+    if (!job.file) text_printf(fault, "Unable to create %s: %m", request->path);
     thread_enter_running(thread);
-    if (!file) return false;
+    if (!job.file) return false;
 
-    if (request->is_live_only) heap_collect(thread, CAUSE_HEAP_DUMP);
-    bool is_complete = heap_inspect(thread, write_dump, file);
-
-    thread_leave_running(thread, THREAD_BLOCKED);
-    int64_t size = dump_file_close(file, is_complete);
-    if (size < 0)
-        text_printf(fault, "Unable to write %s: %m", request->path);
+    if (!heap_inspect(thread, run_job, &job)) finish(&job, false);
+    if (job.size < 0)
+        text_printf(fault, "Unable to write %s: %s", request->path, strerror(job.error));
     else
-        text_printf(report, "Heap dump file created [%lld bytes in %.3f secs]\n", (long long)size,
+        text_printf(report, "Heap dump file created [%lld bytes in %.3f secs]\n", (long long)job.size,
                     (double)(os_monotonic_nanoseconds() - start) / NANOSECONDS_PER_SECOND);
-    thread_enter_running(thread);
-    return size >= 0;
+    return job.size >= 0;
 }

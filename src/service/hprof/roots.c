@@ -42,7 +42,7 @@ static void write_frame(Dump *dump, const JavaFrame *frame, uint64_t identifier)
     put_name(dump, method_name(method));
     put_name(dump, method_descriptor(method));
     put_name(dump, source_name(method));
-    put_32(writer, (uint32_t)(uintptr_t)pointer_map_get(&dump->class_serials, method->holder));
+    put_32(writer, (uint32_t)(uintptr_t)pointer_map_get(&dump->class_serials, class_identity(method->holder)));
     put_32(writer, (uint32_t)line);
 }
 

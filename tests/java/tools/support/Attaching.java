@@ -3,6 +3,10 @@ package tools.support;
 import static support.Check.*;
 import static tools.support.Self.*;
 
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringReader;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,6 +18,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.rmi.server.RMISocketFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.management.*;
@@ -138,25 +143,67 @@ public class Attaching {
     }
 
     /** The library's own sockets would listen on every address. */
-    static void managementAgent() throws Exception {
+    static void keepToLoopback() throws IOException {
         InetAddress loopback = InetAddress.getByName("127.0.0.1");
         RMISocketFactory.setSocketFactory(new RMISocketFactory() {
-            public ServerSocket createServerSocket(int port) throws java.io.IOException { return new ServerSocket(port, 0, loopback); }
-            public Socket createSocket(String host, int port) throws java.io.IOException { return new Socket(loopback, port); }
+            public ServerSocket createServerSocket(int port) throws IOException { return new ServerSocket(port, 0, loopback); }
+            public Socket createSocket(String host, int port) throws IOException { return new Socket(loopback, port); }
         });
         System.setProperty("java.rmi.server.hostname", "127.0.0.1");
         System.setProperty("com.sun.management.jmxremote", "true");
         System.setProperty("com.sun.management.jmxremote.local.only", "false");
+    }
+
+    /** As the system class loader, it runs before the agent that the command line asks for. */
+    public static class EarlyLoader extends ClassLoader {
+        public EarlyLoader(ClassLoader parent) throws IOException {
+            super(parent);
+            keepToLoopback();
+        }
+    }
+
+    static void managementAgent() throws Exception {
+        keepToLoopback();
         has(jcmd("ManagementAgent.status"), "Agent: disabled");
         has(jcmd("ManagementAgent.start jmxremote.hots=127.0.0.1"), "\\A-1\n", "Unknown argument");
         equal("0\n", jcmd("ManagementAgent.start_local"));
-        java.util.Properties properties = new java.util.Properties();
-        properties.load(new java.io.StringReader(send("1\0agentProperties\0\0\0\0")));
+        connectToAgent();
+    }
+
+    static void connectToAgent() throws Exception {
+        Properties properties = new Properties();
+        properties.load(new StringReader(send("1\0agentProperties\0\0\0\0")));
         JMXServiceURL address = new JMXServiceURL(properties.getProperty("com.sun.management.jmxremote.localConnectorAddress"));
         has(tool("jcmd", PID, "PerfCounter.print"), "^sun.management.JMXConnectorServer.address=\"service:jmx:rmi://127.0.0.1");
         try (JMXConnector connector = JMXConnectorFactory.connect(address)) {
             equal(PID, connector.getMBeanServerConnection().getAttribute(new ObjectName("java.lang:type=Runtime"), "Pid").toString());
         }
+    }
+
+    /** The tool is started first, and waits for a line. What is needed with a full heap is used once before. */
+    static void fullHeap() throws Exception {
+        Process shell = new ProcessBuilder("/bin/sh", "-c", "read line; \"$0\" -histo $1 >part; mv part histogram; read line", System.getProperty("java.home") + "/bin/jmap", PID).start();
+        OutputStream input = shell.getOutputStream();
+        File histogram = new File("histogram");
+        that(!histogram.exists());
+        Thread.sleep(1);
+        input.write(' ');
+        input.flush();
+        try {
+            while (true) kept = new Object[] {kept};
+        } catch (OutOfMemoryError expected) {
+            input.write('\n');
+            input.flush();
+            while (!histogram.exists()) Thread.sleep(10);
+            kept = null;
+        }
+        has(Files.readString(histogram.toPath()), "^ +1: +\\d{6,} +\\d+ +\\[Ljava.lang.Object;");
+    }
+
+    /** The request does what SIGQUIT does, and is answered when that is done. */
+    static void printState() throws Exception {
+        kept = new Parcel();
+        equal("0\n", send("1\0datadump\0\0\0\0"));
     }
 
     static void disabled() throws Exception {

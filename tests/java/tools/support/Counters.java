@@ -99,6 +99,11 @@ public class Counters {
         that(!Files.exists(COUNTERS));
     }
 
+    static void switchedOff() throws Exception {
+        same(null, monitor(0).findByName("java.cls.loadedClasses"));
+        that(!Files.exists(COUNTERS));
+    }
+
     public static void main(String[] arguments) throws Throwable {
         Counters.class.getDeclaredMethod(arguments[0]).invoke(null);
     }
