@@ -115,7 +115,7 @@ static bool makes_finalizable(const Call *call) {
 // NULL unless the method has never run, and begins with compiled code.
 static const void *first_entry(Thread *thread, Method *method) {
     if (LOAD_RELAXED(&method->body) || method_is_native(method) || !interpreter_hooks.first_call) return NULL;
-    return method->code || interpreter_hooks.first_call(thread, method) ? compiled_entry(method) : NULL;
+    return method->code || interpreter_hooks.first_call(thread, method) ? compiled_entry(thread, method) : NULL;
 }
 
 // With `may_compile`, the call still goes to compiled code if the method has some after polling.
