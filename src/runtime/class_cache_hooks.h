@@ -20,6 +20,9 @@ typedef struct {
     // Returns what runtime/verifier/premises.h describes, which the caller frees; or NULL.
     char *(*recall_premises)(uint64_t key, size_t *size);
     void (*remember_premises)(uint64_t key, const Text *premises, ClassOrigin origin);
+    // The manifest of a jar that the library has accepted: see jdk/class_path/first_jar.h.
+    char *(*recall_jar)(uint64_t key, size_t *size);
+    void (*remember_jar)(uint64_t key, const Text *manifest);
 } ClassCacheHooks;
 
 extern ClassCacheHooks class_cache;

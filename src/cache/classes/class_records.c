@@ -69,6 +69,12 @@ static void remember_premises(uint64_t key, const Text *premises, ClassOrigin or
     add(STORE_VERIFICATION, key, premises->characters, premises->length, origin);
 }
 
+static char *recall_jar(uint64_t key, size_t *size) { return store_load(STORE_JAR, key, size); }
+
+static void remember_jar(uint64_t key, const Text *manifest) {
+    if (!store_is_making_boot_image()) store_add(STORE_JAR, key, manifest->characters, manifest->length);
+}
+
 ClassCacheHooks class_records_hooks(void) {
-    return (ClassCacheHooks){recall_file, remember_file, recall_premises, remember_premises};
+    return (ClassCacheHooks){recall_file, remember_file, recall_premises, remember_premises, recall_jar, remember_jar};
 }

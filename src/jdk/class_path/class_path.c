@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "jdk/class_path/precedent.h"
+#include "jdk/class_path/first_jar.h"
 #include "jdk/named_fields.h"
 #include "os/file.h"
 #include "runtime/calls.h"
@@ -13,8 +13,8 @@
 // One for each of the URLClassPath's loaders so far. A place with neither a jar nor a folder ends the VM's search.
 typedef struct ClassPlace {
     struct ClassPlace *next;
-    Object **url;  // A root: the location of its classes' code source.
-    const Jar *jar;
+    CodeLocation location;
+    Jar *jar;
     const char *folder;
     bool has_index;  // Its jar lists classes of other jars.
 } Place;
@@ -35,7 +35,8 @@ static Place *new_place(Loader *loader, Object *place_loader) {
     if (is_of_class(place_loader, "jdk/internal/loader/URLClassPath$JarLoader")) {
         Object *jar_file = optional_reference(place_loader, "jar");
         url = optional_reference(place_loader, "csu");
-        if (url && is_of_class(jar_file, "java/util/jar/JarFile")) place->jar = jar_new(loader, jar_file);
+        if (url && is_of_class(jar_file, "java/util/jar/JarFile")) place->jar = jar_of_library(loader, jar_file);
+        place->location.jar_file = root_new(&loader->roots, jar_file);
         place->has_index = optional_reference(place_loader, "index");
     } else if (is_of_class(place_loader, "jdk/internal/loader/URLClassPath$FileLoader")) {
         // How other characters are encoded in a path depends on the locale.
@@ -43,7 +44,7 @@ static Place *new_place(Loader *loader, Object *place_loader) {
         url = optional_reference(place_loader, "base");
         if (url && folder && is_ascii(folder)) place->folder = loader_copy_string(loader, folder);
     }
-    place->url = root_new(&loader->roots, url);
+    place->location.url = root_new(&loader->roots, url);
     return place;
 }
 
@@ -54,59 +55,91 @@ MAY_THROW static bool open_place(Thread *thread, Loader *loader, Handle path, in
     Value place_loader = {0};
     if (get_loader && !call_method(thread, get_loader, ARGUMENTS(handle_value(path), int_value(number)), &place_loader))
         return false;
-    if (place_loader.ref || !get_loader) COMPARE_AND_SET(link, &(Place *){NULL}, new_place(loader, place_loader.ref));
+    if (!place_loader.ref && get_loader) return true;
+    Place *place = new_place(loader, place_loader.ref);
+    if (loader->permanent && number == 0 && place->jar) remember_first_jar(place->jar);
+    COMPARE_AND_SET(link, &(Place *){NULL}, place);
     return true;
 }
 
-static Search read_from_jar(const Place *place, const ClassName *name, ClassDefinition *definition) {
-    JarEntry entry;
-    Search search = jar_find(place->jar, name, &entry);
-    if (search != SEARCH_FOUND) return place->has_index ? SEARCH_UNDECIDED : search;
-    definition->protection_domain.slot = domain_by_precedent(definition->loader, name->text, place->url);
-    return definition->protection_domain.slot && jar_read(place->jar, &entry, definition) ? SEARCH_FOUND
-                                                                                          : SEARCH_UNDECIDED;
-}
+// A request, and how far it has come.
+typedef struct {
+    ClassName name;
+    ClassDefinition definition;
+    Search result;
+    Class *class;
+} Request;
 
-static Search read_from_folder(const Place *place, const ClassName *name, ClassDefinition *definition) {
-    AUTO_FREE char *path = checked_format("%s/%s.class", place->folder, name->text);
-    definition->bytes = (uint8_t *)os_read_file(path, &definition->length);
-    if (!definition->bytes) return errno == ENOENT || errno == ENOTDIR ? SEARCH_ABSENT : SEARCH_UNDECIDED;
-    definition->protection_domain.slot = domain_by_precedent(definition->loader, name->text, place->url);
-    return definition->protection_domain.slot ? SEARCH_FOUND : SEARCH_UNDECIDED;
-}
-
-MAY_THROW static Class *define_from(Thread *thread, const Place *place, ClassDefinition *definition) {
-    Value url_text = {0};
-    if (log_is_enabled(LOG_CLASS_LOAD) &&
-        !call_virtual(thread, "toString", "()Ljava/lang/String;", ARGUMENTS(reference_value(*place->url)), &url_text)) {
-        free(definition->file);
-        return NULL;
+MAY_THROW static bool define_from(Thread *thread, const Place *place, Request *request) {
+    Value url = {0};
+    if (log_is_enabled(LOG_CLASS_LOAD) && !call_virtual(thread, "toString", "()Ljava/lang/String;", ARGUMENTS(reference_value(*place->location.url)), &url)) {
+        free(request->definition.file);
+        return false;
     }
-    AUTO_FREE char *source = string_to_utf8(url_text.ref);
-    definition->source = source;
-    return define_class(thread, definition);
+    AUTO_FREE char *source = string_to_utf8(url.ref);
+    request->definition.source = source;
+    request->class = define_class(thread, &request->definition);
+    return request->class && (request->class->loader != request->definition.loader || confirm_precedent(thread, &place->location, request->class));
+}
+
+static Search read_from_folder(const Place *place, ClassDefinition *definition) {
+    AUTO_FREE char *path = checked_format("%s/%s.class", place->folder, definition->name);
+    definition->bytes = (uint8_t *)os_read_file(path, &definition->length);
+    return definition->bytes ? SEARCH_FOUND : errno == ENOENT || errno == ENOTDIR ? SEARCH_ABSENT : SEARCH_UNDECIDED;
+}
+
+MAY_THROW static bool try_place(Thread *thread, const Place *place, Request *request) {
+    ClassDefinition *definition = &request->definition;
+    JarEntry entry;
+    request->result = place->jar      ? jar_find(place->jar, &request->name, &entry)
+                      : place->folder ? read_from_folder(place, definition)
+                                      : SEARCH_UNDECIDED;
+    if (request->result == SEARCH_ABSENT && place->has_index) request->result = SEARCH_UNDECIDED;
+    if (request->result != SEARCH_FOUND) return true;
+    if (!follow_precedent(thread, &place->location, definition)) return false;
+    if (definition->protection_domain.slot && (!place->jar || jar_read(place->jar, &entry, definition)))
+        return define_from(thread, place, request);
+    request->result = SEARCH_UNDECIDED;
+    return true;
+}
+
+// Only the application loader comes here, and only until the library has had to open a place for it.
+MAY_THROW static bool try_first_jar(Thread *thread, Handle path, Request *request) {
+    static Place place;
+    static bool is_tried, is_open;
+    if (COMPARE_AND_SET(&is_tried, &(bool){false}, true)) {
+        if (!open_first_jar(thread, request->definition.loader, path, &place.jar, &place.location)) return false;
+        STORE_RELEASE(&is_open, place.jar != NULL);
+    }
+    return !LOAD_ACQUIRE(&is_open) || try_place(thread, &place, request);
+}
+
+MAY_THROW static bool search(Thread *thread, Handle path, Request *request) {
+    Loader *loader = request->definition.loader;
+    Place **link = &loader->class_places;
+    if (loader->permanent && !LOAD_ACQUIRE(link) && !try_first_jar(thread, path, request)) return false;
+    for (int32_t number = 0; request->result == SEARCH_ABSENT; number++, link = &(*link)->next) {
+        if (!LOAD_ACQUIRE(link) && !open_place(thread, loader, path, number, link)) return false;
+        if (!LOAD_ACQUIRE(link)) return true;
+        if (!try_place(thread, *link, request)) return false;
+    }
+    return true;
 }
 
 static bool is_plain_name(const char *name) { return *name && *name != '/' && !strstr(name, "//") && is_ascii(name); }
 
-bool load_from_class_path(Thread *thread, Loader *loader, Handle path, const char *name, bool accepts_earlier,
-                          Search *result, Class **class) {
+bool load_from_class_path(Thread *thread, Loader *loader, Handle path, const char *name, Search *result, Class **class) {
     *result = SEARCH_UNDECIDED;
     if (!is_plain_name(name) || !has_named_field(handle_get(path), "closed") ||
         NAMED_PRIMITIVE(uint8_t, handle_get(path), "closed"))
         return true;
-    ClassName wanted = class_name_to_search(name);
-    ClassDefinition definition = {
-        .loader = loader, .name = name, .origin = CLASS_OF_PROGRAM, .accepts_earlier = accepts_earlier};
-    Place *place = NULL, **link = &loader->class_places;
-    *result = SEARCH_ABSENT;
-    for (int32_t number = 0; *result == SEARCH_ABSENT; number++, link = &place->next) {
-        if (!LOAD_ACQUIRE(link) && !open_place(thread, loader, path, number, link)) return false;
-        if (!(place = LOAD_ACQUIRE(link))) return true;
-        *result = place->jar      ? read_from_jar(place, &wanted, &definition)
-                  : place->folder ? read_from_folder(place, &wanted, &definition)
-                                  : SEARCH_UNDECIDED;
-    }
-    AUTO_FREE const uint8_t *bytes = definition.bytes;
-    return *result != SEARCH_FOUND || (*class = define_from(thread, place, &definition));
+    // The VM asks the built-in loaders without their locks.
+    Request request = {class_name_to_search(name),
+                       {.loader = loader, .name = name, .origin = CLASS_OF_PROGRAM, .accepts_earlier = loader->permanent},
+                       .result = SEARCH_ABSENT};
+    bool succeeded = search(thread, path, &request);
+    free((void *)request.definition.bytes);
+    *result = request.result;
+    *class = request.class;
+    return succeeded;
 }

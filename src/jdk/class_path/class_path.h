@@ -7,6 +7,5 @@
 #include "jdk/class_path/jar.h"
 
 // `path` is the loader's URLClassPath. Sets *class if the result is SEARCH_FOUND. A name with an empty part or outside
-// ASCII is undecided. With `accepts_earlier`, a class that another thread defines meanwhile is no error.
-MAY_THROW bool load_from_class_path(Thread *thread, Loader *loader, Handle path, const char *name, bool accepts_earlier,
-                                    Search *result, Class **class);
+// ASCII is undecided.
+MAY_THROW bool load_from_class_path(Thread *thread, Loader *loader, Handle path, const char *name, Search *result, Class **class);

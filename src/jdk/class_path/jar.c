@@ -17,12 +17,16 @@ enum { CENTRAL_SIGNATURE = 0x02014b50, LOCAL_SIGNATURE = 0x04034b50, METHOD_STOR
 
 #define LARGEST_CLASS (16 * MB)
 #define VERSIONS "META-INF/versions/"
+#define MANIFEST "META-INF/MANIFEST.MF"
 #define SUFFIX ".class"
 enum { USUAL_HEADER_SIZE = 256 };
 
 // A slot holds one more than an entry's position in the directory, and bits of its hash above that.
 struct Jar {
-    Object **directory, **descriptor;  // Roots: the byte[], and the FileDescriptor.
+    Object **directory;  // A root of the byte[].
+    uint32_t directory_size;
+    int own_descriptor;
+    Object **library_descriptor;  // A root of the FileDescriptor; NULL if the jar has its own.
     int64_t start;                     // Of the archive in the file.
     bool is_signed;
     uint32_t position_mask, slot_mask;
@@ -90,37 +94,47 @@ static void index_classes(Jar *jar, const uint8_t *directory, const uint8_t *end
 
 static uint32_t mask_above(uint32_t number) { return UINT32_MAX >> __builtin_clz(number | 1); }
 
-Jar *jar_new(Loader *loader, Object *jar_file) {
+Jar *jar_of_descriptor(Loader *loader, Object **directory, int descriptor, int64_t start) {
+    const uint8_t *first = ARRAY_ELEMENTS(uint8_t, *directory), *limit = first + array_length(*directory), *end = first;
+    uint32_t count = 0;
+    for (; is_entry(end, limit); end += entry_size(end)) count++;
+    uint32_t slot_mask = mask_above(count + count / 2 + 1);
+    Jar *jar = loader_allocate(loader, sizeof *jar + (slot_mask + 1) * sizeof *jar->slots);
+    *jar = (Jar){.directory = directory,
+                 .directory_size = (uint32_t)(end - first),
+                 .own_descriptor = descriptor,
+                 .start = start,
+                 .position_mask = mask_above((uint32_t)(end - first)),
+                 .slot_mask = slot_mask};
+    index_classes(jar, first, end);
+    return jar;
+}
+
+Jar *jar_of_library(Loader *loader, Object *jar_file) {
     Object *source = optional_reference(optional_reference(jar_file, "res"), "zsrc");
     Object *directory = optional_reference(source, "cen");
     Object *descriptor = optional_reference(optional_reference(source, "zfile"), "fd");
     if (!directory || !descriptor || !has_named_field(source, "locpos")) return NULL;
-
-    const uint8_t *start = ARRAY_ELEMENTS(uint8_t, directory), *end = start + array_length(directory);
-    uint32_t count = 0;
-    for (const uint8_t *entry = start; is_entry(entry, end); entry += entry_size(entry)) count++;
-    uint32_t slot_mask = mask_above(count + count / 2 + 1);
-    Jar *jar = loader_allocate(loader, sizeof *jar + (slot_mask + 1) * sizeof *jar->slots);
-    *jar = (Jar){.directory = root_new(&loader->roots, directory),
-                 .descriptor = root_new(&loader->roots, descriptor),
-                 .start = NAMED_PRIMITIVE(int64_t, source, "locpos"),
-                 .position_mask = mask_above((uint32_t)(end - start)),
-                 .slot_mask = slot_mask};
-    index_classes(jar, start, end);
+    Jar *jar = jar_of_descriptor(loader, root_new(&loader->roots, directory), -1, NAMED_PRIMITIVE(int64_t, source, "locpos"));
+    jar->library_descriptor = root_new(&loader->roots, descriptor);
     return jar;
 }
 
-static Search describe(const uint8_t *central, const ClassName *name, JarEntry *entry) {
+const uint8_t *jar_directory(const Jar *jar, size_t *size) {
+    *size = jar->directory_size;
+    return ARRAY_ELEMENTS(uint8_t, *jar->directory);
+}
+
+// Returns whether the VM can read the entry.
+static bool describe(const uint8_t *central, JarEntry *entry) {
     uint32_t method = number_at(central + CENTRAL_METHOD, 2);
     *entry = (JarEntry){.offset = number_at(central + CENTRAL_OFFSET, 4),
                         .stored_size = number_at(central + CENTRAL_STORED_SIZE, 4),
                         .size = number_at(central + CENTRAL_SIZE, 4),
                         .is_deflated = method == METHOD_DEFLATED};
     // Larger numbers stand for ZIP64 fields.
-    bool is_plain = entry_name_length(central) == name->length + strlen(SUFFIX) && entry->offset != UINT32_MAX &&
-                    entry->size < LARGEST_CLASS && entry->stored_size < LARGEST_CLASS &&
-                    (entry->is_deflated || (method == METHOD_STORED && entry->size == entry->stored_size));
-    return is_plain ? SEARCH_FOUND : SEARCH_UNDECIDED;
+    return entry->offset != UINT32_MAX && entry->size < LARGEST_CLASS && entry->stored_size < LARGEST_CLASS &&
+           (entry->is_deflated || (method == METHOD_STORED && entry->size == entry->stored_size));
 }
 
 Search jar_find(const Jar *jar, const ClassName *name, JarEntry *entry) {
@@ -131,14 +145,15 @@ Search jar_find(const Jar *jar, const ClassName *name, JarEntry *entry) {
         ClassName found = class_name_of_entry(central);
         if (found.length != name->length || memcmp(found.text, name->text, name->length) != 0) continue;
         if (result != SEARCH_ABSENT || jar->is_signed) return SEARCH_UNDECIDED;
-        result = describe(central, name, entry);
+        bool is_plain = entry_name_length(central) == name->length + strlen(SUFFIX) && describe(central, entry);
+        result = is_plain ? SEARCH_FOUND : SEARCH_UNDECIDED;
     }
     return result;
 }
 
 // The size of the header is known only from itself, so the first read guesses. Returns where the data is in *buffer.
 static const uint8_t *read_stored(const Jar *jar, const JarEntry *entry, uint8_t **buffer) {
-    int descriptor = NAMED_PRIMITIVE(int32_t, *jar->descriptor, "fd");
+    int descriptor = jar->library_descriptor ? NAMED_PRIMITIVE(int32_t, *jar->library_descriptor, "fd") : jar->own_descriptor;
     off_t offset = jar->start + entry->offset;
     uint8_t *bytes = *buffer = checked_malloc(USUAL_HEADER_SIZE + entry->stored_size);
     ssize_t count = pread(descriptor, bytes, USUAL_HEADER_SIZE + entry->stored_size, offset);
@@ -149,6 +164,15 @@ static const uint8_t *read_stored(const Jar *jar, const JarEntry *entry, uint8_t
     return pread(descriptor, bytes, entry->stored_size, offset + header_size) == entry->stored_size ? bytes : NULL;
 }
 
+// Returns NULL, or bytes that the caller frees.
+static uint8_t *unpack(const JarEntry *entry, const uint8_t *stored) {
+    uint8_t *bytes = checked_malloc(entry->size + 1);
+    if (!entry->is_deflated) return memcpy(bytes, stored, entry->size);
+    if (inflate_exactly(stored, entry->stored_size, bytes, entry->size)) return bytes;
+    free(bytes);
+    return NULL;
+}
+
 bool jar_read(const Jar *jar, const JarEntry *entry, ClassDefinition *definition) {
     AUTO_FREE uint8_t *buffer = NULL;
     const uint8_t *stored = read_stored(jar, entry, &buffer);
@@ -157,10 +181,21 @@ bool jar_read(const Jar *jar, const JarEntry *entry, ClassDefinition *definition
     definition->stamp = hash_bytes(stored, entry->stored_size) + (entry->is_deflated ? entry->size : 0);
     if (recall_class_file(definition)) return true;
 
-    uint8_t *bytes = checked_malloc(entry->size + 1);
-    definition->bytes = bytes;
     definition->length = entry->size;
-    if (entry->is_deflated) return inflate_exactly(stored, entry->stored_size, bytes, entry->size);
-    memcpy(bytes, stored, entry->size);
+    return (definition->bytes = unpack(entry, stored));
+}
+
+bool jar_read_manifest(const Jar *jar, Text *manifest) {
+    size_t size;
+    const uint8_t *directory = jar_directory(jar, &size);
+    for (const uint8_t *central = directory; central != directory + size; central += entry_size(central)) {
+        if (entry_name_length(central) != strlen(MANIFEST) || strncasecmp(entry_name(central), MANIFEST, strlen(MANIFEST)) != 0) continue;
+        JarEntry entry;
+        AUTO_FREE uint8_t *buffer = NULL;
+        const uint8_t *stored = !manifest->length && describe(central, &entry) ? read_stored(jar, &entry, &buffer) : NULL;
+        AUTO_FREE uint8_t *bytes = stored && entry.size ? unpack(&entry, stored) : NULL;
+        if (!bytes) return false;
+        text_append_bytes(manifest, bytes, entry.size);
+    }
     return true;
 }

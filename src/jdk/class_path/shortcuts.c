@@ -25,8 +25,12 @@ static bool may_take_shortcuts(void) {
 MAY_THROW static bool load_from_module(Thread *thread, const Module *module, const char *name, Class **class) {
     if (!boot_path_has_module(module)) return true;
     if ((*class = find_loaded_class(module->loader, name))) return true;
-    Object **domain = domain_by_precedent(module->loader, name, NULL);
-    return !domain || load_from_module_image(thread, module, name, (Handle){domain}, class);
+    const CodeLocation in_image = {0};
+    ClassDefinition definition = {.loader = module->loader, .name = name};
+    if (!follow_precedent(thread, &in_image, &definition)) return false;
+    if (!definition.protection_domain.slot) return true;
+    return load_from_module_image(thread, module, name, definition.protection_domain, class) &&
+           (!*class || confirm_precedent(thread, &in_image, *class));
 }
 
 // The library sends a package of any module in the boot layer to that module's loader. Others go to the boot loader,
@@ -44,7 +48,7 @@ bool load_by_shortcut(Thread *thread, Loader *loader, const char *name, Class **
     if (!try_load_boot_class(thread, name, class)) return false;
     HANDLE_SCOPE(thread);
     Handle path = handle_new(thread, optional_reference(loader_object(loader), "ucp"));
-    return *class || !handle_get(path) || load_from_class_path(thread, loader, path, name, true, &(Search){0}, class);
+    return *class || !handle_get(path) || load_from_class_path(thread, loader, path, name, &(Search){0}, class);
 }
 
 bool is_called_by_builtin_loader(Thread *thread, const char *method, int depth) {
@@ -67,7 +71,7 @@ static bool run_find_class_action(Thread *thread, Value *locals, Value *result) 
     Search search = SEARCH_UNDECIDED;
     Class *class = NULL;
     if (name && !strchr(name, '/') && handle_get(path) && may_take_shortcuts() &&
-        !load_from_class_path(thread, loader_for(class_loader), path, dots_to_slashes(name), false, &search, &class))
+        !load_from_class_path(thread, loader_for(class_loader), path, dots_to_slashes(name), &search, &class))
         return false;
     if (search != SEARCH_UNDECIDED) {
         result->ref = class ? class_mirror(class) : NULL;

@@ -118,6 +118,15 @@ public class CachedClasses {
         java("p.User").gives("java.lang.UnsupportedClassVersionError");
     }
 
+    static void theFirstJarIsOpenedByTheVm() throws Exception {
+        for (String version : List.of("1", "2")) {
+            new Jars().manifest("Implementation-Version: " + version, "Sealed: true").add("", Classes.bytesOf(Job.class)).write("job.jar");
+            String origin = version + " true (" + Path.of("job.jar").toRealPath().toFile().toURI() + " <no signer";
+            java("-Xlog:class+init origin").gives(origin).has("ZipFile$Source");
+            java("-Xlog:class+init origin").gives(origin).lacks("ZipFile$Source");
+        }
+    }
+
     static void everyEndSaves() throws Exception {
         int result = 100;
         for (String end : List.of("exit", "halt", "terminate")) {
@@ -173,7 +182,7 @@ public class CachedClasses {
     }
 
     public static void main(String[] arguments) throws Exception {
-        new Jars().add("", Classes.bytesOf(Job.class)).write("job.jar");
+        theFirstJarIsOpenedByTheVm();
         changedClassesShowAtOnce(ZipEntry.DEFLATED);
         changedClassesShowAtOnce(ZipEntry.STORED);
         verificationIsReplayed(V12);

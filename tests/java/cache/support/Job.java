@@ -16,6 +16,8 @@ public class Job {
                     new ProcessBuilder("/bin/sh", "-c", "kill -TERM $PPID").start();
                     Thread.sleep(Long.MAX_VALUE);
                 }
+                case "origin" -> System.out.println("result " + Job.class.getPackage().getImplementationVersion() + " "
+                    + Job.class.getPackage().isSealed() + " " + Job.class.getProtectionDomain().getCodeSource());
                 case "unique" -> defineUniqueClass();
                 default -> call(argument);
             }
