@@ -5,7 +5,7 @@
 #define STORE_KINDS(KIND)                         \
     KIND(STORE_CLASS, "parsed classes")           \
     KIND(STORE_CORE_CLASSES, "prelinked classes") \
-    KIND(STORE_JAR, "manifests") \
+    KIND(STORE_JAR, "manifests")                  \
     KIND(STORE_VERIFICATION, "verifications")     \
     KIND(STORE_CLASS_HISTORY, "class statistics") \
     KIND(STORE_OBJECTS, "library objects")        \

@@ -72,14 +72,16 @@ typedef struct {
 
 MAY_THROW static bool define_from(Thread *thread, const Place *place, Request *request) {
     Value url = {0};
-    if (log_is_enabled(LOG_CLASS_LOAD) && !call_virtual(thread, "toString", "()Ljava/lang/String;", ARGUMENTS(reference_value(*place->location.url)), &url)) {
+    if (log_is_enabled(LOG_CLASS_LOAD) && !call_virtual(thread, "toString", "()Ljava/lang/String;",
+                                                        ARGUMENTS(reference_value(*place->location.url)), &url)) {
         free(request->definition.file);
         return false;
     }
     AUTO_FREE char *source = string_to_utf8(url.ref);
     request->definition.source = source;
     request->class = define_class(thread, &request->definition);
-    return request->class && (request->class->loader != request->definition.loader || confirm_precedent(thread, &place->location, request->class));
+    return request->class && (request->class->loader != request->definition.loader ||
+                              confirm_precedent(thread, &place->location, request->class));
 }
 
 static Search read_from_folder(const Place *place, ClassDefinition *definition) {
@@ -128,15 +130,17 @@ MAY_THROW static bool search(Thread *thread, Handle path, Request *request) {
 
 static bool is_plain_name(const char *name) { return *name && *name != '/' && !strstr(name, "//") && is_ascii(name); }
 
-bool load_from_class_path(Thread *thread, Loader *loader, Handle path, const char *name, Search *result, Class **class) {
+bool load_from_class_path(Thread *thread, Loader *loader, Handle path, const char *name, Search *result,
+                          Class **class) {
     *result = SEARCH_UNDECIDED;
     if (!is_plain_name(name) || !has_named_field(handle_get(path), "closed") ||
         NAMED_PRIMITIVE(uint8_t, handle_get(path), "closed"))
         return true;
     // The VM asks the built-in loaders without their locks.
-    Request request = {class_name_to_search(name),
-                       {.loader = loader, .name = name, .origin = CLASS_OF_PROGRAM, .accepts_earlier = loader->permanent},
-                       .result = SEARCH_ABSENT};
+    Request request = {
+        class_name_to_search(name),
+        {.loader = loader, .name = name, .origin = CLASS_OF_PROGRAM, .accepts_earlier = loader->permanent},
+        .result = SEARCH_ABSENT};
     bool succeeded = search(thread, path, &request);
     free((void *)request.definition.bytes);
     *result = request.result;

@@ -8,4 +8,5 @@
 
 // `path` is the loader's URLClassPath. Sets *class if the result is SEARCH_FOUND. A name with an empty part or outside
 // ASCII is undecided.
-MAY_THROW bool load_from_class_path(Thread *thread, Loader *loader, Handle path, const char *name, Search *result, Class **class);
+MAY_THROW bool load_from_class_path(Thread *thread, Loader *loader, Handle path, const char *name, Search *result,
+                                    Class **class);

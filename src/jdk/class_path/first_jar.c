@@ -55,7 +55,8 @@ static uint8_t *read_directory(int descriptor, ArchiveEnd *end, int64_t *start) 
         return NULL;
     *start = end_offset - end->directory_size - end->directory_offset;
     uint8_t *directory = checked_malloc(end->directory_size + 1);
-    if (*start >= 0 && pread(descriptor, directory, end->directory_size, end_offset - end->directory_size) == end->directory_size)
+    if (*start >= 0 &&
+        pread(descriptor, directory, end->directory_size, end_offset - end->directory_size) == end->directory_size)
         return directory;
     free(directory);
     return NULL;
@@ -73,7 +74,8 @@ MAY_THROW static bool open_known(Thread *thread, Loader *loader, int descriptor,
     int64_t start;
     size_t size;
     AUTO_FREE uint8_t *directory = read_directory(descriptor, &end, &start);
-    AUTO_FREE char *manifest = directory ? class_cache.recall_jar(hash_bytes(directory, end.directory_size), &size) : NULL;
+    AUTO_FREE char *manifest =
+        directory ? class_cache.recall_jar(hash_bytes(directory, end.directory_size), &size) : NULL;
     if (!manifest) return true;
     if (size && !(location->manifest_bytes = new_bytes(thread, loader, manifest, size))) return false;
     Object **kept_directory = new_bytes(thread, loader, directory, end.directory_size);

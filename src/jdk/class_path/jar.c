@@ -27,7 +27,7 @@ struct Jar {
     uint32_t directory_size;
     int own_descriptor;
     Object **library_descriptor;  // A root of the FileDescriptor; NULL if the jar has its own.
-    int64_t start;                     // Of the archive in the file.
+    int64_t start;                // Of the archive in the file.
     bool is_signed;
     uint32_t position_mask, slot_mask;
     uint32_t slots[];
@@ -115,7 +115,8 @@ Jar *jar_of_library(Loader *loader, Object *jar_file) {
     Object *directory = optional_reference(source, "cen");
     Object *descriptor = optional_reference(optional_reference(source, "zfile"), "fd");
     if (!directory || !descriptor || !has_named_field(source, "locpos")) return NULL;
-    Jar *jar = jar_of_descriptor(loader, root_new(&loader->roots, directory), -1, NAMED_PRIMITIVE(int64_t, source, "locpos"));
+    Jar *jar =
+        jar_of_descriptor(loader, root_new(&loader->roots, directory), -1, NAMED_PRIMITIVE(int64_t, source, "locpos"));
     jar->library_descriptor = root_new(&loader->roots, descriptor);
     return jar;
 }
@@ -153,7 +154,8 @@ Search jar_find(const Jar *jar, const ClassName *name, JarEntry *entry) {
 
 // The size of the header is known only from itself, so the first read guesses. Returns where the data is in *buffer.
 static const uint8_t *read_stored(const Jar *jar, const JarEntry *entry, uint8_t **buffer) {
-    int descriptor = jar->library_descriptor ? NAMED_PRIMITIVE(int32_t, *jar->library_descriptor, "fd") : jar->own_descriptor;
+    int descriptor =
+        jar->library_descriptor ? NAMED_PRIMITIVE(int32_t, *jar->library_descriptor, "fd") : jar->own_descriptor;
     off_t offset = jar->start + entry->offset;
     uint8_t *bytes = *buffer = checked_malloc(USUAL_HEADER_SIZE + entry->stored_size);
     ssize_t count = pread(descriptor, bytes, USUAL_HEADER_SIZE + entry->stored_size, offset);
@@ -189,10 +191,13 @@ bool jar_read_manifest(const Jar *jar, Text *manifest) {
     size_t size;
     const uint8_t *directory = jar_directory(jar, &size);
     for (const uint8_t *central = directory; central != directory + size; central += entry_size(central)) {
-        if (entry_name_length(central) != strlen(MANIFEST) || strncasecmp(entry_name(central), MANIFEST, strlen(MANIFEST)) != 0) continue;
+        if (entry_name_length(central) != strlen(MANIFEST) ||
+            strncasecmp(entry_name(central), MANIFEST, strlen(MANIFEST)) != 0)
+            continue;
         JarEntry entry;
         AUTO_FREE uint8_t *buffer = NULL;
-        const uint8_t *stored = !manifest->length && describe(central, &entry) ? read_stored(jar, &entry, &buffer) : NULL;
+        const uint8_t *stored =
+            !manifest->length && describe(central, &entry) ? read_stored(jar, &entry, &buffer) : NULL;
         AUTO_FREE uint8_t *bytes = stored && entry.size ? unpack(&entry, stored) : NULL;
         if (!bytes) return false;
         text_append_bytes(manifest, bytes, entry.size);

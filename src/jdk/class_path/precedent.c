@@ -62,7 +62,8 @@ typedef enum { FIND_MODULE, DEFINE_PACKAGE, GET_DOMAIN, CHECK_CLASS, NAME_PACKAG
 static Method *method_of(const Loader *loader, Step step) {
     static const char *const methods[STEP_COUNT][2] = {
         [FIND_MODULE] = {"findLoadedModule", "(" STRING ")Ljdk/internal/loader/BuiltinClassLoader$LoadedModule;"},
-        [DEFINE_PACKAGE] = {"defineOrCheckPackage", "(" STRING "Ljava/util/jar/Manifest;Ljava/net/URL;)Ljava/lang/Package;"},
+        [DEFINE_PACKAGE] = {"defineOrCheckPackage",
+                            "(" STRING "Ljava/util/jar/Manifest;Ljava/net/URL;)Ljava/lang/Package;"},
         [GET_DOMAIN] = {"getProtectionDomain", "(Ljava/security/CodeSource;)" DOMAIN},
         [CHECK_CLASS] = {"preDefineClass", "(" STRING DOMAIN ")" DOMAIN},
         [NAME_PACKAGE] = {"getNamedPackage", "(" STRING "Ljava/lang/Module;)Ljava/lang/NamedPackage;"},
@@ -95,7 +96,8 @@ MAY_THROW static bool take_step(Thread *thread, const Loader *loader, Step step,
 // The arguments are read after the class has been initialized.
 MAY_THROW static Object *make(Thread *thread, const char *class_name, const char *descriptor, Handle argument) {
     Class *class = require_boot_class(thread, class_name);
-    return class ? construct(thread, class, descriptor, ARGUMENTS(handle_value(argument), reference_value(NULL))) : NULL;
+    return class ? construct(thread, class, descriptor, ARGUMENTS(handle_value(argument), reference_value(NULL)))
+                 : NULL;
 }
 
 MAY_THROW static bool read_manifest(Thread *thread, const CodeLocation *location, Value *manifest) {
@@ -105,7 +107,8 @@ MAY_THROW static bool read_manifest(Thread *thread, const CodeLocation *location
                             ARGUMENTS(reference_value(*location->jar_file)), manifest);
     if (!location->manifest_bytes) return true;
     Object *stream = make(thread, "java/io/ByteArrayInputStream", "([B)V", (Handle){location->manifest_bytes});
-    return stream && (manifest->ref = make(thread, "java/util/jar/Manifest", "(Ljava/io/InputStream;)V", handle_new(thread, stream)));
+    return stream && (manifest->ref = make(thread, "java/util/jar/Manifest", "(Ljava/io/InputStream;)V",
+                                           handle_new(thread, stream)));
 }
 
 // Leaves url->ref null if the library does not know the module.
@@ -131,7 +134,8 @@ MAY_THROW static bool domain_by_steps(Thread *thread, const Loader *loader, cons
             thread->pending_exception = NULL;
             return true;
         }
-        if (!take_step(thread, loader, DEFINE_PACKAGE, package->name, handle_new(thread, value.ref), url, NULL)) return false;
+        if (!take_step(thread, loader, DEFINE_PACKAGE, package->name, handle_new(thread, value.ref), url, NULL))
+            return false;
     }
     Object *source = make(thread, "java/security/CodeSource", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", url);
     return source && take_step(thread, loader, GET_DOMAIN, NULL, handle_new(thread, source), (Handle){0}, &value) &&
@@ -146,7 +150,8 @@ bool follow_precedent(Thread *thread, const CodeLocation *location, ClassDefinit
         Value domain = {0};
         if (!loader->permanent)
             domain.ref = domain_by_trial(loader, precedent, definition->name);
-        else if (has_every_step(loader) && !domain_by_steps(thread, loader, location, package, definition->name, &domain))
+        else if (has_every_step(loader) &&
+                 !domain_by_steps(thread, loader, location, package, definition->name, &domain))
             return false;
         if (domain.ref) STORE_RELEASE(&precedent->domain, root_new(&loader->roots, domain.ref));
     }
