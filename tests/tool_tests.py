@@ -25,6 +25,7 @@ CHECKS = [
     ("attach/without-signals", "-Xrs", "Attaching threads"),
     ("attach/disabled", f"{LISTENING} -XX:+DisableAttachMechanism", "Attaching disabled"),
     ("attach/management-agent", LISTENING, "Attaching managementAgent"),
+    ("attach/agent", LISTENING, "Attaching agent"),
     ("attach/full-heap", "-Xmx16m -XX:-UseGCOverheadLimit", "Attaching fullHeap"),
     ("agent-at-start", f"{LISTENING} -Dcom.sun.management.jmxremote {ON_LOOPBACK}", "Attaching connectToAgent"),
     ("command-bean", "", "Attaching bean"),

@@ -8,7 +8,7 @@
 #include "service/class_histogram.h"
 #include "service/counters/file.h"
 #include "service/counters/sampler.h"
-#include "service/management_agent.h"
+#include "service/footprint.h"
 #include "service/thread_dump.h"
 #include "thread/safepoint.h"
 
@@ -24,7 +24,7 @@ void service_publish_counters(Thread *thread) {
     thread_enter_running(thread);
 }
 
-bool service_start(Thread *thread) {
+void service_start(Thread *thread) {
     STORE_RELEASE(&is_started, true);
     os_futex_wake_all(&is_started);
 
@@ -33,13 +33,12 @@ bool service_start(Thread *thread) {
         listener_start();
         service_publish_counters(thread);
     }
-    return !options.management_server || management_agent_call(thread, "startAgent", "()V", NULL, NULL);
 }
 
 bool service_announce(void) {
     if (!LOAD_ACQUIRE(&is_started)) return false;
     listener_remove_stale_socket();
-    sampler_start();
+    if (!options.perf_disable_shared_mem) sampler_start();
     return true;
 }
 
@@ -60,7 +59,14 @@ void service_print_state(Thread *thread) {
     thread_enter_running(thread);
 }
 
+static void print_footprint(void) {
+    TEXT_SCOPE(text);
+    footprint_describe(&text);
+    os_write_all(STDERR_FILENO, text_string(&text), text.length);
+}
+
 void service_stop(void) {
+    if (options.print_footprint) print_footprint();
     if (options.dump_perf_map_at_exit) perf_map_rewrite();
     sampler_stop();
     listener_remove_socket();

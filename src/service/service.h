@@ -22,8 +22,8 @@ typedef struct ServiceHooks {
 
 extern ServiceHooks service_hooks;
 
-// Called when the library has booted. Starts what the options ask for.
-MAY_THROW bool service_start(Thread *thread);
+// Called when the library has booted. The thread is RUNNING, and may reach a safepoint.
+void service_start(Thread *thread);
 
 // Makes the VM visible to tools. Whoever waits for signals calls this, not RUNNING, each SERVICE_DELAY until it returns
 // true, which it does once the service has started.
@@ -37,7 +37,7 @@ bool service_admit_tool(void);
 // What it means otherwise.
 void service_print_state(Thread *thread);
 
-// Removes the VM's files as it ends.
+// As the VM ends, with every other thread stopped: makes the reports that the options ask for, and removes its files.
 void service_stop(void);
 // The same without locks, for a VM that is ending abruptly.
 void service_abandon(void);

@@ -14,11 +14,8 @@
 #include "runtime/java_thread.h"
 #include "runtime/loading.h"
 #include "runtime/module_image.h"
-#include "runtime/out_of_memory.h"
 #include "runtime/strings.h"
-#include "service/footprint.h"
-#include "service/out_of_memory/dump.h"
-#include "service/out_of_memory/explanation.h"
+#include "service/management_agent.h"
 #include "service/service.h"
 #include "vm/boot.h"
 #include "vm/cache_files.h"
@@ -26,6 +23,7 @@
 #include "vm/compiler_wiring.h"
 #include "vm/crash_report.h"
 #include "vm/default_properties.h"
+#include "vm/service_wiring.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,19 +31,12 @@
 // A process has one VM, once.
 static enum { NOT_CREATED, CREATING, CREATED, ENDED } life;
 
-static void print_footprint(void) {
-    TEXT_SCOPE(text);
-    footprint_describe(&text);
-    fputs(text_string(&text), stderr);
-}
-
 // Daemon threads never run Java again, so the C library's exit handlers do not race with them.
 static void stop_running(Thread *thread) {
     jvmti_enter_dead_phase(thread);
     invocation_set_vm_is_live(false);
     STORE_RELEASE(&life, ENDED);
     stop_the_world_forever(thread);
-    if (options.print_footprint) print_footprint();
     service_stop();
     save_cache();
     heap_shutdown();
@@ -76,14 +67,10 @@ static void wire_folders(void) {
     runtime_hooks.load_by_shortcut = load_by_shortcut;
     heap_hooks.unload_dead_loaders = unload_dead_loaders;
     heap_hooks.after_collection = after_collection;
-    out_of_memory_hooks = (OutOfMemoryHooks){.raised = prepare_explanation,
-                                             .first_raised = dump_heap_for_error,
-                                             .exiting = service_abandon,
-                                             .uncaught = print_explanation};
     invocation_hooks = (InvocationHooks){.destroy = destroy, .halt = halt};
-    service_hooks.load_agent = agents_attach;
     heap_add_weak_roots(&interned_strings);
     wire_compiler();
+    wire_service();
 }
 
 static jint fail(const char *cause) {
@@ -123,8 +110,9 @@ static jint create(const JavaVMInitArgs *arguments) {
     if (!boot_library(thread)) abandon_start();
     jvmti_enter_start_phase(thread);
     invocation_set_vm_is_live(true);
+    service_start(thread);  // First, since a debugger may hold the next step up.
     jvmti_enter_live_phase(thread);
-    if (!service_start(thread)) {
+    if (options.management_server && !management_agent_call(thread, "startAgent", "()V", NULL, NULL)) {
         log_error("The management agent could not be started: %s",
                   external_name(class_of(take_pending_exception(thread))).text);
         abandon_start();

@@ -17,7 +17,6 @@ bool session_enter_java(Session *session) {
 }
 
 bool session_load_agent(Session *session, const char *library, bool is_absolute_path, const char *arguments) {
-    if (!service_hooks.load_agent) return session_fail(session, "Agents cannot be loaded");
     if (!session_enter_java(session)) return false;
     service_hooks.load_agent(session->thread, library, is_absolute_path, arguments, session->output);
     return true;

@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import javax.management.*;
 import javax.management.remote.*;
 
@@ -204,6 +206,18 @@ public class Attaching {
     static void printState() throws Exception {
         kept = new Parcel();
         equal("0\n", send("1\0datadump\0\0\0\0"));
+    }
+
+    public static void agentmain(String options) { kept = options; }
+
+    static void agent() throws Exception {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+        manifest.getMainAttributes().putValue("Agent-Class", Attaching.class.getName());
+        new JarOutputStream(Files.newOutputStream(Path.of("agent.jar")), manifest).close();
+        equal("0\nreturn code: 0\n", jcmd("JVMTI.agent_load agent.jar 'colour=dark teal'"));
+        equal("colour=dark teal", kept);
+        has(send("1\0load\0/no/such.so\0true\0\0"), "\\A0\n(?!return code: 0).*/no/such.so");
     }
 
     static void disabled() throws Exception {

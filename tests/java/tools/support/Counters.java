@@ -56,13 +56,15 @@ public class Counters {
         that(number(vm, "sun.gc.generation.0.agetable.bytes.02") >= kept.length);
         equal("Allocation Failure", vm.findByName("sun.gc.lastCause").getValue());
         Map<String, String> columns = jstat("-gc");
-        equal(List.of("16384.0", "4096.0", "4096.0", "24576.0", "1"), List.of("EC", "S0C", "S1C", "OC", "FGC").stream().map(columns::get).toList());
+        equal(List.of("16384.0", "4096.0", "4096.0", "24576.0", "1"),
+                List.of("EC", "S0C", "S1C", "OC", "FGC").stream().map(columns::get).toList());
     }
 
     /** There is no separate space for classes. */
     static void everyOption() throws Exception {
         eventually(() -> Files.exists(COUNTERS));
-        for (String option : List.of("-class", "-gccapacity", "-gcnew", "-gcnewcapacity", "-gcoldcapacity", "-printcompilation"))
+        for (String option : List.of("-class", "-gccapacity", "-gcnew", "-gcnewcapacity", "-gcoldcapacity",
+                "-printcompilation"))
             jstat(option).forEach((column, value) -> that(column.startsWith("CCS") || !value.equals("-")));
         has(tool("jps", "-q"), "^" + PID + "$");
         has(tool("jcmd", PID, "PerfCounter.print"), "^sun.rt.javaCommand=\"tools.support.Counters everyOption\"$",
@@ -72,7 +74,8 @@ public class Counters {
     static void await() throws Exception { System.in.read(); }
 
     static Process startAnother() throws Exception {
-        Process process = new ProcessBuilder(System.getProperty("java.home") + "/bin/java", "-XX:+StartAttachListener", "-cp",
+        Process process = new ProcessBuilder(System.getProperty("java.home") + "/bin/java", "-XX:+StartAttachListener",
+                "-cp",
                 System.getProperty("java.class.path"), Counters.class.getName(), "await").start();
         eventually(() -> Files.exists(fileOf(process)));
         return process;

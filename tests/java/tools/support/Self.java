@@ -49,6 +49,7 @@ public final class Self {
 
     public static void has(String output, String... patterns) {
         for (String pattern : patterns)
-            if (!Pattern.compile(pattern, Pattern.MULTILINE).matcher(output).find()) throw fail("no " + pattern + " in:\n" + output);
+            if (!Pattern.compile(pattern, Pattern.MULTILINE).matcher(output).find())
+                throw fail("no " + pattern + " in:\n" + output);
     }
 }
