@@ -169,6 +169,7 @@ class Generator:
             (1, lambda: f"{self.node()}{self.one_of(' instanceof Leaf', '.next == null', '.any instanceof Integer')}"),
             (0.4, lambda: f"boxed == (Integer) {self.one_of('q', 'i2')}"),
             (0.4, lambda: f"Integer.compareUnsigned({self.integer(0)}, {self.integer(0)}) < 0"),
+            (0.3, lambda: f'"{self.one_of("3", "12", "-129")}".equals(Integer.toString({self.integer(0)}))'),
             (0.3, lambda: f"Thread.holdsLock({self.node()})"))
 
     # ---- Statements ----
@@ -186,7 +187,7 @@ class Generator:
             (0.5, lambda: f"{self.node()}.any = {self.one_of('boxed', 'wide')};"),
             (2, lambda: self.one_of(f"boxed = (int) {self.integer(1)};", "boxed++;", f"wide += {self.integer(1)};")),
             (0.5, lambda: self.one_of("{ Node swap = n1; n1 = n2; n2 = swap; }", "s0 = new int[] {s0[1], s0[2], i0};",
-                                      "a1 = a0;", "grid[0] = a1;")),
+                                      "s0 = s0.clone();", "a1 = a0;", "grid[0] = a1;")),
             (1, lambda: "i1 += {0}.bump() + {0}.bump();".format(self.node())),
             (len(self.counters), lambda: f"i0 += a0[{self.one_of('n0.y', 'counter')}++ & 7];"),
             (1, lambda: f"d0 = Math.{self.one_of('min', 'max')}(d0, {self.one_of('-0.0', 'p * 0.0', 'p / (q + 0.0)')});"),
@@ -195,7 +196,8 @@ class Generator:
 
     def bulk_write(self) -> str:
         source, target = (self.one_of("a0", "a1", "s0") for _ in range(2))
-        return self.one_of(f"System.arraycopy({source}, q & 1, {target}, {self.one_of('0', '1')}, 2 + round / 285);",
+        count = self.one_of("2", "2 + round / 285")
+        return self.one_of(f"System.arraycopy({source}, q & 1, {target}, {self.one_of('0', '1')}, {count});",
                            f"java.util.Arrays.fill({target}, 1, 3, {self.integer(0)});",
                            f"java.nio.ByteBuffer.wrap(bytes).putShort({self.index()}, (short) {self.integer(0)});")
 

@@ -53,6 +53,6 @@ const void *const helper_functions[] = {helper_load_constant,
                                         throw_not_implementing,
                                         throw_foreign_receiver,
                                         object_copy_contents,
-                                        array_copy_references,
+                                        leaf_copy_to_new_array,
                                         LEAF_INTRINSICS(AS_FUNCTION)};
 const size_t helper_function_count = COUNT_OF(helper_functions);

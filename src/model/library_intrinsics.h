@@ -20,6 +20,8 @@
     INTRINSIC(SHORT_REVERSE_BYTES, "java/lang/Short", "reverseBytes", "(S)S")\
     INTRINSIC(CHAR_REVERSE_BYTES, "java/lang/Character", "reverseBytes", "(C)C")\
     INTRINSIC(MULTIPLY_EXACT_LONG, "java/lang/Math", "multiplyExact", "(JJ)J") \
+    INTRINSIC(BUILDER_INIT, "java/lang/AbstractStringBuilder", "<init>", "(I)V")\
+    INTRINSIC(COPY_MEMORY, "jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V")\
     INTRINSIC(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", "([B)I") \
     INTRINSIC(LATIN1_COMPARE_TO_UTF16, "java/lang/StringLatin1", "compareToUTF16", "([B[B)I") \
     INTRINSIC(LATIN1_INFLATE_TO_UTF16, "java/lang/StringLatin1", "inflate", "([BI[BII)V") \

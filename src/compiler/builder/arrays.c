@@ -119,14 +119,36 @@ static Instruction *class_of_new_array(Builder *builder, Opcode opcode) {
     return add_linked_class(builder);
 }
 
-static Instruction *allocate_array(Builder *builder, Instruction *class, BasicType element_type) {
+static Instruction *pop_length(Builder *builder) {
     Instruction *length = pop(builder);
     check(builder, test_of(length, IF_GREATER_OR_EQUAL, int_constant(builder, 0)), TRAP_RANGE_CHECK,
           helper_throw_negative_size, INPUTS(length));
-    return add_new_array(builder, class, element_type, length);
+    return length;
+}
+
+static Instruction *allocate_array(Builder *builder, Instruction *class, BasicType element_type) {
+    return add_new_array(builder, class, element_type, pop_length(builder));
+}
+
+static bool is_small_matrix(const Builder *builder, const Instruction *class, int dimensions) {
+    enum { MAX_ROWS = 8 };
+    if (!builder->is_full || dimensions != 2 || !symbol_class(class)) return false;
+    const Instruction *rows = builder->scope->stack[builder->scope->stack_count - 2];
+    return is_constant(rows) && rows->bits > 0 && rows->bits <= MAX_ROWS;
+}
+
+static Instruction *allocate_small_matrix(Builder *builder, Instruction *class) {
+    Instruction *columns = pop_length(builder), *rows = pop(builder);
+    Class *row_class = symbol_class(class)->component_type;
+    Instruction *matrix = add_new_array(builder, class, TYPE_REFERENCE, rows);
+    for (int row = 0; row < rows->bits; row++)
+        add_store(builder, element_address(matrix, int_constant(builder, row), TYPE_REFERENCE),
+                  add_new_array(builder, class_symbol(builder, row_class), row_class->element_type, columns));
+    return matrix;
 }
 
 static Instruction *allocate_multiarray(Builder *builder, Instruction *class, int dimensions) {
+    if (is_small_matrix(builder, class, dimensions)) return allocate_small_matrix(builder, class);
     Instruction *ints = class_symbol(builder, library.primitive_arrays[TYPE_INT]);
     Instruction *counts = add_new_array(builder, ints, TYPE_INT, int_constant(builder, dimensions));
     while (dimensions-- > 0)

@@ -1,7 +1,7 @@
 // blocks.c: parses a scope's blocks of bytecode in order, merging the frames that reach each.
 //
-// A loop header is parsed before its back edges exist, so it gets a phi for each local that the loop assigns. In an
-// irreducible method any block with several predecessors is such a header, with a phi for every value.
+// A loop header is parsed before its back edges exist, so it gets a phi for each local that the loop assigns. Where
+// a method stays irreducible, any block with several predecessors is such a header, with a phi for every value.
 #include "compiler/builder/builder.h"
 
 static void add_back_edge(Builder *builder, const Target *target, const FrameState *state) {
@@ -33,13 +33,13 @@ void go_to(Builder *builder, int bci) {
         scope->stack_count = stack_count;
         return;
     }
-    int block = flow_block_index_at(scope->outline->flow, bci);
+    int block = outline_target_at(scope->outline, scope->block, bci);
     if ((int)scope->lock_count != scope->outline->blocks[block].lock_depth) {
         bail_out(builder, BAILOUT_UNBALANCED_LOCKS);
         return;
     }
     FrameState *state = state_for_edge(builder);
-    const uint64_t *live = flow_live_in(scope->outline->flow, block);
+    const uint64_t *live = flow_live_in(scope->outline->flow, outline_original(scope->outline, block));
     for (int local = 0; local < state->local_count; local++)
         if (!slot_set_has(live, local)) state->values[local] = NULL;
 
@@ -82,14 +82,14 @@ static void begin_header(Builder *builder, Target *target) {
 }
 
 static bool may_get_later_edges(const Scope *scope, int block) {
-    const FlowBlock *flow = &scope->outline->flow->blocks[block];
+    const FlowBlock *flow = scope->outline->blocks[block].flow;
     if (scope->outline->blocks[block].is_back_edge_target) return true;
     return scope->outline->is_irreducible && (flow->predecessor_count > 1 || flow->is_handler);
 }
 
 static void parse_block(Builder *builder, int block) {
     Scope *scope = builder->scope;
-    const FlowBlock *flow = &scope->outline->flow->blocks[block];
+    const FlowBlock *flow = scope->outline->blocks[block].flow;
     scope->block = block;
     merge_frames(builder, &scope->targets[block].forward);
     outline_find_last_uses(builder->arena, scope->outline, block);
@@ -114,6 +114,7 @@ void parse_scope(Builder *builder, int bci) {
         block_set_dominator(first, scope->entry);
         builder->path.block = first;
     }
+    scope->block = outline->order[0];
     go_to(builder, bci);
     for (bool has_parsed = true; has_parsed;) {
         has_parsed = false;
@@ -127,7 +128,7 @@ void parse_scope(Builder *builder, int bci) {
 
 bool next_instruction_ends_block(const Builder *builder) {
     const Scope *scope = builder->scope;
-    return scope->next_bci == scope->outline->flow->blocks[scope->block].last_bci;
+    return scope->next_bci == scope->outline->blocks[scope->block].flow->last_bci;
 }
 
 static bool next_instruction_decides(const Builder *builder) {

@@ -5,13 +5,14 @@
 #include "compiler/builder/builder.h"
 
 #include "compiler/throwers.h"
+#include "model/agents.h"
 #include "runtime/exceptions.h"
 
 // A method that has caught exceptions at this many calls gets landing pads at all of them.
 enum { MAX_EXCEPTION_TRAPS = 2 };
 #define EXCEPTION_PROBABILITY 0.01f
 
-static const FlowBlock *current_block(const Scope *scope) { return &scope->outline->flow->blocks[scope->block]; }
+static const FlowBlock *current_block(const Scope *scope) { return scope->outline->blocks[scope->block].flow; }
 
 bool has_handler(const Builder *builder) {
     return builder->scope->is_in_try_block || current_block(builder->scope)->handler_count;
@@ -62,12 +63,76 @@ void add_throw(Builder *builder, const void *function, Inputs inputs) {
     terminate(builder, make(builder, IR_UNREACHABLE, IR_VOID, NO_INPUTS));
 }
 
+static void enter_handler(Builder *builder, const ExceptionHandler *handler, Instruction *exception) {
+    Scope *scope = builder->scope;
+    Instruction *bottom = scope->stack[0];
+    uint32_t stack_count = scope->stack_count;
+    scope->stack_count = 0;
+    push(builder, exception);
+    go_to(builder, handler->handler_bci);
+    scope->stack[0] = bottom;
+    scope->stack_count = stack_count;
+}
+
+static const ExceptionHandler *handler_at(const Scope *scope, int index) {
+    return &method_info_handlers(scope->file, scope->method->info)[current_block(scope)->handlers[index]];
+}
+
+// NULL if it is not known.
+static Class *caught_class(Builder *builder, const ExceptionHandler *handler) {
+    return handler->catch_type ? ask_class(builder->compilation, builder->scope->method->holder, handler->catch_type)
+                               : library.throwable;
+}
+
+// Goes by names, because what is thrown need not be loaded. Only the library can define classes of its packages.
+static bool catches_what_is_thrown(const Class *caught, const void *thrower) {
+    static const struct {
+        const void *thrower;  // NULL for all.
+        const char *name;
+    } catchers[] = {{NULL, "java/lang/Throwable"},
+                    {NULL, "java/lang/Exception"},
+                    {NULL, "java/lang/RuntimeException"},
+                    {throw_hot_null_pointer, "java/lang/NullPointerException"},
+                    {throw_hot_array_index, "java/lang/IndexOutOfBoundsException"},
+                    {throw_hot_array_index, "java/lang/ArrayIndexOutOfBoundsException"},
+                    {throw_hot_division_by_zero, "java/lang/ArithmeticException"},
+                    {throw_hot_class_cast, "java/lang/ClassCastException"}};
+    for (size_t index = 0; index < COUNT_OF(catchers); index++)
+        if ((!catchers[index].thrower || catchers[index].thrower == thrower) &&
+            !strcmp(caught->name, catchers[index].name))
+            return true;
+    return false;
+}
+
+static bool ignores_exception(Builder *builder, const ExceptionHandler *handler) {
+    Outline *outline = builder->scope->outline;
+    Opcode first = bytecode_opcode(builder->scope->code, handler->handler_bci);
+    outline_find_last_uses(builder->arena, outline, flow_block_index_at(outline->flow, handler->handler_bci));
+    return first == OP_POP || (opcode_has(first, OPCODE_STORES) && opcode_table[first].pops == 1 &&
+                               outline->is_last_use[handler->handler_bci]);
+}
+
+// An exception that the method's own handler would drop unseen need not be made.
+static void skip_to_handler(Builder *builder, const void *thrower) {
+    bool is_listed = thrower == throw_hot_null_pointer || thrower == throw_hot_array_index ||
+                     thrower == throw_hot_division_by_zero || thrower == throw_hot_class_cast;
+    if (!is_listed || !builder->is_full || agent_needs.sees_throws) return;
+    for (int index = 0; index < current_block(builder->scope)->handler_count; index++) {
+        const ExceptionHandler *handler = handler_at(builder->scope, index);
+        const Class *caught = caught_class(builder, handler);
+        if (caught && !catches_what_is_thrown(caught, thrower)) continue;
+        if (caught && ignores_exception(builder, handler)) enter_handler(builder, handler, null_constant(builder));
+        return;
+    }
+}
+
 void check(Builder *builder, Test test, TrapReason reason, const void *thrower, Inputs inputs) {
     if (!has_trapped(builder, reason)) {
         guard(builder, test, reason);
         return;
     }
     Path passed = split(builder, test, 1 - RARELY);
+    skip_to_handler(builder, thrower);
     add_throw(builder, thrower, inputs);
     resume(builder, passed);
 }
@@ -86,17 +151,6 @@ static void throw_from_frame(Builder *builder, Instruction *exception, bool need
     terminate(builder, make(builder, IR_UNREACHABLE, IR_VOID, NO_INPUTS));
 }
 
-static void enter_handler(Builder *builder, const ExceptionHandler *handler, Instruction *exception) {
-    Scope *scope = builder->scope;
-    Instruction *bottom = scope->stack[0];
-    uint32_t stack_count = scope->stack_count;
-    scope->stack_count = 0;
-    push(builder, exception);
-    go_to(builder, handler->handler_bci);
-    scope->stack[0] = bottom;
-    scope->stack_count = stack_count;
-}
-
 // Resolving the class here would be a safepoint with no instruction to go back to, so the interpreter does that.
 static Instruction *unknown_catch_class(Builder *builder, Instruction *exception, uint32_t index) {
     Instruction *pool = graph_symbol(builder->graph, TARGET_POOL, builder->scope->method->holder->resolved);
@@ -111,10 +165,8 @@ void dispatch_exception(Builder *builder, Instruction *exception) {
     Scope *scope = builder->scope;
     const FlowBlock *block = current_block(scope);
     for (int index = 0; index < block->handler_count && is_reachable(builder); index++) {
-        const ExceptionHandler *handler =
-            &method_info_handlers(scope->file, scope->method->info)[block->handlers[index]];
-        Class *class = handler->catch_type ? ask_class(builder->compilation, scope->method->holder, handler->catch_type)
-                                           : library.throwable;
+        const ExceptionHandler *handler = handler_at(scope, index);
+        Class *class = caught_class(builder, handler);
         if (!class && builder->is_full) {
             throw_from_frame(builder, exception, true);
             return;

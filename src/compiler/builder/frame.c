@@ -19,7 +19,7 @@ Scope *enter_scope(Builder *builder, Outline *outline) {
     scope->outline = outline;
     if (builder->is_profiling && !scope->caller) profile_of(method);
     scope->profile = recall_profile(builder->compilation, method);
-    scope->targets = ARENA_ARRAY(builder->arena, Target, outline->flow->block_count);
+    scope->targets = ARENA_ARRAY(builder->arena, Target, outline->block_count);
     scope->locals = ARENA_ARRAY(builder->arena, Instruction *, info->max_locals + info->max_stack + outline->max_locks);
     scope->stack = scope->locals + info->max_locals;
     scope->locks = scope->stack + info->max_stack;

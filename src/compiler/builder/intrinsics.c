@@ -2,10 +2,10 @@
 //
 // An intrinsic handles the common case. For the rest it deoptimizes, after which the call site does without it, or it
 // makes an ordinary call.
-#include "compiler/builder/builder.h"
+#include "compiler/builder/intrinsics.h"
 
 #include "compiler/helpers.h"
-#include "heap/access.h"
+#include "compiler/leaves/leaves.h"
 #include "thread/thread.h"
 
 static Instruction *if_supported(Builder *builder, Operation operation, IrType type, Inputs inputs, uint32_t index) {
@@ -17,10 +17,6 @@ static Instruction *if_supported(Builder *builder, Operation operation, IrType t
 
 static Instruction *add_extremum(Builder *builder, Relation relation, Instruction *left, Instruction *right) {
     return add_select(builder, test_of(left, relation, right), left, right);
-}
-
-static void require(Builder *builder, Instruction *left, Relation relation, Instruction *right) {
-    guard(builder, test_of(left, relation, right), TRAP_INTRINSIC);
 }
 
 static Instruction *add_exact_product(Builder *builder, Instruction *left, Instruction *right) {
@@ -203,30 +199,10 @@ static void build_copy_of(Builder *builder, Call *call, Method *method, Instruct
         unchecked = split(builder, test_negated(instance_test(builder, original, class)), 0.01f);
     Instruction *copy = add_new_array(builder, class, TYPE_REFERENCE, add_binary(builder, IR_SUBTRACT, end, start));
     Instruction *count = add_binary(builder, IR_SUBTRACT, add_extremum(builder, IF_LESS, end, original_length), start);
-    add_leaf_call(builder, array_copy_references, IR_VOID,
-                  INPUTS(original, start, copy, int_constant(builder, 0), count), 0);
+    add_leaf_call(builder, leaf_copy_to_new_array, IR_VOID, INPUTS(original, start, copy, count), 0);
     join(builder, &call->results, copy);
     resume(builder, unchecked);
     call_without_inlining(builder, call, method);
-}
-
-static bool build_clone(Builder *builder, Call *call) {
-    Instruction *original = call->arguments[0], *clone;
-    KnownType type = known_type(builder, original);
-    if (!type.class) return false;
-    if (class_is_array(type.class))
-        clone = add_new_array(builder, add_class_of(builder, original), type.class->element_type,
-                              add_array_length(builder, original));
-    else if (type.is_exact && type.class->is_cloneable && type.class->kind == KIND_INSTANCE &&
-             !type.class->has_finalizer)
-        clone = add_new_instance(builder, type.class);
-    else
-        return false;
-    if (!(clone->flags & IS_EXACT)) clone->class = type.class;
-    add_leaf_call(builder, object_copy_contents, IR_VOID, INPUTS(original, clone),
-                  is_primitive_array(type.class) ? WRITES_ONLY_PRIMITIVES : 0);
-    join(builder, &call->results, clone);
-    return true;
 }
 
 static bool build_allocate_instance(Builder *builder, Call *call, const Instruction *mirror) {
@@ -388,6 +364,8 @@ bool try_intrinsic(Builder *builder, Call *call, Method *method) {
     if (call->result_type != ir_type_of(method->return_type)) return false;
     Instruction *result = call->count ? numeric_intrinsic(builder, call, method->intrinsic) : NULL;
     if (result) return give(builder, call, result);
+    if (builder->is_full && method->intrinsic == INTRINSIC_ARRAYCOPY && build_short_copy(builder, call)) return true;
+    if (builder->is_full) begin_string_intrinsic(builder, call, method->intrinsic);
     return try_leaf_call(builder, call, method) || object_intrinsic(builder, call, method) ||
            try_unsafe_intrinsic(builder, call, method);
 }

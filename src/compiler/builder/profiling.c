@@ -135,6 +135,10 @@ SeenClasses seen_classes(Builder *builder, const Instruction *object) {
                          .reason = TRAP_ARGUMENT_GUESS};
 }
 
+static bool edge_stays_in(const Outline *outline, const OutlineLoop *loop, int block, int edge) {
+    return outline_loop_contains(outline, loop, outline_edge_target(outline, block, edge));
+}
+
 float taken_probability(const Builder *builder, int bci) {
     const Scope *scope = builder->scope;
     const BranchProfile *counts = profile_at(builder, bci);
@@ -144,9 +148,9 @@ float taken_probability(const Builder *builder, int bci) {
     }
     const Outline *outline = scope->outline;
     const OutlineLoop *loop = outline->blocks[scope->block].loop;
-    const FlowBlock *block = &outline->flow->blocks[scope->block];
-    bool target_stays = !loop || outline_loop_contains(outline, loop, block->successors[0]);
-    bool next_stays = !loop || outline_loop_contains(outline, loop, block->successors[block->successor_count - 1]);
+    int next_edge = outline->blocks[scope->block].flow->successor_count - 1;
+    bool target_stays = !loop || edge_stays_in(outline, loop, scope->block, 0);
+    bool next_stays = !loop || edge_stays_in(outline, loop, scope->block, next_edge);
     if (counts && (counts->taken || counts->not_taken)) {
         float unseen = has_trapped(builder, TRAP_UNREACHED) ? TRAPPED_PROBABILITY : UNSEEN_PROBABILITY;
         if (!(counts->taken ? next_stays : target_stays)) unseen = 1 / MAX_TRIP_COUNT;
@@ -168,13 +172,13 @@ float loop_trip_count(const Builder *builder, const OutlineLoop *loop) {
     float runs = 0, exits = 0;
     for (int position = outline->blocks[loop->header].order; position < outline->order_count; position++) {
         int index = outline->order[position];
-        const FlowBlock *block = &outline->flow->blocks[index];
+        const FlowBlock *block = outline->blocks[index].flow;
         const BranchProfile *counts =
             outline_loop_contains(outline, loop, index) ? closing_branch(builder, block) : NULL;
         if (!counts) continue;
         if (runs == 0 && outline->blocks[index].loop == loop) runs = (float)counts->taken + (float)counts->not_taken;
-        if (!outline_loop_contains(outline, loop, block->successors[0])) exits += (float)counts->taken;
-        if (!outline_loop_contains(outline, loop, block->successors[1])) exits += (float)counts->not_taken;
+        if (!edge_stays_in(outline, loop, index, 0)) exits += (float)counts->taken;
+        if (!edge_stays_in(outline, loop, index, 1)) exits += (float)counts->not_taken;
     }
     if (runs == 0) return DEFAULT_TRIP_COUNT;
     return exits == 0 ? MAX_TRIP_COUNT : MINIMUM(MAXIMUM(runs / exits, 1), MAX_TRIP_COUNT);

@@ -3,6 +3,7 @@
 
 #include "heap/access.h"
 #include "model/class.h"
+#include "os/fault_guard.h"
 
 static uint64_t word_at(const uint8_t *bytes) {
     uint64_t word;
@@ -96,6 +97,30 @@ int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destinatio
     move_bytes((char *)destination + from->array_base + ((size_t)destination_index << shift),
                (char *)source + from->array_base + ((size_t)source_index << shift), (size_t)count << shift);
     return 0;
+}
+
+void leaf_copy_to_new_array(Object *source, int32_t start, Object *copy, int32_t count) {
+    move_bytes((char *)copy + reference_element_offset(0), (char *)source + reference_element_offset(start),
+               (size_t)count * reference_size);
+}
+
+typedef struct {
+    char *to;
+    const char *from;
+    size_t size;
+} Transfer;
+
+static void run_transfer(void *context) {
+    const Transfer *transfer = context;
+    move_bytes(transfer->to, transfer->from, transfer->size);
+}
+
+// After a fault in a truncated mapping, the method itself meets the same one, and throws.
+int32_t leaf_copy_memory(Object *unsafe, Object *source, int64_t source_offset, Object *destination,
+                         int64_t destination_offset, int64_t size) {
+    Transfer transfer = {(char *)((intptr_t)destination + destination_offset),
+                         (char *)((intptr_t)source + source_offset), (size_t)size};
+    return run_guarding_faults(run_transfer, &transfer) ? 0 : LEAF_DECLINED;
 }
 
 // The index of the first element that differs, or the complement of the number left unchecked: none.

@@ -41,8 +41,12 @@ static void fill_words(char *start, size_t size, uint64_t word) {
     }
 }
 
+static bool is_short_span(const Object *array, int32_t start, int32_t end) {
+    return is_valid_span(array, start, end) && end - start <= MAX_UNPOLLED_LENGTH;
+}
+
 int32_t leaf_fill(Object *array, int32_t start, int32_t end, uint64_t bits) {
-    if (UNLIKELY(!is_valid_span(array, start, end))) return LEAF_DECLINED;
+    if (UNLIKELY(!is_short_span(array, start, end))) return LEAF_DECLINED;
     const Class *class = class_of(array);
     char *first = (char *)array + class->array_base + ((size_t)start << class->element_shift);
     size_t size = (size_t)(end - start) << class->element_shift;
@@ -55,7 +59,7 @@ int32_t leaf_fill(Object *array, int32_t start, int32_t end, uint64_t bits) {
 }
 
 int32_t leaf_fill_references(Object *array, int32_t start, int32_t end, Object *value) {
-    if (UNLIKELY(!is_valid_span(array, start, end)) || (value && !is_instance(value, class_of(array)->component_type)))
+    if (UNLIKELY(!is_short_span(array, start, end)) || (value && !is_instance(value, class_of(array)->component_type)))
         return LEAF_DECLINED;
     if (UNLIKELY(heap_barrier.is_logging)) snapshot_log_elements(array, start, end - start);
     char *first = (char *)array + reference_element_offset(start);

@@ -17,12 +17,17 @@
 #include "runtime/elementary_functions.h"
 
 enum { LEAF_DECLINED = INT32_MIN };
+
+// Filling and hashing leave longer arrays to the method's own loop, which polls for safepoints.
+enum { MAX_UNPOLLED_LENGTH = 1 << 23 };
+
 typedef enum { READS, WRITES, WRITES_ARRAYS } LeafEffect;  // The last: only the elements of arrays of primitives.
 
 // LEAF(intrinsic, function, effect, further members of builder/leaf_calls.c's Leaf)
 // clang-format off
 #define LEAF_INTRINSICS(LEAF) \
     LEAF(ARRAYCOPY, leaf_array_copy, WRITES) \
+    LEAF(COPY_MEMORY, leaf_copy_memory, WRITES_ARRAYS)\
     LEAF(VECTORIZED_MISMATCH, leaf_mismatch, READS) \
     LEAF(LATIN1_EQUALS, leaf_bytes_equal, READS) \
     LEAF(UTF16_EQUALS, leaf_bytes_equal, READS) \
@@ -116,6 +121,10 @@ static inline Intrinsic selected_intrinsic(const Object *receiver, uint32_t vtab
 // arrays.c
 int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destination, int32_t destination_index,
                         int32_t count);
+// Not a method's leaf. The copy was allocated since the last safepoint, and can hold every element.
+void leaf_copy_to_new_array(Object *source, int32_t start, Object *copy, int32_t count);
+int32_t leaf_copy_memory(Object *unsafe, Object *source, int64_t source_offset, Object *destination,
+                         int64_t destination_offset, int64_t size);
 int32_t leaf_mismatch(Object *left, int64_t left_offset, Object *right, int64_t right_offset, int32_t length,
                       int32_t scale);
 int32_t leaf_bytes_equal(Object *left, Object *right);

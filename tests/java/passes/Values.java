@@ -21,6 +21,20 @@ public class Values {
         return sum + count;
     }
 
+    // IR values: load before 2, after 1
+    int acrossCopy(int[] array, int length) {
+        int first = count;
+        System.arraycopy(array, 0, array, 0, length);
+        return first + count;
+    }
+
+    // IR values: load before 3, after 3
+    static int elementAcrossCopy(int[] array, int length) {
+        int first = array[0];
+        System.arraycopy(array, 0, array, 0, length);
+        return first + array[0];
+    }
+
     // IR values: load before 3, after 3
     int acrossVolatileRead() { return count + signal + count; }
 
@@ -92,6 +106,7 @@ public class Values {
             equal(3, values.acrossMerge(true));
             equal(4, values.acrossMerge(false));
             equal(8, values.acrossLoop(3));
+            equal(18, values.acrossCopy(array, 2) + elementAcrossCopy(array, 2));
             equal(8, values.acrossVolatileRead());
             equal(6, values.acrossAliasingLoop(values, 3));
             equal(24, checkedByHand(array, 1) + halfChecked(array, 1) + masked(array, 5) + maskedMaybeEmpty(array, 5));

@@ -39,6 +39,7 @@ WITH_AVX2 static ALWAYS_INLINE int32_t hash(uint32_t initial, Elements kind, con
                       (kind == CHARS ? ((const uint16_t *)elements)[index] : ((const uint32_t *)elements)[index]);
         return (int32_t)initial;
     }
+    if (UNLIKELY(count > MAX_UNPOLLED_LENGTH)) return LEAF_DECLINED;
     size_t index = (count - 1) % LANES + 1;
     Lanes sum = terms(kind, elements, 0, index) + (Lanes){initial * power(index)};
     for (; count - index >= MAX_EXPONENT; index += MAX_EXPONENT) {
