@@ -2,7 +2,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
-/** What the tools look at: 1 GB of small objects, or 2,000 threads that are each 20 calls deep. It ends with its input. */
+/** What the tools look at: 1 GB of small objects, or 2,000 threads 20 calls deep. It ends with its input. */
 public class Subject {
     record Order(long number, String customer, int[] lines) {}
 

@@ -32,21 +32,14 @@ static bool is_mirror_reference(const Field *field) {
     return !field_is_static(field) && field->type == TYPE_REFERENCE && field->offset != OFFSET_OF(class, class_loader);
 }
 
-// The mirror's own reference fields, with their offsets for values.
-static Entries mirror_entries(Dump *dump) {
-    Entries entries = {.arena = dump->arena};
+void declare_class_names(Dump *dump) {
+    declare_name(dump, CONSTANTS_NAME);
+    dump->mirror_field_names = ARENA_ARRAY(dump->arena, const char *, library.class->field_count);
     FOR_EACH_FIELD(library.class, field) {
         if (!is_mirror_reference(field)) continue;
         const char *name = arena_format(dump->arena, "<%s>", field_name(field));
-        VECTOR_PUSH(&entries, (Entry){name, TYPE_REFERENCE, (const void *)(uintptr_t)field->offset});
+        declare_name(dump, dump->mirror_field_names[field_index(field)] = name);
     }
-    return entries;
-}
-
-void declare_class_names(Dump *dump) {
-    declare_name(dump, CONSTANTS_NAME);
-    Entries entries = mirror_entries(dump);
-    VECTOR_FOR_EACH(&entries, entry) declare_name(dump, entry->name);
     FOR_EACH_CLASS(class) {
         declare_name(dump, class->name);
         FOR_EACH_FIELD(class, field) declare_name(dump, field_name(field));
@@ -113,7 +106,7 @@ static void write_class_record(Dump *dump, const Class *class, const Entries *st
     put_entries(dump, fields);
 }
 
-static void write_class(Dump *dump, const Class *class, const Entries *of_mirrors) {
+static void write_class(Dump *dump, const Class *class) {
     const Object *mirror = class_mirror(class);
     Entries statics = {0}, fields = {0};
     FOR_EACH_FIELD(class, field) {
@@ -121,10 +114,10 @@ static void write_class(Dump *dump, const Class *class, const Entries *of_mirror
                        field_is_static(field) ? (const char *)mirror + field->offset : NULL};
         VECTOR_PUSH(entry.value ? &statics : &fields, entry);
     }
-    VECTOR_FOR_EACH(of_mirrors, entry) {
-        size_t offset = (uintptr_t)entry->value;
-        if (load_reference(mirror, offset))
-            VECTOR_PUSH(&statics, (Entry){entry->name, TYPE_REFERENCE, (const char *)mirror + offset});
+    FOR_EACH_FIELD(library.class, field) {
+        const char *name = dump->mirror_field_names[field_index(field)];
+        if (name && load_reference(mirror, field->offset))
+            VECTOR_PUSH(&statics, (Entry){name, TYPE_REFERENCE, (const char *)mirror + field->offset});
     }
     Object *constants_slot;
     slot_store(references_are_narrow(), &constants_slot, (Object *)constants_of(class->loader));
@@ -136,8 +129,7 @@ static void write_class(Dump *dump, const Class *class, const Entries *of_mirror
 }
 
 void write_classes(Dump *dump) {
-    Entries of_mirrors = mirror_entries(dump);
-    FOR_EACH_CLASS(class) write_class(dump, class, &of_mirrors);
+    FOR_EACH_CLASS(class) write_class(dump, class);
     for (Loader *loader = first_loader(); loader; loader = loader->next)
         if (!loader->permanent) write_constants(&dump->writer, loader);
     for (size_t type = 0; type < COUNT_OF(library.primitives); type++)

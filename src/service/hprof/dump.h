@@ -15,6 +15,7 @@ typedef struct Dump {
     Arena *arena;
     StringMap names;           // To their identifiers.
     PointerMap class_serials;  // Class to serial number.
+    const char **mirror_field_names;  // Parallel to the fields of java.lang.Class; NULL for those that are not shown.
     PointerMap shapes;         // Class to Shape.
     const struct Shape *recent_shapes[RECENT_SHAPE_COUNT];
 } Dump;

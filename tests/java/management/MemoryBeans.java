@@ -55,7 +55,8 @@ public class MemoryBeans {
         List<Long> numbers = new CopyOnWriteArrayList<>();
         long before = full.getCollectionCount();
         ((NotificationEmitter) full).addNotificationListener((event, data) -> {
-            long number = GarbageCollectionNotificationInfo.from((CompositeData) event.getUserData()).getGcInfo().getId();
+            CompositeData details = (CompositeData) event.getUserData();
+            long number = GarbageCollectionNotificationInfo.from(details).getGcInfo().getId();
             synchronized (MemoryBeans.class) {
                 if (number > before && number <= before + 5) numbers.add(number - before);
             }

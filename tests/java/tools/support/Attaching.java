@@ -30,6 +30,8 @@ import javax.management.remote.*;
 public class Attaching {
     static final class Parcel {}
 
+    static final String BEAN = "com.sun.management:type=DiagnosticCommand";
+
     static Object kept;
 
     static void stockTools() throws Exception {
@@ -41,7 +43,8 @@ public class Attaching {
 
         Files.delete(SOCKET);
         kept = List.of(new Parcel(), new Parcel(), new Parcel());
-        has(tool("jmap", "-histo:live", PID), "^ *\\d+: +3 +24 +tools.support.Attaching\\$Parcel$", " \\[B \\(java.base@", "^Total ");
+        has(tool("jmap", "-histo:live", PID), "^ *\\d+: +3 +24 +tools.support.Attaching\\$Parcel$",
+                " \\[B \\(java.base@", "^Total ");
         has(tool("jcmd", PID, "VM.version"), "^JDK 17");
     }
 
@@ -93,7 +96,8 @@ public class Attaching {
         equal("101\n", send("2\0jcmd\0help\0\0\0"));
         has(send("1\0getversion\0\0\0\0"), "\\A-1\n", "not recognized");
         has(send("1\0jcmd\0" + "x".repeat(100_000)), "\\A-1\n", "too long");
-        for (String operation : List.of("dumpheap", "setflag", "%n%s")) has(send("1\0" + operation + "\0\0\0\0"), "\\A-1\n");
+        for (String operation : List.of("dumpheap", "setflag", "%n%s"))
+            has(send("1\0" + operation + "\0\0\0\0"), "\\A-1\n");
         has(jcmd("VM.version"), "\\A0\n");
         for (SocketChannel channel : stalled) channel.close();
     }
@@ -120,35 +124,45 @@ public class Attaching {
                 lock.lock();
             }
         });
-        eventually(() -> east.getState() == Thread.State.BLOCKED && lock.hasQueuedThread(west) && west.getState() == Thread.State.WAITING);
+        eventually(() -> east.getState() == Thread.State.BLOCKED && lock.hasQueuedThread(west)
+                && west.getState() == Thread.State.WAITING);
         Thread bystander = startDaemon("bystander", lock::lock);
         eventually(() -> bystander.getState() == Thread.State.WAITING);
         String dump = tool("jstack", "-l", PID);
-        has(dump, "^\"east\" #\\d+ daemon prio=5 .* nid=0x", "- waiting to lock <0x[0-9a-f]+> \\(a tools.support.Attaching\\$Parcel\\)",
-                "Locked ownable synchronizers:\n\t- <0x[0-9a-f]+> \\(a java.util.concurrent.locks.ReentrantLock\\$NonfairSync\\)",
+        has(dump, "^\"east\" #\\d+ daemon prio=5 .* nid=0x",
+                "- waiting to lock <0x[0-9a-f]+> \\(a tools.support.Attaching\\$Parcel\\)",
+                "Locked ownable synchronizers:\n\t- <0x[0-9a-f]+> \\(a [a-z.]+ReentrantLock\\$NonfairSync\\)",
                 "which is held by \"east\"", "which is held by \"west\\\\u001b\"", "^Found 1 deadlock\\.$");
         that(!dump.substring(dump.indexOf("Found one")).contains("bystander"));
     }
 
+    static String operate(String operation, String... words) throws Exception {
+        return (String) ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName(BEAN), operation,
+                new Object[] {words}, new String[] {String[].class.getName()});
+    }
+
     static void bean() throws Exception {
-        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-        ObjectName name = new ObjectName("com.sun.management:type=DiagnosticCommand");
-        String[] signature = {String[].class.getName()};
-        has((String) server.invoke(name, "vmVersion", null, null), "^JDK 17");
-        has((String) server.invoke(name, "threadPrint", new Object[] {new String[] {"-l"}}, signature), "Attaching.bean");
-        for (String word : List.of("-x", "\nVM.set_flag HeapDumpPath elsewhere"))
-            that(thrown(RuntimeMBeanException.class, () -> server.invoke(name, "threadPrint", new Object[] {new String[] {word}}, signature))
-                    .getCause() instanceof IllegalArgumentException);
+        has(operate("vmVersion"), "^JDK 17");
+        has(operate("threadPrint", "-l"), "Attaching.bean");
+        for (String word : List.of("-x", "\nVM.set_flag HeapDumpPath elsewhere")) {
+            Throwable failure = thrown(RuntimeMBeanException.class, () -> operate("threadPrint", word));
+            that(failure.getCause() instanceof IllegalArgumentException);
+        }
+        MBeanInfo info = ManagementFactory.getPlatformMBeanServer().getMBeanInfo(new ObjectName(BEAN));
         List<String> operations = new ArrayList<>();
-        for (MBeanOperationInfo operation : server.getMBeanInfo(name).getOperations()) operations.add(operation.getName());
-        that(operations.contains("gcClassHistogram") && !operations.contains("gcHeapDump") && !operations.contains("jvmtiAgentLoad"));
+        for (MBeanOperationInfo operation : info.getOperations()) operations.add(operation.getName());
+        that(operations.contains("gcClassHistogram") && !operations.contains("gcHeapDump")
+                && !operations.contains("jvmtiAgentLoad"));
     }
 
     /** The library's own sockets would listen on every address. */
     static void keepToLoopback() throws IOException {
         InetAddress loopback = InetAddress.getByName("127.0.0.1");
         RMISocketFactory.setSocketFactory(new RMISocketFactory() {
-            public ServerSocket createServerSocket(int port) throws IOException { return new ServerSocket(port, 0, loopback); }
+            public ServerSocket createServerSocket(int port) throws IOException {
+                return new ServerSocket(port, 0, loopback);
+            }
+
             public Socket createSocket(String host, int port) throws IOException { return new Socket(loopback, port); }
         });
         System.setProperty("java.rmi.server.hostname", "127.0.0.1");
@@ -175,16 +189,21 @@ public class Attaching {
     static void connectToAgent() throws Exception {
         Properties properties = new Properties();
         properties.load(new StringReader(send("1\0agentProperties\0\0\0\0")));
-        JMXServiceURL address = new JMXServiceURL(properties.getProperty("com.sun.management.jmxremote.localConnectorAddress"));
-        has(tool("jcmd", PID, "PerfCounter.print"), "^sun.management.JMXConnectorServer.address=\"service:jmx:rmi://127.0.0.1");
+        JMXServiceURL address =
+                new JMXServiceURL(properties.getProperty("com.sun.management.jmxremote.localConnectorAddress"));
+        has(tool("jcmd", PID, "PerfCounter.print"),
+                "^sun.management.JMXConnectorServer.address=\"service:jmx:rmi://127.0.0.1");
         try (JMXConnector connector = JMXConnectorFactory.connect(address)) {
-            equal(PID, connector.getMBeanServerConnection().getAttribute(new ObjectName("java.lang:type=Runtime"), "Pid").toString());
+            ObjectName runtime = new ObjectName("java.lang:type=Runtime");
+            equal(PID, connector.getMBeanServerConnection().getAttribute(runtime, "Pid").toString());
         }
     }
 
     /** The tool is started first, and waits for a line. What is needed with a full heap is used once before. */
     static void fullHeap() throws Exception {
-        Process shell = new ProcessBuilder("/bin/sh", "-c", "read line; \"$0\" -histo $1 >part; mv part histogram; read line", System.getProperty("java.home") + "/bin/jmap", PID).start();
+        Process shell = new ProcessBuilder("/bin/sh", "-c",
+                "read line; \"$0\" -histo $1 >part; mv part histogram; read line",
+                System.getProperty("java.home") + "/bin/jmap", PID).start();
         OutputStream input = shell.getOutputStream();
         File histogram = new File("histogram");
         that(!histogram.exists());

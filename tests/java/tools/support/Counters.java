@@ -75,8 +75,7 @@ public class Counters {
 
     static Process startAnother() throws Exception {
         Process process = new ProcessBuilder(System.getProperty("java.home") + "/bin/java", "-XX:+StartAttachListener",
-                "-cp",
-                System.getProperty("java.class.path"), Counters.class.getName(), "await").start();
+                "-cp", System.getProperty("java.class.path"), Counters.class.getName(), "await").start();
         eventually(() -> Files.exists(fileOf(process)));
         return process;
     }

@@ -52,8 +52,9 @@ public class HeapDumps {
         equal(8 * 300_001, longs.remaining());
         for (int index = 0; index < 300_001; index++) equal(31L * index, longs.getLong(8 * index));
         equal("a\u20ac", dump.primitiveArrays.get(fields.remove("letters")).asCharBuffer().toString());
-        equal(Map.of("count", 7L, "super.count", 0xffffffffL, "flag", 1L, "small", 0xfeL, "letter", 0x20acL, "medium", 0xfffdL,
-                "large", 0x0102030405060708L, "single", 0x3fc00000L, "precise", 0xbfd0000000000000L), fields);
+        equal(Map.of("count", 7L, "super.count", 0xffffffffL, "flag", 1L, "small", 0xfeL, "letter", 0x20acL,
+                "medium", 0xfffdL, "large", 0x0102030405060708L, "single", 0x3fc00000L,
+                "precise", 0xbfd0000000000000L), fields);
     }
 
     static void keepSample() {

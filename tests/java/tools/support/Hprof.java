@@ -65,7 +65,8 @@ public final class Hprof {
         ByteBuffer values = instance.values.duplicate();
         for (Layout layout = layouts.get(instance.type); layout != null; layout = layouts.get(layout.parent))
             for (Field field : layout.fields)
-                fields.put(fields.containsKey(field.name) ? "super." + field.name : field.name, value(values, field.type, identifier));
+                fields.put(fields.containsKey(field.name) ? "super." + field.name : field.name,
+                        value(values, field.type, identifier));
         equal(0, values.remaining());
         return fields;
     }
@@ -151,7 +152,8 @@ public final class Hprof {
             that(texts.containsKey(identifier()));
             value(in, in.get(), object);
         }
-        for (int count = in.getChar(); count > 0; count--) layout.fields.add(new Field(texts.get(identifier()), in.get()));
+        for (int count = in.getChar(); count > 0; count--)
+            layout.fields.add(new Field(texts.get(identifier()), in.get()));
         layouts.put(object, layout);
     }
 }
