@@ -13,10 +13,10 @@ enum { RECENT_SHAPE_COUNT = 1024 };
 typedef struct Dump {
     Writer writer;
     Arena *arena;
-    StringMap names;           // To their identifiers.
-    PointerMap class_serials;  // Class to serial number.
+    StringMap names;                  // To their identifiers.
+    PointerMap class_serials;         // Class to serial number.
     const char **mirror_field_names;  // Parallel to the fields of java.lang.Class; NULL for those that are not shown.
-    PointerMap shapes;         // Class to Shape.
+    PointerMap shapes;                // Class to Shape.
     const struct Shape *recent_shapes[RECENT_SHAPE_COUNT];
 } Dump;
 
