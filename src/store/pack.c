@@ -1,22 +1,24 @@
 #include "store/pack.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
 #include "os/virtual_memory.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 _Static_assert(STORE_KIND_COUNT <= 16 && sizeof(PackEntry) == 16, "an entry has four bits for its kind");
 
-uint64_t pack_key(StoreKind kind, uint64_t key) { return hash_bytes((uint64_t[]){kind, key}, 2 * sizeof key); }
+uint64_t pack_key(StoreKind kind, uint64_t key) { return hash_bytes((uint64_t[]){kind, key}, 2 * sizeof key) | 1; }
 
 uint64_t pack_record_checksum(uint64_t key, const void *bytes, size_t size) { return hash_bytes(bytes, size) + key; }
 
 uint64_t pack_header_checksum(const PackHeader *header) {
     return hash_bytes(&header->magic, sizeof *header - offsetof(PackHeader, magic));
 }
+
+static size_t mapped_size(uint32_t slot_count) { return align_up(slot_count * (sizeof(PackEntry) + 1), OS_PAGE_SIZE); }
 
 static PackState read_index(Pack *pack, uint64_t build) {
     PackHeader *header = &pack->header;
@@ -26,13 +28,14 @@ static PackState read_index(Pack *pack, uint64_t build) {
         return PACK_DAMAGED;
     if (build && header->build != build) return PACK_FOREIGN;
 
-    size_t size = header->entry_count * sizeof(PackEntry);
-    pack->entries = checked_malloc(size + header->entry_count + 1);
+    size_t size = header->slot_count * sizeof(PackEntry);
+    if (!(pack->entries = os_allocate_pages(mapped_size(header->slot_count)))) return PACK_ABSENT;
+    os_populate(pack->entries, mapped_size(header->slot_count));
     if (pread(pack->descriptor, pack->entries, size, header->index_offset) != (ssize_t)size ||
         header->index_checksum != hash_bytes(pack->entries, size))
         return PACK_DAMAGED;
-    pack->count = header->entry_count;
-    pack->uses = memset(pack->entries + pack->count, RECORD_UNUSED, pack->count);
+    pack->count = header->record_count;
+    pack->uses = (uint8_t *)(pack->entries + header->slot_count);
     return PACK_SOUND;
 }
 
@@ -42,7 +45,7 @@ void pack_open(Pack *pack, int descriptor, uint64_t build) {
 }
 
 void pack_free(Pack *pack) {
-    free(pack->entries);
+    if (pack->entries) os_release(pack->entries, mapped_size(pack->header.slot_count));
     *pack = (Pack){.descriptor = pack->descriptor, .state = PACK_ABSENT};
 }
 
@@ -59,20 +62,11 @@ const char *store_kind_text(StoreKind kind) {
     return texts[kind];
 }
 
-static int64_t share_of(uint64_t key, uint32_t count) { return (int64_t)((key >> 32) * count >> 32); }
-
-// Keys are hashes, so a key's value says where it lies. Two corrections leave only a few steps to take.
 const PackEntry *pack_find(const Pack *pack, uint64_t key) {
     if (!pack->count) return NULL;
-    const PackEntry *entries = pack->entries;
-    int64_t last = pack->count - 1, index = share_of(key, pack->count);
-    for (int correction = 0; correction < 2; correction++) {
-        index += share_of(key, pack->count) - share_of(entries[index].key, pack->count);
-        index = MINIMUM(MAXIMUM(index, 0), last);
-    }
-    while (index < last && entries[index].key < key) index++;
-    while (index > 0 && entries[index].key > key) index--;
-    return entries[index].key == key && LOAD_RELAXED(&pack->uses[index]) != RECORD_DAMAGED ? &entries[index] : NULL;
+    const PackEntry *entry = pack->entries + pack_home_of(key, pack->count);
+    while (entry->key && entry->key < key) entry++;
+    return entry->key == key ? entry : NULL;
 }
 
 bool pack_read(const Pack *pack, const PackEntry *entry, void *destination) {

@@ -14,7 +14,7 @@
 #include "base/common.h"
 #include "store/kinds.h"
 
-#define PACK_MAGIC UINT64_C(0x3230205a45564543)  // "CEVEZ 02"
+#define PACK_MAGIC UINT64_C(0x3330205a45564543)  // "CEVEZ 03"
 #define PACK_MAX_FILE_SIZE (1 * GB)
 #define PACK_MAX_RECORD_SIZE (64 * MB - 1)
 enum { PACK_MAX_AGE = 15 };
@@ -33,12 +33,13 @@ typedef struct {
     uint64_t build;
     uint64_t index_checksum;
     uint32_t index_offset;
-    uint32_t entry_count;
-    uint32_t commit_count;
+    uint32_t record_count;
+    uint32_t slot_count;
     char program[212];
 } PackHeader;
 
-// The index is sorted by key.
+// The index is a hash table whose entries are also in the order of their keys: each lies at its home, or just after the
+// one before it. Other slots have the key 0, and so has the last.
 typedef struct PackEntry {
     uint64_t key;          // From pack_key.
     uint64_t offset : 30;  // Of the checksum.
@@ -47,6 +48,11 @@ typedef struct PackEntry {
     uint64_t age : 4;  // The commits since a run last used the record.
 } PackEntry;
 
+// Keys are hashes, so homes are spread evenly over a third more slots than there are records.
+static inline uint32_t pack_home_of(uint64_t key, uint32_t record_count) {
+    return (uint32_t)((key >> 32) * (record_count + record_count / 3) >> 32);
+}
+
 typedef enum { PACK_SOUND, PACK_ABSENT, PACK_DAMAGED, PACK_FOREIGN } PackState;
 typedef enum { RECORD_UNUSED, RECORD_USED, RECORD_DAMAGED } RecordUse;
 
@@ -54,10 +60,15 @@ typedef struct Pack {
     int descriptor;  // Negative if there is no file.
     PackState state;
     PackHeader header;
-    uint32_t count;  // 0 unless the pack is sound.
+    uint32_t count;  // Of records; 0 unless the pack is sound.
     PackEntry *entries;
-    uint8_t *uses;  // A RecordUse for each entry.
+    uint8_t *uses;  // A RecordUse for each slot.
 } Pack;
+
+#define PACK_FOR_EACH(pack, entry)                                                       \
+    for (const PackEntry *entry = (pack)->entries;                                       \
+         (pack)->count && entry != (pack)->entries + (pack)->header.slot_count; entry++) \
+        if (entry->key)
 
 // Reads the index of an open file. The pack is foreign unless it is of this build; 0 accepts any.
 void pack_open(Pack *pack, int descriptor, uint64_t build);
@@ -71,7 +82,7 @@ uint64_t pack_key(StoreKind kind, uint64_t key);
 uint64_t pack_record_checksum(uint64_t key, const void *bytes, size_t size);
 uint64_t pack_header_checksum(const PackHeader *header);
 
-// NULL if there is no such record, or if it has been found damaged.
+// NULL if there is no such record.
 const PackEntry *pack_find(const Pack *pack, uint64_t key);
 static inline uint8_t *pack_use_of(const Pack *pack, const PackEntry *entry) {
     return &pack->uses[entry - pack->entries];

@@ -13,7 +13,7 @@
 
 #define BATCH_SIZE (96 * KB)
 #define TOLERATED_DEAD_SIZE (1 * MB)
-enum { MOST_MERGES = 8 };
+enum { MOST_MERGES = 8, SPARE_SLOTS = 64 };
 
 static bool fail(PackWriter *writer, int cause) {
     if (!writer->failure) writer->failure = cause;
@@ -109,14 +109,12 @@ static void push_unless_replaced(PackEntries *index, PackEntry entry) {
 // The additions are sorted. Records that this run found damaged are left out, and those it did not use grow older.
 static void merge(const PackWriter *writer, const Pack *current, const Pack *seen, PackEntries *index) {
     const PackEntry *added = writer->added.items, *added_end = added + writer->added.count;
-    uint32_t seen_position = 0;
     VECTOR_RESERVE(index, (size_t)current->count + writer->added.count);
-    for (uint32_t position = 0; position < current->count; position++) {
-        PackEntry entry = current->entries[position];
+    PACK_FOR_EACH(current, each) {
+        PackEntry entry = *each;
         while (added != added_end && added->key <= entry.key) push_unless_replaced(index, *added++);
-        while (seen_position < seen->count && seen->entries[seen_position].key < entry.key) seen_position++;
-        bool was_seen = seen_position < seen->count && seen->entries[seen_position].key == entry.key;
-        RecordUse use = was_seen ? LOAD_RELAXED(&seen->uses[seen_position]) : RECORD_USED;
+        const PackEntry *as_seen = pack_find(seen, entry.key);
+        RecordUse use = as_seen ? LOAD_RELAXED(pack_use_of(seen, as_seen)) : RECORD_USED;
         bool ages = use == RECORD_UNUSED && !writer->is_image;
         if (use == RECORD_DAMAGED || (ages && entry.age == PACK_MAX_AGE)) continue;
         entry.age = ages ? entry.age + 1 : 0;
@@ -142,12 +140,21 @@ static size_t evict(PackEntries *index, size_t max_size) {
 }
 
 static bool append_index(PackWriter *writer, const PackEntries *index, PackHeader *header) {
-    size_t size = index->count * sizeof(PackEntry);
-    header->entry_count = index->count;
-    header->index_checksum = hash_bytes(index->items, size);
-    if (!append(writer, index->items, size, &header->index_offset)) return false;
+    PackEntries slots = {0};
+    VECTOR_RESERVE(&slots, pack_home_of(UINT64_MAX, index->count) + SPARE_SLOTS);
+    VECTOR_FOR_EACH(index, entry) {
+        while (slots.count < pack_home_of(entry->key, index->count)) VECTOR_PUSH(&slots, (PackEntry){0});
+        VECTOR_PUSH(&slots, *entry);
+    }
+    VECTOR_RESIZE(&slots, MAXIMUM(slots.count, pack_home_of(UINT64_MAX, index->count)) + 1);
+    size_t size = slots.count * sizeof(PackEntry);
+    header->record_count = index->count;
+    header->slot_count = slots.count;
+    header->index_checksum = hash_bytes(slots.items, size);
+    bool succeeded = append(writer, slots.items, size, &header->index_offset);
+    VECTOR_FREE(&slots);
     header->checksum = pack_header_checksum(header);
-    return true;
+    return succeeded;
 }
 
 static bool write_header(PackWriter *writer, const PackHeader *header) {
@@ -207,8 +214,7 @@ static bool try_commit(PackWriter *writer, const Pack *seen, bool may_yield) {
     merge(writer, &current, seen, &index);
     size_t live_size = evict(&index, writer->max_size);
 
-    PackHeader header = {.magic = PACK_MAGIC, .build = writer->build, .commit_count = 1};
-    if (current.state == PACK_SOUND) header.commit_count += current.header.commit_count;
+    PackHeader header = {.magic = PACK_MAGIC, .build = writer->build};
     snprintf(header.program, sizeof header.program, "%s", writer->program);
     size_t tolerated_size = writer->is_image ? live_size + live_size / 16 : 2 * live_size + TOLERATED_DEAD_SIZE;
     bool succeeded = writer->file_size > tolerated_size || has_lost_its_name(writer)

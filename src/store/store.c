@@ -81,7 +81,7 @@ void store_open(const StoreSettings *given) {
 
 static bool find_in(Pack *pack, uint64_t key, StoreRecord *record) {
     const PackEntry *entry = pack_find(pack, key);
-    if (!entry) return false;
+    if (!entry || LOAD_RELAXED(pack_use_of(pack, entry)) == RECORD_DAMAGED) return false;
     STORE_RELAXED(pack_use_of(pack, entry), RECORD_USED);
     *record = (StoreRecord){pack, entry, entry->size};
     return true;
@@ -89,6 +89,8 @@ static bool find_in(Pack *pack, uint64_t key, StoreRecord *record) {
 
 static bool find(StoreKind kind, uint64_t key, StoreRecord *record) {
     key = pack_key(kind, key);
+    const Pack *boot = &layers[STORE_BOOT].pack;
+    if (boot->count) __builtin_prefetch(boot->entries + pack_home_of(key, boot->count));
     return find_in(&layers[STORE_PROGRAM].pack, key, record) || find_in(&layers[STORE_BOOT].pack, key, record);
 }
 

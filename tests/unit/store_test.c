@@ -101,7 +101,7 @@ static void any_flipped_bit_is_a_miss_and_is_repaired(void **state) {
     run(0, 4);
     size_t size;
     AUTO_FREE char *bytes = os_read_file(pack_path, &size);
-    for (size_t offset = 0; offset < size; offset += offset < 48 || offset > size - 64 ? 3 : 211) {
+    for (size_t offset = 0; offset < size; offset += offset < 48 || offset > size - 128 ? 3 : 211) {
         bytes[offset] ^= 4;
         assert_true(os_replace_file(pack_path, bytes, size));
         bytes[offset] ^= 4;

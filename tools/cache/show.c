@@ -27,7 +27,7 @@ static uint64_t current_build(const CacheRequest *request) {
 
 static void print_kinds(const Pack *pack) {
     int64_t counts[STORE_KIND_COUNT] = {0}, sizes[STORE_KIND_COUNT] = {0};
-    for (const PackEntry *entry = pack->entries; entry != pack->entries + pack->count; entry++) {
+    PACK_FOR_EACH(pack, entry) {
         counts[entry->kind % STORE_KIND_COUNT]++;
         sizes[entry->kind % STORE_KIND_COUNT] += entry->size;
     }

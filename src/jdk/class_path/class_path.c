@@ -16,7 +16,7 @@ typedef struct ClassPlace {
     CodeLocation location;
     Jar *jar;
     const char *folder;
-    bool has_index;  // Its jar lists classes of other jars.
+    Object **index;  // A root of the jar's JarIndex, which may name other jars; or NULL.
 } Place;
 
 static bool is_ascii(const char *text) {
@@ -37,7 +37,8 @@ static Place *new_place(Loader *loader, Object *place_loader) {
         url = optional_reference(place_loader, "csu");
         if (url && is_of_class(jar_file, "java/util/jar/JarFile")) place->jar = jar_of_library(loader, jar_file);
         place->location.jar_file = root_new(&loader->roots, jar_file);
-        place->has_index = optional_reference(place_loader, "index");
+        Object *index = optional_reference(place_loader, "index");
+        if (index) place->index = root_new(&loader->roots, index);
     } else if (is_of_class(place_loader, "jdk/internal/loader/URLClassPath$FileLoader")) {
         // How other characters are encoded in a path depends on the locale.
         AUTO_FREE char *folder = string_to_utf8(optional_reference(optional_reference(place_loader, "dir"), "path"));
@@ -90,13 +91,24 @@ static Search read_from_folder(const Place *place, ClassDefinition *definition) 
     return definition->bytes ? SEARCH_FOUND : errno == ENOENT || errno == ENOTDIR ? SEARCH_ABSENT : SEARCH_UNDECIDED;
 }
 
+// The library follows an index only for the packages that it lists.
+MAY_THROW static bool ask_index(Thread *thread, const Place *place, Request *request) {
+    Method *get = class_declared_method(class_of(*place->index), "get", "(Ljava/lang/String;)Ljava/util/LinkedList;");
+    AUTO_FREE char *entry_name = checked_format("%s.class", request->name.text);
+    Value jars = {.ref = string_from_utf8(thread, entry_name)};
+    if (!jars.ref || (get && !call_method(thread, get, ARGUMENTS(reference_value(*place->index), jars), &jars)))
+        return false;
+    if (jars.ref) request->result = SEARCH_UNDECIDED;
+    return true;
+}
+
 MAY_THROW static bool try_place(Thread *thread, const Place *place, Request *request) {
     ClassDefinition *definition = &request->definition;
     JarEntry entry;
     request->result = place->jar      ? jar_find(place->jar, &request->name, &entry)
                       : place->folder ? read_from_folder(place, definition)
                                       : SEARCH_UNDECIDED;
-    if (request->result == SEARCH_ABSENT && place->has_index) request->result = SEARCH_UNDECIDED;
+    if (request->result == SEARCH_ABSENT && place->index) return ask_index(thread, place, request);
     if (request->result != SEARCH_FOUND) return true;
     if (!follow_precedent(thread, &place->location, definition)) return false;
     if (definition->protection_domain.slot && (!place->jar || jar_read(place->jar, &entry, definition)))

@@ -92,6 +92,16 @@ public class ClassPaths {
         thrown(ClassNotFoundException.class, () -> other.loadClass("p.F"));
     }
 
+    static void indexes() throws Exception {
+        Jars indexed = classes("p/", 1);
+        indexed.files.put("META-INF/INDEX.LIST", "JarIndex-Version: 1.0\n\nindexed.jar\np\n\nlisted.jar\nq\n\n".getBytes());
+        Path first = indexed.write("indexed.jar"), listed = classes("q/", 2).write("listed.jar");
+        Jars later = classes("r/", 3);
+        later.files.putAll(classes("q/", 0).files);
+        Path second = later.write("later.jar");
+        new Loader(first, second).gives("r.", 3, second).gives("q.", 2, listed).gives("p.", 1, first);
+    }
+
     static void badEntriesAndNames() throws Exception {
         Jars jar = classes("p/", 1).add(giving("p/Late", 1)).add(giving("p/\u00e9", 6));
         jar.files.put("p/Other.class", jar.files.get("p/A.class"));
@@ -162,6 +172,7 @@ public class ClassPaths {
         firstPlaceWins();
         packagesAndSeals();
         versions();
+        indexes();
         badEntriesAndNames();
         racesInBuiltInLoaders();
         if (!System.getProperty("java.vm.info").contains("interpreted")) signers();  // Making a key takes long.
