@@ -17,7 +17,10 @@ Object *string_value(const Object *string) { return load_reference(string, OFFSE
 static uint8_t *latin1_units(const Object *string) { return ARRAY_ELEMENTS(uint8_t, string_value(string)); }
 static uint16_t *utf16_units(const Object *string) { return (uint16_t *)latin1_units(string); }
 
-int32_t string_length(const Object *string) { return array_length(string_value(string)) >> !string_is_latin1(string); }
+// A debugger may look at a string that is still being constructed.
+int32_t string_length(const Object *string) {
+    return LIKELY(string_value(string)) ? array_length(string_value(string)) >> !string_is_latin1(string) : 0;
+}
 
 // The caller fills in the characters.
 MAY_THROW static Object *new_string(Thread *thread, size_t length, bool is_latin1) {

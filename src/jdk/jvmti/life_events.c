@@ -6,10 +6,23 @@
 #include "jdk/jvmti/tags.h"
 #include "jdk/jvmti/transformation.h"
 #include "model/agents.h"
+#include "runtime/linking.h"
 
 // ---- The VM ----
 
+// Debuggers look these up by name as soon as they attach, since HotSpot has always prepared them by then.
+static void prepare_common_exceptions(Thread *thread) {
+    static const ExceptionKind kinds[] = {NULL_POINTER_EXCEPTION,          CLASS_CAST_EXCEPTION,
+                                          ARRAY_STORE_EXCEPTION,           ARITHMETIC_EXCEPTION,
+                                          ILLEGAL_MONITOR_STATE_EXCEPTION, ILLEGAL_ARGUMENT_EXCEPTION};
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        Class *class = exception_class(thread, kinds[index]);
+        if (!class || !link_class(thread, class)) thread->pending_exception = NULL;
+    }
+}
+
 void jvmti_enter_start_phase(Thread *thread) {
+    if (UNLIKELY(first_environment)) prepare_common_exceptions(thread);
     STORE_RELEASE(&jvmti_phase, JVMTI_PHASE_START);
     if (LIKELY(!first_environment)) return;
     events_prepare_vm();
