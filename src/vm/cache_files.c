@@ -10,17 +10,29 @@
 #include "runtime/module_image.h"
 #include "runtime/properties.h"
 #include "store/directory.h"
+#include "store/pack.h"
 #include "store/store.h"
 
-// The main class or module, or the jar without its folder: what stays the same when a program is moved or rebuilt.
+// Versions and temporary names differ in their numbers: "lib/app-1.20.jar" becomes "app-#.#.jar".
+static char *name_of_jar(const char *path) {
+    Text name = {0};
+    const char *slash = strrchr(path, '/');
+    for (const char *next = slash ? slash + 1 : path; *next;) {
+        size_t digit_count = strspn(next, "0123456789");
+        text_append_char(&name, digit_count ? '#' : *next);
+        next += MAXIMUM(digit_count, 1);
+    }
+    return text_take(&name);
+}
+
+// The main class, module or jar: what stays the same when a program is moved or rebuilt.
 static char *program_name(void) {
     const char *command = property_get("sun.java.command"), *class_path = property_get("java.class.path");
     if (!command || !*command) return checked_strdup("(no main class)");
     size_t length = strlen(class_path);
     if (!length || strncmp(command, class_path, length) != 0 || (command[length] && command[length] != ' '))
         return checked_strndup(command, strcspn(command, " "));
-    const char *slash = strrchr(class_path, '/');
-    return checked_strdup(slash ? slash + 1 : class_path);
+    return name_of_jar(class_path);
 }
 
 static char *cache_directory(void) {
@@ -35,7 +47,7 @@ static char *cache_directory(void) {
 void open_cache(void) {
     AUTO_FREE char *program = program_name();
     AUTO_FREE char *directory = cache_directory();
-    AUTO_FREE char *installed_image = checked_format("%s/lib/server/boot.image", property_get("java.home"));
+    AUTO_FREE char *installed_image = checked_format("%s/" BOOT_IMAGE_PATH, property_get("java.home"));
     const char *image = options.boot_image ? options.boot_image : installed_image;
     store_open(&(StoreSettings){.build = hash_combine(os_own_library_hash(), module_image_identity()),
                                 .program = program,

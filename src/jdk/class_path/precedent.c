@@ -5,20 +5,14 @@
 #include "model/library.h"
 #include "runtime/calls.h"
 #include "runtime/loading.h"
-#include "runtime/lookup.h"
-#include "runtime/mirror.h"
 #include "runtime/modules.h"
 #include "runtime/strings.h"
-
-enum { MOST_TRIALS = 16 };
 
 typedef struct Precedent {
     struct Precedent *next;
     Object **url;
     Object **domain;  // NULL until it is known.
     bool is_confirmed;
-    int trial_count;
-    const char *trial;  // The class that was last left to the library.
 } Precedent;
 
 static Mutex lock;
@@ -28,60 +22,68 @@ static Precedent *precedent_for(Loader *loader, Package *package, Object **url) 
     for (Precedent *precedent = package->precedents; precedent; precedent = precedent->next)
         if (precedent->url == url) return precedent;
     Precedent *precedent = loader_allocate(loader, sizeof *precedent);
-    *precedent = (Precedent){.next = package->precedents, .url = url, .is_confirmed = !loader->permanent};
+    *precedent = (Precedent){.next = package->precedents, .url = url};
     return package->precedents = precedent;
 }
-
-// ---- URLClassLoader
-
-// If the library refused the class, the program may have defined one of that name in another way.
-static Object *domain_of_trial(Loader *loader, const Precedent *precedent) {
-    const Class *class = precedent->trial ? find_loaded_class(loader, precedent->trial) : NULL;
-    Object *domain = class && class->loader == loader ? class_protection_domain(class) : NULL;
-    return optional_reference(optional_reference(domain, "codesource"), "location") == *precedent->url ? domain : NULL;
-}
-
-static Object *domain_by_trial(Loader *loader, Precedent *precedent, const char *class_name) {
-    MUTEX_SCOPE(&lock);
-    Object *domain = domain_of_trial(loader, precedent);
-    // A program that keeps asking for classes that cannot be loaded must not fill metaspace.
-    if (!domain && precedent->trial_count < MOST_TRIALS) {
-        precedent->trial = loader_copy_string(loader, class_name);
-        precedent->trial_count++;
-    }
-    return domain;
-}
-
-// ---- The built-in loaders
 
 #define STRING "Ljava/lang/String;"
 #define DOMAIN "Ljava/security/ProtectionDomain;"
 
-typedef enum { FIND_MODULE, DEFINE_PACKAGE, GET_DOMAIN, CHECK_CLASS, NAME_PACKAGE, STEP_COUNT } Step;
+#define PACKAGE_OF_JAR "(" STRING "Ljava/util/jar/Manifest;Ljava/net/URL;)Ljava/lang/Package;"
+#define BUILTIN_LOADER "jdk/internal/loader/BuiltinClassLoader"
+#define URL_LOADER "java/net/URLClassLoader"
 
-static Method *method_of(const Loader *loader, Step step) {
-    static const char *const methods[STEP_COUNT][2] = {
-        [FIND_MODULE] = {"findLoadedModule", "(" STRING ")Ljdk/internal/loader/BuiltinClassLoader$LoadedModule;"},
-        [DEFINE_PACKAGE] = {"defineOrCheckPackage",
-                            "(" STRING "Ljava/util/jar/Manifest;Ljava/net/URL;)Ljava/lang/Package;"},
-        [GET_DOMAIN] = {"getProtectionDomain", "(Ljava/security/CodeSource;)" DOMAIN},
-        [CHECK_CLASS] = {"preDefineClass", "(" STRING DOMAIN ")" DOMAIN},
-        [NAME_PACKAGE] = {"getNamedPackage", "(" STRING "Ljava/lang/Module;)Ljava/lang/NamedPackage;"},
-    };
-    return lookup_method(class_of(loader_object(loader)), methods[step][0], methods[step][1]);
+typedef enum {
+    FIND_MODULE,
+    DEFINE_OR_CHECK_PACKAGE,
+    CHECK_PACKAGE,
+    DEFINE_PACKAGE,
+    DEFINE_PLAIN_PACKAGE,
+    GET_DOMAIN,
+    CHECK_CLASS,
+    NAME_PACKAGE,
+    STEP_COUNT
+} Step;
+
+enum { MOST_ARGUMENTS = 9 };
+
+static const struct {
+    const char *class, *name, *descriptor;
+} steps[STEP_COUNT] = {
+    [FIND_MODULE] = {BUILTIN_LOADER, "findLoadedModule", "(" STRING ")L" BUILTIN_LOADER "$LoadedModule;"},
+    [DEFINE_OR_CHECK_PACKAGE] = {BUILTIN_LOADER, "defineOrCheckPackage", PACKAGE_OF_JAR},
+    [CHECK_PACKAGE] = {URL_LOADER, "getAndVerifyPackage", PACKAGE_OF_JAR},
+    [DEFINE_PACKAGE] = {URL_LOADER, "definePackage", PACKAGE_OF_JAR},
+    [DEFINE_PLAIN_PACKAGE] = {"java/lang/ClassLoader", "definePackage",
+                              "(" STRING STRING STRING STRING STRING STRING STRING
+                              "Ljava/net/URL;)Ljava/lang/Package;"},
+    [GET_DOMAIN] = {"java/security/SecureClassLoader", "getProtectionDomain", "(Ljava/security/CodeSource;)" DOMAIN},
+    [CHECK_CLASS] = {"java/lang/ClassLoader", "preDefineClass", "(" STRING DOMAIN ")" DOMAIN},
+    [NAME_PACKAGE] = {"java/lang/ClassLoader", "getNamedPackage",
+                      "(" STRING "Ljava/lang/Module;)Ljava/lang/NamedPackage;"},
+};
+
+// NULL if the library has no such method. Most are private, so an update may change them.
+static Method *method_of(Step step) {
+    static Method *methods[STEP_COUNT];
+    Method *method = LOAD_ACQUIRE(&methods[step]);
+    const Class *class = method ? NULL : find_loaded_class(boot_loader, steps[step].class);
+    if (class)
+        STORE_RELEASE(&methods[step], method = class_declared_method(class, steps[step].name, steps[step].descriptor));
+    return method;
 }
 
-// They are private, so an update of the library may change them.
 static bool has_every_step(const Loader *loader) {
     for (Step step = 0; step < STEP_COUNT; step++)
-        if (!method_of(loader, step)) return false;
+        if (!method_of(step) && strcmp(steps[step].class, loader->permanent ? URL_LOADER : BUILTIN_LOADER) != 0)
+            return false;
     return true;
 }
 
 // The receiver is the loader, and `name` comes first, with dots, unless it is NULL. Others may have NULL slots.
 MAY_THROW static bool take_step(Thread *thread, const Loader *loader, Step step, const char *name, Handle first,
                                 Handle second, Value *result) {
-    Value arguments[4] = {0}, *next = arguments + 1;
+    Value arguments[MOST_ARGUMENTS] = {0}, *next = arguments + 1;
     if (name) {
         AUTO_FREE char *dotted = checked_strdup(name);
         for (char *slash = dotted; (slash = strchr(slash, '/'));) *slash = '.';
@@ -90,7 +92,7 @@ MAY_THROW static bool take_step(Thread *thread, const Loader *loader, Step step,
     arguments[0].ref = loader_object(loader);
     next[0].ref = first.slot ? handle_get(first) : NULL;
     next[1].ref = second.slot ? handle_get(second) : NULL;
-    return call_method(thread, method_of(loader, step), arguments, result);
+    return call_selected(thread, method_of(step), arguments, result);
 }
 
 // The arguments are read after the class has been initialized.
@@ -120,22 +122,31 @@ MAY_THROW static bool find_url_of_module(Thread *thread, const Loader *loader, c
     return true;
 }
 
-// Leaves domain->ref null if the class is to be left to the library, which has its own ways with a bad manifest.
-MAY_THROW static bool domain_by_steps(Thread *thread, const Loader *loader, const CodeLocation *location,
-                                      const Package *package, const char *class_name, Value *domain) {
+MAY_THROW static bool define_package(Thread *thread, const Loader *loader, const CodeLocation *location,
+                                     const char *name) {
+    Value value;
+    if (!read_manifest(thread, location, &value)) return false;
+    Handle manifest = handle_new(thread, value.ref), url = {location->url}, none = {0};
+    if (loader->permanent) return take_step(thread, loader, DEFINE_OR_CHECK_PACKAGE, name, manifest, url, NULL);
+    if (!take_step(thread, loader, CHECK_PACKAGE, name, manifest, url, &value)) return false;
+    return value.ref ||
+           (handle_get(manifest) ? take_step(thread, loader, DEFINE_PACKAGE, name, manifest, url, NULL)
+                                 : take_step(thread, loader, DEFINE_PLAIN_PACKAGE, name, none, none, NULL));
+}
+
+// Leaves domain->ref null if the class is to be left to the library.
+MAY_THROW static bool find_domain(Thread *thread, const Loader *loader, const CodeLocation *location,
+                                  const Package *package, const char *class_name, Value *domain) {
     HANDLE_SCOPE(thread);
     Value value = {.ref = location->url ? *location->url : NULL};
     if (!location->url && !find_url_of_module(thread, loader, class_name, &value)) return false;
     if (!value.ref) return true;
     Handle url = handle_new(thread, value.ref);
-    if (location->url && *package->name) {
-        if (!read_manifest(thread, location, &value)) {
-            if (is_instance(thread->pending_exception, library.error)) return false;
-            thread->pending_exception = NULL;
-            return true;
-        }
-        if (!take_step(thread, loader, DEFINE_PACKAGE, package->name, handle_new(thread, value.ref), url, NULL))
-            return false;
+    // The library has its own answers to a bad manifest, a broken seal, or a race to define the package.
+    if (location->url && *package->name && !define_package(thread, loader, location, package->name)) {
+        if (is_instance(thread->pending_exception, library.error)) return false;
+        thread->pending_exception = NULL;
+        return true;
     }
     Object *source = make(thread, "java/security/CodeSource", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", url);
     return source && take_step(thread, loader, GET_DOMAIN, NULL, handle_new(thread, source), (Handle){0}, &value) &&
@@ -148,10 +159,7 @@ bool follow_precedent(Thread *thread, const CodeLocation *location, ClassDefinit
     Precedent *precedent = precedent_for(loader, package, location->url);
     if (!LOAD_ACQUIRE(&precedent->domain)) {
         Value domain = {0};
-        if (!loader->permanent)
-            domain.ref = domain_by_trial(loader, precedent, definition->name);
-        else if (has_every_step(loader) &&
-                 !domain_by_steps(thread, loader, location, package, definition->name, &domain))
+        if (has_every_step(loader) && !find_domain(thread, loader, location, package, definition->name, &domain))
             return false;
         if (domain.ref) STORE_RELEASE(&precedent->domain, root_new(&loader->roots, domain.ref));
     }

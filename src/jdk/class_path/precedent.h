@@ -1,10 +1,7 @@
 // precedent.h: what the library decides for the first class of a package from one jar, folder or module.
 //
-// The library defines the Package, checks its seal and signers, and chooses a protection domain. For every further
-// class of that package and place it would come to the same result, so the VM can define those by itself.
-//
-// A built-in loader has a method for each of those steps, which the VM calls. URLClassLoader has not, so it is left to
-// load the first class, and the VM looks at what came of that.
+// The VM has the loader define the Package, check its seal and signers, and choose a protection domain, by the methods
+// that the loader itself would call. For every further class of that package and place they would give the same result.
 #pragma once
 
 #include "model/loader.h"

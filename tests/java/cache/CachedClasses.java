@@ -127,6 +127,14 @@ public class CachedClasses {
         }
     }
 
+    static void versionsOfAJarShareTheirClasses() throws Exception {
+        Jars jar = program(V11, 1).manifest("Main-Class: " + Job.class.getName()).add("", Classes.bytesOf(Job.class));
+        for (String name : List.of("tool-1.9.jar", "tool-1.10.jar")) {
+            Run run = run(CACHES.toString(), List.of(BIN + "java", "-Xlog:cache*", "-jar", jar.write(name).toString(), "p.User"));
+            equal(name.contains("9") ? 1 : 0, run.gives(1).with("parsed p.User").size());
+        }
+    }
+
     static void everyEndSaves() throws Exception {
         int result = 100;
         for (String end : List.of("exit", "halt", "terminate")) {
@@ -188,6 +196,7 @@ public class CachedClasses {
         verificationIsReplayed(V12);
         verificationIsReplayed(V1_5);
         otherSupertypesAndOptions();
+        versionsOfAJarShareTheirClasses();
         everyEndSaves();
         classesThatNeverRecurStopBeingKept();
         faultsCostTimeOnly();

@@ -17,7 +17,7 @@ import jdk.security.jarsigner.JarSigner;
 import support.Classes;
 import support.Jars;
 
-/** The VM defines all but the first class of a package from each place, so each case loads several. */
+/** The VM asks the loader about only the first class of a package from each place, so each case loads several. */
 // flags: --add-exports=java.base/sun.security.tools.keytool=ALL-UNNAMED
 // flags: --add-exports=java.base/sun.security.x509=ALL-UNNAMED
 // flags in gc-stress: -XX:CollectEvery=20011
@@ -40,6 +40,14 @@ public class ClassPaths {
         Loader(Path... places) throws Exception {
             super(new URL[0], null);
             for (Path place : places) add(place);
+        }
+
+        int packageCount;
+
+        @Override
+        protected Package definePackage(String name, java.util.jar.Manifest manifest, URL url) {
+            packageCount++;
+            return super.definePackage(name, manifest, url);
         }
 
         void add(Path place) throws Exception { addURL(place.toUri().toURL()); }
@@ -73,6 +81,7 @@ public class ClassPaths {
         Path open = classes("p/Y", 2).write("open.jar");
         Loader sealedFirst = new Loader(sealed, open).gives("p.X", 1, sealed);
         equal("7", sealedFirst.loadClass("p.XD").getPackage().getImplementationVersion());
+        equal(1, sealedFirst.packageCount);
         Loader openFirst = new Loader(sealed, open).gives("p.Y", 2, open);
         for (String name : NAMES) {
             thrown(SecurityException.class, () -> sealedFirst.loadClass("p.Y" + name));
