@@ -79,6 +79,7 @@ set(CMAKE_C_ARCHIVE_FINISH "")
 add_library(vm_archive STATIC)
 target_link_libraries(vm_archive PUBLIC vm_objects)
 
+add_subdirectory(api)
 add_subdirectory(tools)
 add_subdirectory(training)
 

@@ -1,7 +1,8 @@
 # make         builds a JDK home that runs on Cezve, in build/jdk
 # make run     runs an example, or `java $(ARGS)`
 # make test    runs the tests; ARGS goes to tests/run_tests.py
-# make bench   compares with HotSpot; ARGS goes to bench/compare.py
+# make races   runs the tests of the parallel collectors under ThreadSanitizer
+# make bench   compares with HotSpot and then measures pauses; with ARGS, for bench/compare.py, only the former
 # make fuzz    fuzzes the class-file parser, the verifier and the dump reader; ARGS goes to libFuzzer
 # make lint    checks format, static analysis and include order; `make format` repairs the format
 #
@@ -15,7 +16,7 @@ GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ni
 SANITIZER_OPTIONS = --sanitizer "$(shell $(CC) -print-file-name=libasan.so)" --timeout 600
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure run test bench fuzz lint format clean
+.PHONY: all configure run test races bench fuzz lint format clean
 
 all: configure
 	@cmake --build $(BUILD) --parallel $(JOBS) --target all $(if $(SANITIZE),,boot_image)
@@ -34,9 +35,14 @@ test: all
 	@cmake --build $(BUILD) --parallel $(JOBS) --target test_programs
 	@python3 tests/run_tests.py --build $(BUILD) --jobs $(JOBS) $(if $(SANITIZE),$(SANITIZER_OPTIONS)) $(ARGS)
 
+races: configure
+	@scripts/install-packages.sh test
+	@cmake --build $(BUILD) --parallel $(JOBS) --target races
+
 bench: all
 	@scripts/install-packages.sh bench
 	@python3 bench/compare.py --build $(BUILD) --hotspot "$(SYSTEM_JDK)" $(ARGS)
+	@$(if $(ARGS),,python3 bench/pauses.py --build $(BUILD))
 
 fuzz:
 	@scripts/install-packages.sh test fuzz

@@ -24,3 +24,7 @@ foreach(source IN LISTS jni_libraries)
     set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY native)
     add_dependencies(test_programs ${name})
 endforeach()
+
+if(NOT CEZVE_SANITIZE)
+    add_subdirectory(races)
+endif()

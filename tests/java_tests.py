@@ -10,6 +10,7 @@ from typing import Iterator
 from cases import Case
 
 SOURCES = Path(__file__).resolve().parent / "java"
+API = SOURCES.parent.parent / "api"
 
 EAGER = ["-Xbatch", "-XX:QuickThreshold=2", "-XX:FullThreshold=40"]
 MODES: dict[str, list[str]] = {
@@ -22,6 +23,16 @@ MODES: dict[str, list[str]] = {
     "wide": ["-XX:-UseCompressedOops", "-Xbatch"],
     "gc-stress": ["-XX:CollectEvery=997", "-XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC", "-Xbatch"],
 }
+
+# More modes, for the tests that have to do with collection and choose no collector themselves.
+WORKERS = ["-XX:ParallelGCThreads=5", "-XX:-UseDynamicNumberOfGCThreads"]
+COLLECTOR_MODES: dict[str, list[str]] = {
+    "serial": ["-XX:+UseSerialGC", "-XX:+VerifyAfterGC"],
+    "par-new": ["-XX:+UseParNewGC", "-XX:-UseCompressedOops", "-XX:+VerifyAfterGC", *WORKERS],
+    "parallel": ["-XX:+UseParallelGC", "-XX:+VerifyAfterGC", *WORKERS],
+}
+COLLECTS = re.compile(r"\Apackage (memory;|(?!scale;).*(System\.gc|collectUntil)\()", re.DOTALL)
+CHOOSES_COLLECTOR = re.compile(r"-XX:\+Use\w+GC")
 
 INTERNALS = [f"--add-exports=java.base/jdk.internal.{name}=ALL-UNNAMED" for name in ("org.objectweb.asm", "misc")]
 JVMSTAT = "--add-exports=jdk.internal.jvmstat/sun.jvmstat.monitor=ALL-UNNAMED"
@@ -38,7 +49,8 @@ def is_compiled(source: Path, classes: Path) -> bool:
 def compilations(javac: Path, classes: Path) -> list[Case]:
     """The one that brings the classes up to date, if they are not."""
     sources = sorted(str(path) for path in SOURCES.rglob("*.java") if not is_compiled(path, classes))
-    options = ["-g", "-nowarn", "-encoding", "UTF-8", "-cp", str(classes), "-d", str(classes), *INTERNALS, JVMSTAT]
+    options = ["-g", "-nowarn", "-encoding", "UTF-8", "-cp", f"{classes}:{API}", "-implicit:none", "-d", str(classes),
+               *INTERNALS, JVMSTAT]
     return [Case("javac", [str(javac), *options, *sources])] if sources else []
 
 
@@ -48,10 +60,11 @@ def cases_of(path: Path, java: list[str]) -> Iterator[Case]:
     main_class = f"{package[1]}.{path.stem}" if package else path.stem
     directives = DIRECTIVE.findall(source)
     for _, mode, _ in directives:
-        if mode and mode not in MODES:
+        if mode and mode not in MODES | COLLECTOR_MODES:
             raise SystemExit(f"{path}: there is no mode '{mode}'")
 
-    for mode, mode_flags in MODES.items():
+    is_about_collection = COLLECTS.search(source) and not CHOOSES_COLLECTOR.search(source)
+    for mode, mode_flags in (MODES | COLLECTOR_MODES if is_about_collection else MODES).items():
         if any(kind == "only" and only_mode != mode for kind, only_mode, _ in directives):
             continue
         given: dict[str, list[str]] = {"expect": [], "mentions": [], "status": [], "flags": [], "skip": [], "only": []}

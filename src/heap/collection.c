@@ -33,7 +33,7 @@ void heap_leave_critical(Thread *thread) {
 }
 
 bool collection_lock(Thread *thread) {
-    if (thread->critical_depth) return false;
+    if (thread && thread->critical_depth) return false;
     thread_list_lock(thread);
     return true;
 }

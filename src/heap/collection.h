@@ -4,7 +4,7 @@
 #include "thread/thread.h"
 
 // Keeps other threads from starting a collection, and may first wait for theirs. Returns false, without the lock, if
-// the thread is itself in a critical region, so that nothing may move.
+// the thread is itself in a critical region, so that nothing may move. It is NULL for a thread of the VM's own.
 bool collection_lock(Thread *thread);
 void collection_unlock(void);
 

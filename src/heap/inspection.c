@@ -1,6 +1,8 @@
 #include "heap/inspection.h"
 
+#include "base/options.h"
 #include "heap/collection.h"
+#include "heap/invisible/invisible.h"
 #include "model/metaspace.h"
 
 bool heap_inspect(Thread *thread, void (*operation)(void *context), void *context) {
@@ -10,7 +12,10 @@ bool heap_inspect(Thread *thread, void (*operation)(void *context), void *contex
     return true;
 }
 
-void heap_for_each_object(ObjectVisitor visit, void *context) { collector->for_each_object(visit, context); }
+void heap_for_each_object(ObjectVisitor visit, void *context) {
+    invisible_for_each_object(visit, context);
+    collector->for_each_object(visit, context);
+}
 
 typedef struct Walk {
     ObjectVisitor visit;
@@ -25,6 +30,9 @@ void heap_visit_objects(Thread *thread, ObjectVisitor visit, void *context) {
 
 void heap_describe(Text *text) {
     collector->describe(text);
+    if (invisible_used())
+        text_printf(text, " invisible space      total %zuK, used %zuK\n", options.max_invisible_heap_size / KB,
+                    invisible_used() / KB);
     text_printf(text, " Metaspace       used %zuK, committed %zuK, reserved %zuK\n", metaspace_used() / KB,
                 metaspace_committed() / KB, metaspace_reserved() / KB);
 }

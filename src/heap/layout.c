@@ -45,7 +45,7 @@ static bool reserve(size_t size, size_t alignment, size_t invisible_size) {
 
 const char *heap_reserve(size_t size, size_t alignment) {
     bool is_given = OPTION_IS_GIVEN(max_invisible_heap_size);
-    size_t invisible_size = is_given ? MINIMUM(options.max_invisible_heap_size, ADDRESS_LIMIT) : options.max_heap_size;
+    size_t invisible_size = MINIMUM(options.max_invisible_heap_size, ADDRESS_LIMIT);
     // Where address space is rationed, a space that nobody has asked for is the first to go.
     bool is_reserved =
         reserve(size, alignment, align_up(invisible_size, alignment)) || (!is_given && reserve(size, alignment, 0));

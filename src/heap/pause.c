@@ -7,12 +7,14 @@
 #include "heap/references.h"
 #include "heap/verify.h"
 #include "model/agents.h"
+#include "thread/safepoint.h"
 
 enum { FUTILE_FULLS_TO_GIVE_UP = 5, FUTILE_PERCENT = 2 };
 
 PauseTotals pause_totals[PAUSE_KIND_COUNT];
 
 static int64_t heap_birth, last_resumption;
+static uint64_t stopping_at_resumption;
 static uint32_t collection_count, futile_fulls;
 static bool last_was_abandoned;
 
@@ -61,7 +63,8 @@ void pause_end_phase(Pause *pause, const char *name) {
 
 CollectionTimes pause_times(const Pause *pause) {
     return (CollectionTimes){.pause = os_monotonic_nanoseconds() - pause->start,
-                             .running = pause->start - last_resumption};
+                             .running = pause->start - last_resumption,
+                             .stopping = (int64_t)(safepoint_statistics.stopping_nanoseconds - stopping_at_resumption)};
 }
 
 static void judge_progress(const Pause *pause, const HeapUsage *after) {
@@ -100,6 +103,7 @@ void pause_end(const Pause *pause) {
     HeapUsage after = heap_usage();
     judge_progress(pause, &after);
     last_resumption = account_for(pause, &after);
+    stopping_at_resumption = safepoint_statistics.stopping_nanoseconds;
     if (heap_hooks.after_collection) heap_hooks.after_collection(pause->has_marked);
     TELL_AGENTS(collection, true);
     references_end((last_resumption - heap_birth) / NANOSECONDS_PER_MILLISECOND, after.available);

@@ -62,6 +62,7 @@ void pause_abandon(const Pause *pause);
 // How long the pause has taken so far, and how long the program ran before it.
 typedef struct CollectionTimes {
     int64_t pause, running;
+    int64_t stopping;  // The part of `running` in which threads were coming to a stop.
 } CollectionTimes;
 
 CollectionTimes pause_times(const Pause *pause);

@@ -1,6 +1,7 @@
 #include "heap/roots.h"
 
 #include "heap/collector.h"
+#include "heap/invisible/invisible.h"
 #include "heap/references.h"
 
 typedef struct RootSetList {
@@ -32,12 +33,12 @@ static void visit_sets(const RootSetList *list, RootScope scope, RootVisitor vis
 }
 
 // Besides these, each thread and each loader is a part.
-enum { PART_VM = 1, PART_WEAK = 2 };
+enum { PART_VM = 1, PART_INVISIBLE = 2, PART_WEAK = 4 };
 
 RootScan root_scan_open(RootKinds kinds, RootScope scope) {
     return (RootScan){
         .scope = scope,
-        .untaken_parts = (kinds & ROOTS_STRONG ? PART_VM : 0) | (kinds & ROOTS_WEAK ? PART_WEAK : 0),
+        .untaken_parts = (kinds & ROOTS_STRONG ? PART_VM | PART_INVISIBLE : 0) | (kinds & ROOTS_WEAK ? PART_WEAK : 0),
         .next_thread = kinds & ROOTS_STRONG ? first_thread : NULL,
         .next_loader = kinds & ROOTS_LOADERS ? first_loader() : NULL,
     };
@@ -72,6 +73,7 @@ void root_scan_visit(RootScan *scan, RootVisitor visit, void *context) {
         visit_sets(&strong_sets, scope, visit, context);
         references_visit_pending(visit, context);
     }
+    if (take_part(scan, PART_INVISIBLE)) invisible_visit_roots(scope, visit, context);
     for (Loader *loader, *end; take_loaders(scan, &loader, &end);)
         for (; loader != end; loader = loader->next)
             if (scope != ROOTS_MARKED || loader_survives(loader)) visit_set(&loader->roots, scope, visit, context);
@@ -81,4 +83,10 @@ void root_scan_visit(RootScan *scan, RootVisitor visit, void *context) {
 void roots_visit(RootKinds kinds, RootScope scope, RootVisitor visit, void *context) {
     RootScan scan = root_scan_open(kinds, scope);
     root_scan_visit(&scan, visit, context);
+}
+
+void roots_may_all_be_young(void) {
+    for (uint32_t index = 0; index < strong_sets.count; index++) root_set_make_recent(strong_sets.sets[index]);
+    for (uint32_t index = 0; index < weak_sets.count; index++) root_set_make_recent(weak_sets.sets[index]);
+    for (Loader *loader = first_loader(); loader; loader = loader->next) root_set_make_recent(&loader->roots);
 }

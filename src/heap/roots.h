@@ -20,6 +20,9 @@ typedef enum RootKinds {
 
 void roots_visit(RootKinds kinds, RootScope scope, RootVisitor visit, void *context);
 
+// To be called after a visitor has put young objects in the place of others.
+void roots_may_all_be_young(void);
+
 // A visit that several workers share. Each calls root_scan_visit, and sees the roots that no other has taken.
 typedef struct RootScan {
     RootScope scope;

@@ -54,13 +54,22 @@ void space_set_top(Space *space, char *top) {
     space->top = top;
 }
 
-void space_set_working_size(Space *space, size_t size) {
-    space->limit = space->start + MINIMUM(align_down(size, OBJECT_ALIGNMENT), space_max_size(space));
+// Pages below the limit may have been faulted in ahead of their use.
+static void release_from(Space *space, char *kept) {
+    char *end = MAXIMUM(space->untouched, space->limit);
+    if (kept < end) os_discard(kept, align_up((uintptr_t)end, OS_HUGE_PAGE_SIZE) - (uintptr_t)kept);
+    space->untouched = MINIMUM(space->untouched, kept);
+}
 
-    char *kept = (char *)align_up((uintptr_t)MAXIMUM(space->limit, space->top), OS_HUGE_PAGE_SIZE);
-    if (kept >= space->untouched) return;
-    os_discard(kept, align_up((size_t)(space->untouched - kept), OS_HUGE_PAGE_SIZE));
-    space->untouched = kept;
+void space_set_working_size(Space *space, size_t size) {
+    char *limit = space->start + MINIMUM(align_down(size, OBJECT_ALIGNMENT), space_max_size(space));
+    release_from(space, (char *)align_up((uintptr_t)MAXIMUM(limit, space->top), OS_HUGE_PAGE_SIZE));
+    space->limit = limit;
+}
+
+void space_release_beyond(Space *space, size_t size) {
+    if (size < space_max_size(space))
+        release_from(space, (char *)align_up((uintptr_t)MAXIMUM(space->start + size, space->top), OS_PAGE_SIZE));
 }
 
 Object *space_next_object(const Space *space, char *address) {

@@ -73,6 +73,9 @@ void space_set_top(Space *space, char *top);
 // Sets the limit, within the end, and gives back the pages past both it and `top`.
 void space_set_working_size(Space *space, size_t size);
 
+// Gives back the pages past both that size and `top`.
+void space_release_beyond(Space *space, size_t size);
+
 // The first object at or after `address`, which is the start of the space or the end of an object; or NULL.
 Object *space_next_object(const Space *space, char *address);
 

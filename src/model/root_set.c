@@ -111,3 +111,7 @@ void root_set_visit_recent(RootSet *set, RootVisitor visit, void *context, bool 
         if (refers_to_young(block, is_young)) add_to_recent(block);
     }
 }
+
+void root_set_make_recent(RootSet *set) {
+    for (RootBlock *block = set->blocks; block; block = low_pointer(block->next)) add_to_recent(block);
+}

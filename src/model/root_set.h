@@ -35,3 +35,6 @@ void root_set_visit(RootSet *set, RootVisitor visit, void *context);
 // Visits the slots that may refer to young objects. A block is forgotten until its next store once none of its slots
 // is young after the visit.
 void root_set_visit_recent(RootSet *set, RootVisitor visit, void *context, bool (*is_young)(const Object *object));
+
+// Has the next such visit see every slot.
+void root_set_make_recent(RootSet *set);

@@ -72,6 +72,16 @@ static uint8_t *read_from(Location *location, const char *class_name, size_t *le
     return (uint8_t *)os_read_file(path, length);
 }
 
+char *java_api_path(void) { return checked_format("%s/lib/cezve-api", property_get("java.home")); }
+
+static bool read_from_java_api(const char *class_name, ClassBytes *result) {
+    static Location api;
+    if (strncmp(class_name, "cezve/", strlen("cezve/")) != 0) return false;
+    if (!api.path) api.path = java_api_path();
+    result->source = api.path;
+    return os_is_directory(api.path) && (result->bytes = read_from(&api, class_name, &result->length));
+}
+
 bool boot_path_read(const char *module, const char *class_name, ClassBytes *result) {
     MUTEX_SCOPE(&lock);
     VECTOR_FOR_EACH(&locations, location) {
@@ -79,7 +89,7 @@ bool boot_path_read(const char *module, const char *class_name, ClassBytes *resu
         result->source = location->path;
         if (applies && (result->bytes = read_from(location, class_name, &result->length))) return true;
     }
-    return false;
+    return !module && read_from_java_api(class_name, result);
 }
 
 bool boot_path_has_module(const Module *module) {

@@ -203,10 +203,6 @@ bool command_line_parse(const JavaVMInitArgs *arguments) {
     if (!is_valid) return false;
 
     if (options.max_fd_limit) raise_open_file_limit();
-    if (OPTION_IS_GIVEN(max_direct_memory_size)) {
-        AUTO_FREE char *size = checked_format("%zu", options.max_direct_memory_size);
-        property_set("sun.nio.MaxDirectMemorySize", size);
-    }
     return true;
 }
 

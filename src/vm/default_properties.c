@@ -6,10 +6,12 @@
 #include "model/field.h"
 #include "os/file.h"
 #include "os/library.h"
+#include "runtime/boot_path.h"
 #include "runtime/loading.h"
 #include "runtime/properties.h"
 
 #define JAVA_RELEASE "17"
+#define COMPILER_COMMAND "jdk.compiler/com.sun.tools.javac."
 
 // The JDK in which the library holding `address` lies, `depth` levels down; or NULL. The caller frees it.
 static char *home_above(const void *address, int depth) {
@@ -68,7 +70,26 @@ static const char *library_version(void) {
     return "of an unknown version";
 }
 
+// The JDK's compiler, as a tool or as the launcher of a source file, takes its class path from this property when it is
+// given none; failing that from the VM's, or as a tool from the current folder.
+static void offer_api_to_compiler(void) {
+    const char *command = property_get("sun.java.command"), *path = property_get("env.class.path");
+    if (!command || strncmp(command, COMPILER_COMMAND, strlen(COMPILER_COMMAND)) != 0) return;
+    if (!path && !property_get("application.home")) path = property_get("java.class.path");
+    AUTO_FREE char *api = java_api_path();
+    AUTO_FREE char *extended = checked_format("%s:%s", path && *path ? path : ".", api);
+    property_set("env.class.path", extended);
+}
+
+static void limit_direct_memory(void) {
+    if (!OPTION_IS_GIVEN(max_direct_memory_size) && !options.max_direct_memory_size) return;
+    AUTO_FREE char *size = checked_format("%zu", options.max_direct_memory_size);
+    property_set("sun.nio.MaxDirectMemorySize", size);
+}
+
 bool set_vm_properties(void) {
+    offer_api_to_compiler();
+    limit_direct_memory();
     const char *version = library_version();
     if (strtol(version, NULL, 10) != strtol(JAVA_RELEASE, NULL, 10)) {
         log_error("Cezve needs OpenJDK " JAVA_RELEASE ", but %s is OpenJDK %s", property_get("java.home"), version);

@@ -1,69 +1,8 @@
-// Runs the whole collector, verified around each collection, on classes made by hand, with both widths of reference.
-#include "base/options.h"
-#include "heap/access.h"
-#include "heap/pause.h"
+// Runs each stop-the-world collector, verified around each collection, into the corners that chance would not find.
+#include "unit/heap_fixture.h"
+
+#include "heap/invisible/invisible.h"
 #include "heap/references.h"
-#include "model/library.h"
-#include "model/loader.h"
-#include "thread/handle.h"
-
-#include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
-// A node has a number and two references. In a Reference those are `next` and `queue`, and two more follow.
-enum { NUMBER = 8, LEFT = 16, RIGHT = 24, NODE_SIZE = 32, REFERENT = 32, DISCOVERED = 40, REFERENCE_SIZE = 48 };
-
-static Thread *thread;
-static Class *node_class, *array_class, *weak_class, *final_class, *phantom_class;
-
-static Class *make_class(ClassKind kind, uint32_t size, ReferenceStrength strength) {
-    static const ReferenceRun runs[] = {{LEFT, 1}, {RIGHT, 1}};
-    Class *class = loader_allocate(boot_loader, sizeof(Class));
-    *class = (Class){.name = "Test", .loader = boot_loader, .kind = kind, .instance_size = size, .strength = strength};
-    class->reference_runs = runs;
-    class->reference_run_count = COUNT_OF(runs);
-    if (kind == KIND_INSTANCE)
-        class->plain_slots = 1U << 31 | 1U << 31 >> LEFT / reference_size | 1U << 31 >> RIGHT / reference_size;
-    return class;
-}
-
-static int make_heap(UNUSED void **state) {
-    options.max_heap_size = 4 * MB;
-    options.verify_before_gc = options.verify_after_gc = options.zap_unused_heap_area = true;
-    if (!metaspace_initialize() || heap_initialize()) return 1;
-    thread = thread_create(0);
-    thread_attach(thread);
-    boot_loader = loader_new(NULL, NULL);
-    boot_loader->permanent = true;
-
-    OFFSET_OF(reference, next) = LEFT;
-    OFFSET_OF(reference, referent) = REFERENT;
-    OFFSET_OF(reference, discovered) = DISCOVERED;
-    node_class = make_class(KIND_INSTANCE, NODE_SIZE, REFERENCE_NONE);
-    weak_class = make_class(KIND_REFERENCE, REFERENCE_SIZE, REFERENCE_WEAK);
-    final_class = make_class(KIND_REFERENCE, REFERENCE_SIZE, REFERENCE_FINAL);
-    phantom_class = make_class(KIND_REFERENCE, REFERENCE_SIZE, REFERENCE_PHANTOM);
-    array_class = make_class(KIND_OBJECT_ARRAY, 0, REFERENCE_NONE);
-    array_class->array_base = (uint8_t)array_base_for(reference_size);
-    array_class->element_shift = (uint8_t)__builtin_ctz(reference_size);
-    return 0;
-}
-
-static Object *new_node(int64_t number) {
-    Object *node = heap_allocate_instance(thread, node_class);
-    if (node) PRIMITIVE_FIELD(int64_t, node, NUMBER) = number;
-    return node;
-}
-
-static int64_t number_of(const Object *node) { return node ? PRIMITIVE_FIELD(int64_t, node, NUMBER) : 0; }
 
 static Handle new_reference(Class *class, Handle referent) {
     Object *reference = heap_allocate_instance(thread, class);
@@ -73,43 +12,27 @@ static Handle new_reference(Class *class, Handle referent) {
 
 static Object *referent_of(Handle reference) { return load_reference(handle_get(reference), REFERENT); }
 
-static void collect_minor(void) {
-    for (uint64_t count = pause_totals[PAUSE_YOUNG].count; pause_totals[PAUSE_YOUNG].count == count;) new_node(0);
-}
-
-static void collect_full(void) { heap_collect(thread, CAUSE_SYSTEM_GC); }
-
 static int take_pending(void) {
     int count = 0;
     for (Object *each = references_take_pending(); each; each = load_reference(each, DISCOVERED)) count++;
     return count;
 }
 
-static void a_mutated_graph_keeps_its_shape(UNUSED void **state) {
-    enum { COUNT = 10000 };
-    static int64_t numbers[COUNT], children[COUNT];
+// A trace that recursed would overflow its stack.
+static void a_long_list_survives(UNUSED void **state) {
+    enum { LENGTH = 60000 };
     HANDLE_SCOPE(thread);
-    Handle table = handle_new(thread, heap_allocate_array(thread, array_class, COUNT));
-    for (int64_t number = 1; number < 1000000; number++) {
-        int index = rand() % COUNT;
-        Object *node = new_node(number), *parent = array_load_reference(handle_get(table), index);
-        if (parent && number % 2) {
-            store_reference(node, LEFT, parent);
-            store_reference(parent, RIGHT, node);
-            children[index] = number;
-        } else {
-            array_store_reference(handle_get(table), index, node);
-            numbers[index] = number;
-            children[index] = 0;
-        }
+    Handle list = handle_new(thread, NULL);
+    for (int64_t number = 1; number <= LENGTH; number++) {
+        Object *node = new_node(number);
+        store_reference(node, number % 2 ? LEFT : RIGHT, handle_get(list));
+        handle_set(list, node);
     }
-    for (int index = 0; index < COUNT; index++) {
-        Object *node = array_load_reference(handle_get(table), index), *child = load_reference(node, RIGHT);
-        assert_int_equal(number_of(node), numbers[index]);
-        assert_int_equal(number_of(child), children[index]);
-        if (child) assert_ptr_equal(load_reference(child, LEFT), node);
-    }
-    assert_true(pause_totals[PAUSE_YOUNG].count && pause_totals[PAUSE_FULL].count);
+    overflow_eden();
+    collect_full();
+    Object *node = handle_get(list);
+    for (int64_t number = LENGTH; number; node = load_reference(node, number-- % 2 ? LEFT : RIGHT))
+        assert_int_equal(number_of(node), number);
 }
 
 // The garbage keeps the average promotion low, so that a promotion is risked and fails.
@@ -117,7 +40,7 @@ static void exhaustion_loses_nothing_and_uses_the_whole_heap(UNUSED void **state
     HANDLE_SCOPE(thread);
     collect_full();
     Handle ballast = handle_new(thread, heap_allocate_array(thread, array_class, (int32_t)(2 * MB / reference_size)));
-    for (int round = 0; round < 10; round++) collect_minor();
+    for (int round = 0; round < 10; round++) overflow_eden();
 
     Handle list = handle_new(thread, NULL);
     int64_t length = 0;
@@ -125,7 +48,7 @@ static void exhaustion_loses_nothing_and_uses_the_whole_heap(UNUSED void **state
         store_reference(node, LEFT, handle_get(list));
         handle_set(list, node);
     }
-    assert_true(heap_used() > options.max_heap_size * 9 / 10);
+    assert_true(heap_used() > heap_max_capacity() * 9 / 10);
     for (Object *node = handle_get(list); length; node = load_reference(node, LEFT))
         assert_int_equal(number_of(node), length--);
 
@@ -158,7 +81,7 @@ static void check_order_of_references(void (*collect)(void)) {
 }
 
 static void references_are_cleared_in_order(UNUSED void **state) {
-    check_order_of_references(collect_minor);
+    check_order_of_references(overflow_eden);
     check_order_of_references(collect_full);
 }
 
@@ -175,16 +98,77 @@ static void a_loader_lives_as_long_as_its_instances(UNUSED void **state) {
     assert_ptr_equal(first_loader(), boot_loader);
 }
 
-// A process has one heap, so each width gets a process.
+static void a_hidden_instance_keeps_its_loader(UNUSED void **state) {
+    HANDLE_SCOPE(thread);
+    Class *class = make_class(KIND_INSTANCE, NODE_SIZE, REFERENCE_NONE);
+    Object *holder = heap_allocate_instance(thread, make_class(KIND_LOADER, NODE_SIZE, REFERENCE_NONE));
+    class->loader = loader_new(holder, NULL);
+    OFFSET_OF(class_loader, vm_loader) = NUMBER;
+    PRIMITIVE_FIELD(LowAddress, holder, NUMBER) = low_address(class->loader);
+    Handle parent = handle_new(thread, new_node(1));
+    Object *instance = heap_allocate_instance(thread, class);
+    store_reference(handle_get(parent), LEFT, instance);
+    size_t hidden = 0, revealed = 0;
+    assert_int_equal(invisible_hide(thread, parent, &hidden), TRANSFER_DONE);
+    assert_int_equal(hidden, 2 * NODE_SIZE);
+    collect_full();
+    assert_ptr_equal(first_loader(), class->loader);
+
+    store_reference(handle_get(parent), LEFT, NULL);
+    assert_int_equal(invisible_reveal(thread, parent, &revealed), TRANSFER_DONE);
+    assert_int_equal(revealed, NODE_SIZE);
+    assert_ptr_equal(first_loader(), boot_loader);
+}
+
+static Handle new_list_of_blocks(size_t bytes) {
+    Handle list = handle_new(thread, NULL);
+    for (size_t count = bytes / (4 * KB); count; count--) {
+        Object *node = new_node((int64_t)count);
+        store_reference(node, LEFT, handle_get(list));
+        handle_set(list, node);
+        Object *block = new_bytes(4 * KB - NODE_SIZE);
+        store_reference(handle_get(list), RIGHT, block);
+    }
+    return list;
+}
+
+static void a_transfer_without_room_changes_nothing(UNUSED void **state) {
+    HANDLE_SCOPE(thread);
+    size_t bytes = 0;
+    Handle first = new_list_of_blocks(5 * MB / 2);
+    assert_int_equal(invisible_hide(thread, first, &bytes), TRANSFER_DONE);
+    Handle second = new_list_of_blocks(5 * MB / 2);
+    assert_int_equal(invisible_hide(thread, second, &bytes), TRANSFER_HAS_NO_ROOM);
+    assert_int_equal(invisible_reveal(thread, first, &bytes), TRANSFER_HAS_NO_ROOM);
+    assert_true(is_invisible(handle_get(first)) && !is_invisible(handle_get(second)));
+
+    handle_set(second, NULL);
+    assert_int_equal(invisible_reveal(thread, first, &bytes), TRANSFER_DONE);
+    assert_int_equal(bytes, 5 * MB);
+    int64_t number = 0;
+    for (Object *node = handle_get(first); node; node = load_reference(node, LEFT))
+        assert_int_equal(number_of(node), ++number);
+    assert_int_equal(number, 5 * MB / 2 / (4 * KB));
+}
+
 int main(void) {
+#define SMALL " MaxHeapSize=4m VerifyBeforeGC=1 VerifyAfterGC=1 ZapUnusedHeapArea=1 UseDynamicNumberOfGCThreads=0"
+    static const char *const configurations[] = {
+        "UseSerialGC=1" SMALL,
+        "UseParNewGC=1 ParallelGCThreads=2 UseCompressedOops=0" SMALL,
+        "ParallelGCThreads=3 MaxTenuringThreshold=15" SMALL,
+        "ParallelGCThreads=4 NewRatio=2 UseCompressedOops=0" SMALL,
+    };
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_mutated_graph_keeps_its_shape),
+        cmocka_unit_test(a_long_list_survives),
         cmocka_unit_test(references_are_cleared_in_order),
         cmocka_unit_test(a_loader_lives_as_long_as_its_instances),
+        cmocka_unit_test(a_hidden_instance_keeps_its_loader),
+        cmocka_unit_test(a_transfer_without_room_changes_nothing),
         cmocka_unit_test(exhaustion_loses_nothing_and_uses_the_whole_heap),
     };
-    int status = 0;
-    options.use_compressed_oops = fork() > 0;
-    if (options.use_compressed_oops) wait(&status);
-    return cmocka_run_group_tests(tests, make_heap, NULL) || status;
+    bool has_failed = false;
+    for (size_t index = 0; index < COUNT_OF(configurations); index++)
+        has_failed |= run_with_options(configurations[index], tests, COUNT_OF(tests));
+    return has_failed;
 }

@@ -1,7 +1,9 @@
 #include "heap/space.h"
 
+#include "heap/workers.h"
 #include "os/virtual_memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include <setjmp.h>
@@ -78,6 +80,35 @@ static void a_walk_skips_unused_buffers(UNUSED void **state) {
     assert_null(space_next_object(&space, (char *)(object + 1)));
 }
 
+enum { CLAIMANTS = 4 };
+static size_t kept_words[CLAIMANTS];
+
+// Fills the first part of each claim with the worker's own words, and gives the rest back.
+static void claim_until_full(int worker, UNUSED void *context) {
+    unsigned seed = (unsigned)worker;
+    for (;;) {
+        size_t size = (size_t)(rand_r(&seed) % 200 + 2) * sizeof(Object);
+        Object *start = (Object *)space_claim(&space, sizeof(Object), &size);
+        if (!start) return;
+        size_t kept = (size_t)rand_r(&seed) % (size / sizeof(Object)) + 1;
+        for (size_t index = 0; index < kept; index++) start[index] = (Object){(uint32_t)worker, .class_address = 8};
+        kept_words[worker] += kept;
+        space_give_back(&space, (char *)(start + kept), (char *)start + size);
+    }
+}
+
+static void racing_claims_never_overlap_and_leave_only_gaps(UNUSED void **state) {
+    space_set_working_size(&space, SIZE);
+    memset(space.start, 1, SIZE);
+    workers_run(CLAIMANTS, claim_until_full, NULL);
+    size_t found_words[CLAIMANTS] = {0};
+    for (Object *word = (Object *)space.start; (word = space_next_object(&space, (char *)word)); word++) {
+        if (word->mark >= CLAIMANTS) fail_msg("the walk has met unused memory");
+        found_words[word->mark]++;
+    }
+    assert_memory_equal(found_words, kept_words, sizeof found_words);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(claims_stop_at_the_working_size, make_space),
@@ -86,6 +117,7 @@ int main(void) {
         cmocka_unit_test_setup(reused_memory_is_cleared, make_space),
         cmocka_unit_test_setup(shrinking_gives_back_only_what_is_unused, make_space),
         cmocka_unit_test_setup(a_walk_skips_unused_buffers, make_space),
+        cmocka_unit_test_setup(racing_claims_never_overlap_and_leave_only_gaps, make_space),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

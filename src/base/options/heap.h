@@ -27,7 +27,7 @@
     OPTION(bool, use_dynamic_number_of_gc_threads, "UseDynamicNumberOfGCThreads", true, "Use fewer workers for a small collection") \
     OPTION(int, max_gc_pause_millis, "MaxGCPauseMillis", 0, "The longest pause that sizing aims at; 0 lets the collector choose") \
     OPTION(size_t, max_invisible_heap_size, "MaxInvisibleHeapSize", 0, "Limit of the space that collections skip; by default the heap's") \
-    OPTION(int, idle_collection_delay, "IdleCollectionDelay", 10000, "Milliseconds of idleness after which the heap gives memory back; 0 for never") \
+    OPTION(int, idle_collection_delay, "IdleCollectionDelay", 5000, "Milliseconds of idleness after which the heap gives memory back; 0 for never") \
     OPTION(bool, use_adaptive_size_policy, "UseAdaptiveSizePolicy", true, "Work in as little of the heap as collection's cost allows") \
     OPTION(int, gc_time_ratio, "GCTimeRatio", 32, "Adaptive sizing aims at this much running time for each unit of collecting") \
     OPTION(int, target_survivor_ratio, "TargetSurvivorRatio", 50, "Percentage of a survivor space beyond which objects are promoted early") \

@@ -27,7 +27,8 @@ HeapUsage generational_usage(void) {
     Usage young = young_usage(&usage);
     size_t used = young.used + usage.old.used, maximum = sizing_max_capacity();
     usage.whole = (Usage){used, MINIMUM(young.capacity + usage.old.capacity, MAXIMUM(maximum, used)), maximum};
-    usage.available = usage.old.maximum - usage.old.used + usage.eden.maximum - usage.eden.used;
+    usage.available = sizing_available();
+    usage.old.maximum = generations.old_reservation;
     return usage;
 }
 

@@ -16,6 +16,7 @@ const char *generations_initialize(size_t old_size, size_t eden_size, size_t sur
         space_initialize(&generations.spaces[index], start, sizes[index]);
         start += align_up(sizes[index], OS_HUGE_PAGE_SIZE);
     }
+    generations.old_reservation = old_size;
     heap_layout.young_start = eden_space()->start;
     generations.from = &generations.spaces[SPACE_SURVIVOR_0];
     generations.to = &generations.spaces[SPACE_SURVIVOR_1];

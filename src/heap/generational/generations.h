@@ -17,6 +17,7 @@ enum { SPACE_OLD, SPACE_EDEN, SPACE_SURVIVOR_0, SPACE_SURVIVOR_1, SPACE_COUNT };
 typedef struct Generations {
     Space spaces[SPACE_COUNT];  // In address order.
     Space *from, *to;
+    size_t old_reservation;  // The old generation's end may lie short of this.
 } Generations;
 
 extern Generations generations;

@@ -62,9 +62,9 @@ bool generational_claim(Request *request, ClaimEffort effort) {
     static Mutex limits_lock;
     MUTEX_SCOPE(&limits_lock);
     STORE_RELAXED(&eden_is_all_live, !is_large);
-    for (Space *space = old_space(); space <= eden_space(); space++)
-        while (space_make_room(space, request->size))
-            if (claim_in(space, request)) return true;
+    bool world_is_stopped = !current_thread()->critical_depth;
+    for (Space *space; (space = sizing_make_room(request->size, world_is_stopped));)
+        if (claim_in(space, request)) return true;
     return false;
 }
 
@@ -111,7 +111,7 @@ void generational_collect_full(CollectionCause cause, bool clear_soft_references
     if (!space_is_empty(generations.to) && space_is_empty(generations.from)) generations_swap_survivors();
     pause_end_phase(&pause, "Phase 2: Move objects and adjust pointers");
 
-    sizing_after_full(pause_times(&pause), heap_used() - old_live_bytes);
+    sizing_after_full(&pause, heap_used() - old_live_bytes);
     pause_end(&pause);
 }
 

@@ -9,6 +9,9 @@
 // Workers take the dirty cards of the old generation this many groups at a time, at the least.
 enum { GROUPS_PER_STRIPE = 8, STRIPES_PER_WORKER = 64 };
 
+// How many bytes could be copied in the time that each takes.
+enum { WORK_PER_CARD = CARD_SIZE / 4, WORK_PER_PAUSE = 64 * KB };
+
 static struct {
     const Promotion *promotion;
 
@@ -142,12 +145,12 @@ bool scavenge(CollectionCause cause, const Promotion *promotion) {
         return false;
     }
 
-    size_t work = result.survived_bytes + result.promoted_bytes + scavenging.scanned_cards * CARD_SIZE / 4;
+    size_t work = result.survived_bytes + result.promoted_bytes + scavenging.scanned_cards * WORK_PER_CARD;
     scavenging.expected_work = MAXIMUM(work, scavenging.expected_work / 2);
     space_set_top(eden_space(), eden_space()->start);
     space_set_top(generations.from, generations.from->start);
     generations_swap_survivors();
-    sizing_after_minor(pause_times(&pause), result.promoted_bytes, &result.ages);
+    sizing_after_minor(&pause, &result, work + WORK_PER_PAUSE);
     heap_log_ages(&pause);
     pause_end(&pause);
     return true;

@@ -2,18 +2,19 @@
 //
 // Each space has two sizes. Its capacity is what the VM reports: it starts from -Xms and follows the free ratios. Its
 // working size is what triggers a collection, and so bounds the pages touched. They are the same for the sizes that the
-// user gives, and for all without adaptive sizing. Otherwise eden starts small enough for the processor's cache and
-// grows only while minor collections cost too much, and the old generation stays a margin above the live objects.
+// user gives, and for all without adaptive sizing. Otherwise working_sizes.h chooses the latter.
 #pragma once
 
-#include "heap/ages.h"
+#include "heap/evacuation.h"
 #include "heap/pause.h"
+#include "heap/space.h"
 
-// Completes the generations' options and makes the generations. Returns NULL, or why that cannot be done.
+// Completes the generations' options and makes them. Returns NULL, or why that cannot be done.
 const char *sizing_initialize(void);
 
-void sizing_after_minor(CollectionTimes times, size_t promoted_bytes, const AgeTable *ages);
-void sizing_after_full(CollectionTimes times, size_t young_live_bytes);
+// `work` is what the collection cost, in bytes copied or their equal.
+void sizing_after_minor(const Pause *pause, const EvacuationResult *result, size_t work);
+void sizing_after_full(const Pause *pause, size_t young_live_bytes);
 
 // The part of that which follows the free ratios, for a collector that has found so much alive in some other way.
 void sizing_resize_capacities(size_t live);
@@ -27,4 +28,9 @@ bool sizing_is_large(size_t size);
 // Such an object has just caused a full collection, which took the heap from `used_before` bytes to what it holds now.
 void sizing_after_large_request(size_t size, size_t used_before);
 
+// Sets aside the working sizes to make room for an object, as far as the heap's limit allows. Returns the space that
+// now has room, or NULL. Nothing is taken from eden unless the world is stopped.
+Space *sizing_make_room(size_t size, bool world_is_stopped);
+
 size_t sizing_max_capacity(void);
+size_t sizing_available(void);
