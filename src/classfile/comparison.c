@@ -118,6 +118,12 @@ static bool lists_same_classes(Pair files, AttributeKind kind) {
            lists_all_of((Pair){files.right, files.left}, right, left);
 }
 
+static bool has_same_signature(Pair files, AttributeList left_list, AttributeList right_list) {
+    const char *left = attribute_text(files.left, left_list, ATTRIBUTE_SIGNATURE);
+    const char *right = attribute_text(files.right, right_list, ATTRIBUTE_SIGNATURE);
+    return left && right ? !strcmp(left, right) : left == right;
+}
+
 static bool has_same_components(Pair files) {
     Attribute left = attribute_find(files.left, files.left->attributes, ATTRIBUTE_RECORD);
     Attribute right = attribute_find(files.right, files.right->attributes, ATTRIBUTE_RECORD);
@@ -126,7 +132,8 @@ static bool has_same_components(Pair files) {
     for (int rest = ATTRIBUTE_COUNT(left, RecordComponent); is_same && rest > 0;
          rest--, left_component++, right_component++)
         is_same = is_same_constant(files, left_component->name_index, right_component->name_index) &&
-                  is_same_constant(files, left_component->descriptor_index, right_component->descriptor_index);
+                  is_same_constant(files, left_component->descriptor_index, right_component->descriptor_index) &&
+                  has_same_signature(files, left_component->attributes, right_component->attributes);
     return is_same;
 }
 

@@ -187,6 +187,15 @@ static void take_elided_locks(Deoptimization *deoptimization) {
 
 // Handing over.
 
+// Allocating may have let a redefinition in, which gives the frame's scopes the obsolete versions of their methods.
+static void read_methods_again(Deoptimization *deoptimization) {
+    ScopeId id = deoptimization->site.scope;
+    VECTOR_FOR_EACH(&deoptimization->scopes, recovered) {
+        recovered->scope.method = code_scope(deoptimization->frame->code, id).method;
+        id = recovered->scope.caller;
+    }
+}
+
 static FrameImage frame_image(Arena *arena, const RecoveredScope *recovered) {
     const Scope *scope = &recovered->scope;
     uint32_t count = scope->local_count + scope->stack_count;
@@ -253,6 +262,7 @@ const void *deoptimize(Thread *thread, const PhysicalFrame *frame) {
 
     bool has_objects = deoptimization.object_count == 0 || allocate_virtual_objects(&deoptimization);
     take_elided_locks(&deoptimization);
+    if (deoptimization.object_count > 0) read_methods_again(&deoptimization);
 
     uint32_t count = deoptimization.scopes.count;
     interpreter_replace_frame(frame, frame_images(&deoptimization, has_objects), count,

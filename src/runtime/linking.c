@@ -21,6 +21,44 @@
 static Mutex lock;
 static Condition state_changed;
 
+// A debugger sets its breakpoints in a class as it learns that the class is linked. Until then no other thread may run
+// it.
+typedef struct Announcement {
+    struct Announcement *next;
+    const Class *class;
+    const Thread *thread;
+} Announcement;
+
+static Announcement *announcements;
+
+static bool is_being_announced(const Class *class, const Thread *self) {
+    for (const Announcement *each = announcements; each; each = each->next)
+        if (each->class == class && each->thread != self) return true;
+    return false;
+}
+
+static bool mark_linked(Class *class) {
+    uint8_t loaded = CLASS_LOADED;
+    return COMPARE_AND_SET(&class->state, &loaded, CLASS_LINKED);
+}
+
+static COLD void mark_linked_for_agents(Thread *thread, Class *class) {
+    mutex_lock_blocked(thread, &lock);
+    Announcement announcement = {announcements, class, thread};
+    bool is_first = mark_linked(class);
+    if (is_first) announcements = &announcement;
+    mutex_unlock(&lock);
+    if (!is_first) return;
+
+    TELL_AGENTS(class_linked, thread, class);
+    mutex_lock_blocked(thread, &lock);
+    Announcement **link = &announcements;
+    while (*link != &announcement) link = &(*link)->next;
+    *link = announcement.next;
+    condition_broadcast(&state_changed);
+    mutex_unlock(&lock);
+}
+
 bool link_class(Thread *thread, Class *class) {
     if (class_is_linked(class)) return true;
     if (native_stack_is_exhausted(thread)) return throw_stack_overflow(thread);
@@ -31,8 +69,10 @@ bool link_class(Thread *thread, Class *class) {
     // Verification changes nothing, so threads that race to link a class each do it.
     if (class->needs_verification && !verify_class(thread, class)) return false;
     if (class->loader != boot_loader && !constrain_overrides(thread, class)) return false;
-    uint8_t loaded = CLASS_LOADED;
-    if (COMPARE_AND_SET(&class->state, &loaded, CLASS_LINKED)) TELL_AGENTS(class_linked, thread, class);
+    if (UNLIKELY(agent_hooks.class_linked))
+        mark_linked_for_agents(thread, class);
+    else
+        mark_linked(class);
     return true;
 }
 
@@ -40,7 +80,8 @@ bool link_class(Thread *thread, Class *class) {
 // CLASS_LINKED, the class is now this thread's to initialize.
 static ClassState claim(Thread *thread, Class *class) {
     mutex_lock_blocked(thread, &lock);
-    while (class->state == CLASS_INITIALIZING && class->initializing_thread != thread)
+    while ((class->state == CLASS_INITIALIZING && class->initializing_thread != thread) ||
+           is_being_announced(class, thread))
         condition_wait_blocked(thread, &state_changed, &lock);
     ClassState state = class->state;
     if (state == CLASS_LINKED) {

@@ -130,6 +130,22 @@ public class Debuggee {
         spinner.join();
     }
 
+    static final class Contested {
+        static void run() {}
+    }
+
+    static volatile boolean mayRace;
+
+    static void preparation() throws InterruptedException {
+        Thread racer = start(() -> {
+            while (!mayRace) Thread.sleep(1);
+            Contested.run();
+        });
+        pause();
+        Contested.class.getMethods();
+        racer.join();
+    }
+
     public static void main(String[] arguments) throws InterruptedException {
         breakpoints();
         locals();
@@ -138,6 +154,7 @@ public class Debuggee {
         watches();
         stepping();
         suspension();
+        preparation();
         pause();
         equal("a", new String(new char[] {'a'}));
         exceptions();

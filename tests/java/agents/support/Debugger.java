@@ -139,6 +139,18 @@ public class Debugger {
         debuggee.setValue(debuggee.fieldByName("isSpinning"), vm.mirrorOf(false));
     }
 
+    // Only the thread that prepares the class is held, and yet another cannot slip past the breakpoint that is set then.
+    static void preparation() throws Exception {
+        awaitPause();
+        ClassPrepareRequest request = requests.createClassPrepareRequest();
+        request.addClassFilter(Debuggee.Contested.class.getName());
+        request.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
+        ReferenceType contested = once(ClassPrepareEvent.class, request).referenceType();
+        debuggee.setValue(debuggee.fieldByName("mayRace"), vm.mirrorOf(true));
+        Thread.sleep(50);
+        once(BreakpointEvent.class, requests.createBreakpointRequest(method(contested, "run").location()));
+    }
+
     static void unfinishedString() throws Exception {
         awaitPause();
         ReferenceType string = vm.classesByName("java.lang.String").get(0);
@@ -172,6 +184,7 @@ public class Debugger {
             watches();
             stepping();
             suspension();
+            preparation();
             unfinishedString();
             exceptions();
             next(VMDeathEvent.class);

@@ -179,7 +179,15 @@ public class Rewriter {
         equal(1, Late.one());
     }
 
+    record Pair<T>(T first) {}
+
     static void refusals() {
+        thrown(UnsupportedOperationException.class, () -> retransform(Pair.class, bytes -> rewrite(bytes, next -> new ClassVisitor(ASM8, next) {
+            @Override
+            public RecordComponentVisitor visitRecordComponent(String name, String descriptor, String signature) {
+                return super.visitRecordComponent(name, descriptor, "TX;");
+            }
+        })));
         thrown(UnsupportedOperationException.class, () -> retransform(Late.class, bytes -> rewrite(bytes, next -> {
             next.visitField(ACC_STATIC, "added", "I", null, null);
             return next;
