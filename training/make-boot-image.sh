@@ -18,7 +18,8 @@ train() {
     (cd "$work" && env -i LC_ALL=C.UTF-8 TZ=UTC "$home/bin/java" -XX:+MakeBootImage -XX:BootImage="$image.new" "$@" >/dev/null)
 }
 
-# The first run plans the core that every launch restores, and the second makes it.
+# The first run makes the boot layer, the second plans the core that every launch restores, and the third makes that.
+train -XX:-CacheClasses -jar "$jar"
 train -jar "$jar"
 train -cp "$build/classes" Hello
 
@@ -28,9 +29,9 @@ for tool in jdk.compiler/com.sun.tools.javac.Main jdk.jartool/sun.tools.jar.Main
 done
 train --add-modules=ALL-DEFAULT -m jdk.compiler/com.sun.tools.javac.Main --version
 
-train -cp "$jar" Library
-train -m jdk.compiler/com.sun.tools.javac.Main -g -Xlint:all -d classes "$sources/Library.java"
-train "$sources/Hello.java"
-train -m jdk.jartool/sun.tools.jar.Main --create --file classes.jar -C classes .
+train -Xbatch -cp "$jar" Library
+train -Xbatch -m jdk.compiler/com.sun.tools.javac.Main -g -Xlint:all -d classes "$sources/Library.java"
+train -Xbatch "$sources/Hello.java"
+train -Xbatch -m jdk.jartool/sun.tools.jar.Main --create --file classes.jar -C classes .
 
 [[ ! -e $image.new ]] || mv "$image.new" "$image"

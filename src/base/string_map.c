@@ -19,9 +19,10 @@ static StringMapEntry *find(const StringMap *map, StringMapEntry wanted) {
     }
 }
 
-static void grow(StringMap *map) {
+void string_map_reserve(StringMap *map, uint32_t count) {
     StringMap old = *map;
-    map->capacity = probing_larger_capacity(old.capacity);
+    while (probing_is_full(count, map->capacity)) map->capacity = probing_larger_capacity(map->capacity);
+    if (map->capacity == old.capacity) return;
     map->entries = checked_calloc(map->capacity, sizeof(StringMapEntry));
     STRING_MAP_FOR_EACH(&old, entry) { *find(map, *entry) = *entry; }
     free(old.entries);
@@ -34,7 +35,7 @@ void *string_map_get_n(const StringMap *map, const char *key, size_t length) {
 }
 
 void *string_map_put(StringMap *map, const char *key, void *value) {
-    if (probing_is_full(map->count, map->capacity)) grow(map);
+    if (probing_is_full(map->count, map->capacity)) string_map_reserve(map, map->count);
     StringMapEntry added = entry_for(key, strlen(key));
     StringMapEntry *entry = find(map, added);
     if (!entry->key) {

@@ -26,6 +26,8 @@ void *string_map_get_n(const StringMap *map, const char *key, size_t length);
 // These return the value that the key had before.
 void *string_map_put(StringMap *map, const char *key, void *value);
 void *string_map_remove(StringMap *map, const char *key);
+// Makes room for this many entries in all.
+void string_map_reserve(StringMap *map, uint32_t count);
 void string_map_free(StringMap *map);
 
 // The first used entry after `entry` (NULL to begin), or NULL.

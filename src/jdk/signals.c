@@ -11,6 +11,7 @@
 #include "jdk/invocation.h"
 #include "os/thread.h"
 #include "runtime/calls.h"
+#include "runtime/java_thread.h"
 #include "runtime/loading.h"
 #include "service/service.h"
 
@@ -29,7 +30,7 @@ static void note_signal(int signal) {
     errno = saved_errno;
 }
 
-// This thread has to exist anyway, so it also keeps the time after which tools are told of the VM.
+// This thread has to exist anyway, so it also keeps the time after which a run no longer counts as brief.
 static int await_signal(void) {
     static bool is_announced;
     for (;;) {
@@ -39,7 +40,9 @@ static int await_signal(void) {
             __atomic_sub_fetch(&pending[signal], 1, __ATOMIC_SEQ_CST);
             return signal;
         }
-        if (!os_futex_wait(&arrivals, seen, is_announced ? -1 : SERVICE_DELAY)) is_announced = service_announce();
+        if (os_futex_wait(&arrivals, seen, is_announced ? -1 : SERVICE_DELAY)) continue;
+        java_threads_start_postponed();
+        is_announced = service_announce();
     }
 }
 
@@ -56,7 +59,10 @@ static void dispatch_to_java(JNIEnv *env, int signal) {
                 external_name(class_of(take_pending_exception(thread))).text, signal);
 }
 
+static void (*first_errand)(void);
+
 static void *run_dispatcher(UNUSED void *argument) {
+    if (first_errand) first_errand();
     for (JNIEnv *env = NULL;;) {
         int signal = await_signal();
         if (signal == SIGQUIT && service_admit_tool()) continue;
@@ -75,9 +81,15 @@ static void start_dispatcher(void) {
     if (!os_start_thread(run_dispatcher, NULL, MB)) log_warning("The signal dispatcher could not be started");
 }
 
+static pthread_once_t dispatcher_started = PTHREAD_ONCE_INIT;
+
+void signals_start_dispatcher(void (*errand)(void)) {
+    first_errand = errand;
+    pthread_once(&dispatcher_started, start_dispatcher);
+}
+
 // Returns the handler that there was, or SIGNAL_IS_RESERVED.
 static void *install(int signal, void (*handler)(int)) {
-    static pthread_once_t dispatcher_started = PTHREAD_ONCE_INIT;
     if (handler == note_signal) pthread_once(&dispatcher_started, start_dispatcher);
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART}, previous;
     return sigaction(signal, &action, &previous) == 0 ? (void *)previous.sa_handler : SIGNAL_IS_RESERVED;

@@ -6,5 +6,8 @@
 
 #include "base/common.h"
 
+// Starts that thread early, to run an errand before it waits.
+void signals_start_dispatcher(void (*errand)(void));
+
 // Ignores SIGPIPE and SIGXFSZ and, without -Xrs, catches SIGQUIT. Call it before System.initPhase1.
 void signals_initialize(void);

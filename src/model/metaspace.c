@@ -3,11 +3,13 @@
 // Invariant: a free block is zero but for its links.
 #include "model/metaspace.h"
 
+#include "base/options.h"
 #include "os/virtual_memory.h"
 
 #include <string.h>
 
 #define RESERVED_SIZE (1 * GB)
+#define CONSTANT_PART_SIZE (32 * MB)  // At the end.
 #define GROWTH (4 * MB)
 #define SMALLEST_CHUNK (1 * KB)
 #define LARGEST_CHUNK (128 * KB)
@@ -31,6 +33,8 @@ static struct {
     uint8_t *free_order;  // For each smallest block: log2 of the size of the free block that starts there, or 0.
     FreeBlock *free[ORDER_LIMIT];
     size_t in_blocks;
+    size_t constant_size;
+    bool constants_are_apart;
     size_t unused_in_chunks;  // Atomic.
 } space;
 
@@ -66,9 +70,15 @@ static void add_and_merge(size_t offset, int order) {
     add_free_block(offset, order);
 }
 
+// A huge page costs as much time as a tenth of its small ones, and blocks are handed out densely.
+static void prefer_huge_pages(size_t offset, size_t size) {
+    if (options.use_transparent_huge_pages) os_advise_huge_pages(space.start + offset, size, true);
+}
+
 static void grow(void) {
-    if (space.frontier == RESERVED_SIZE || !os_commit(space.start + space.frontier, GROWTH))
+    if (space.frontier == RESERVED_SIZE - CONSTANT_PART_SIZE || !os_commit(space.start + space.frontier, GROWTH))
         FATAL("metaspace is exhausted at %zu MB", space.frontier / MB);
+    if (space.frontier) prefer_huge_pages(space.frontier, GROWTH);
     space.frontier += GROWTH;
     add_and_merge(space.frontier - GROWTH, __builtin_ctzl(GROWTH));
 }
@@ -142,24 +152,57 @@ void metaspace_release(Metaspace *metaspace) {
 
 bool metaspace_contains(const void *address) { return (uintptr_t)address - (uintptr_t)space.start < RESERVED_SIZE; }
 
-char *metaspace_start(void) { return space.start; }
-size_t metaspace_extent(void) { return align_up(space.extent, OS_PAGE_SIZE); }
+// ---- Images
 
-bool metaspace_prepare_image(size_t size) {
-    if (space.frontier || !os_commit(space.start, align_up(size, GROWTH))) return false;
-    // A huge page costs as much time as a tenth of its small ones, and what the image leaves of it is soon used.
-    size_t huge_size = align_down(size + OS_HUGE_PAGE_SIZE * 3 / 4, OS_HUGE_PAGE_SIZE);
-    os_advise_huge_pages(space.start, huge_size, true);
-    os_populate(space.start, size);
+static char *constant_part(void) { return space.start + RESERVED_SIZE - CONSTANT_PART_SIZE; }
+
+void metaspace_set_constants_apart(bool are_apart) {
+    space.constant_size = align_up(space.constant_size, OS_PAGE_SIZE);
+    space.constants_are_apart =
+        are_apart && os_commit(constant_part() + space.constant_size, CONSTANT_PART_SIZE - space.constant_size);
+}
+
+// There is one thread while constants are apart.
+void *metaspace_allocate_constant(Metaspace *metaspace, size_t size) {
+    size = align_up(size, 8);
+    if (!space.constants_are_apart || size > CONSTANT_PART_SIZE - space.constant_size)
+        return metaspace_allocate(metaspace, size);
+    metaspace->used += size;
+    metaspace->capacity += size;
+    space.in_blocks += size;
+    space.constant_size += size;
+    return constant_part() + space.constant_size - size;
+}
+
+MetaspaceImage metaspace_image(void) {
+    return (MetaspaceImage){space.start, constant_part(), align_up(space.extent, OS_PAGE_SIZE),
+                            align_up(space.constant_size, OS_PAGE_SIZE)};
+}
+
+bool metaspace_prepare_image(const MetaspaceImage *image) {
+    if (space.frontier || !os_commit(space.start, align_up(image->variable_size, GROWTH)) ||
+        !os_commit(constant_part(), image->constant_size))
+        return false;
+    size_t huge_size = align_down(image->variable_size + OS_HUGE_PAGE_SIZE * 3 / 4, OS_HUGE_PAGE_SIZE);
+    prefer_huge_pages(0, huge_size);
+    // Unlike a fault inside a system call, this one does not keep other threads from mapping memory.
+    for (size_t offset = 0; offset < huge_size; offset += OS_HUGE_PAGE_SIZE) STORE_RELAXED(&space.start[offset], 0);
     return true;
 }
 
-void metaspace_adopt_image(size_t size, const Metaspace *arena) {
-    space.frontier = align_up(size, GROWTH);
-    space.extent = space.in_blocks = size;
+void metaspace_adopt_image(const MetaspaceImage *image, const Metaspace *arena) {
+    space.frontier = align_up(image->variable_size, GROWTH);
+    space.extent = image->variable_size;
+    space.constant_size = image->constant_size;
+    space.in_blocks = image->variable_size + image->constant_size;
     space.unused_in_chunks = arena->capacity - arena->used;
-    for (size_t offset = size; offset < space.frontier; offset += offset & -offset)
+    for (size_t offset = space.extent; offset < space.frontier; offset += offset & -offset)
         add_free_block(offset, __builtin_ctzl(offset));
+}
+
+void metaspace_abandon_image(const MetaspaceImage *image) {
+    os_discard(space.start, image->variable_size);
+    os_reserve_again(constant_part(), CONSTANT_PART_SIZE);
 }
 
 size_t metaspace_used(void) { return metaspace_committed() - LOAD_RELAXED(&space.unused_in_chunks); }

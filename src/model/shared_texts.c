@@ -50,12 +50,12 @@ static size_t find_shared(const ClassFile *file, const SharedTexts *table, LowAd
 const ClassFile *class_file_install(const ClassFile *file, Loader *loader) {
     // Inlined subroutines come after the texts, and hold them in place.
     if (file->size >= file->long_text_list + file->long_text_count * sizeof(LongText) + sizeof(uint32_t))
-        return memcpy(loader_allocate(loader, file->size), file, file->size);
+        return memcpy(metaspace_allocate_constant(&loader->metaspace, file->size), file, file->size);
 
     SharedTexts *table = table_for_next_class(loader);
     AUTO_FREE LowAddress *shared = checked_malloc((file->long_text_count + 1) * sizeof *shared);
     size_t size = file->long_texts + find_shared(file, table, shared);
-    ClassFile *copy = memcpy(loader_allocate(loader, size), file, file->long_texts);
+    ClassFile *copy = memcpy(metaspace_allocate_constant(&loader->metaspace, size), file, file->long_texts);
     copy->size = (uint32_t)size;
     const LongText *texts = class_file_at(file, file->long_text_list);
     char *next = (char *)copy + file->long_texts;

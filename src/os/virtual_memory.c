@@ -56,6 +56,14 @@ void *os_reserve_low(size_t size) {
     return start;
 }
 
+void os_reserve_again(void *start, size_t size) {
+    CHECK(mmap(start, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == start);
+}
+
+bool os_map_into(void *start, size_t size, int descriptor, size_t offset) {
+    return mmap(start, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, descriptor, (off_t)offset) == start;
+}
+
 bool os_commit(void *start, size_t size) { return mprotect(start, size, PROT_READ | PROT_WRITE) == 0; }
 
 bool os_commit_executable(void *start, size_t size) {

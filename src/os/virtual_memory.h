@@ -17,10 +17,14 @@ void *os_reserve_between(uintptr_t lowest, uintptr_t highest, size_t size, size_
 void *os_reserve_low(size_t size);
 // Reserves and commits.
 void *os_allocate_pages(size_t size);
+// Makes a range reserved and no more, whatever is mapped there.
+void os_reserve_again(void *start, size_t size);
 void os_release(void *start, size_t size);
 
 bool os_commit(void *start, size_t size);
 bool os_commit_executable(void *start, size_t size);  // Also writable.
+// Puts part of a file in place of a reserved range, for reading. The offset is a multiple of OS_PAGE_SIZE too.
+bool os_map_into(void *start, size_t size, int descriptor, size_t offset);
 // Gives the pages back, and leaves the range reserved.
 void os_uncommit(void *start, size_t size);
 // Gives the pages back, and leaves the range committed: it reads as zero again.

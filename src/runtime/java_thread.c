@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/printable.h"
@@ -88,7 +89,11 @@ static void await_at_most(Thread *thread, uint32_t *count, uint32_t limit) {
 }
 
 void java_thread_await_last(Thread *thread) { await_at_most(thread, &non_daemon_count, !thread->is_daemon); }
-void java_thread_await_starts(Thread *thread) { await_at_most(thread, &starting_count, 0); }
+
+void java_thread_await_starts(Thread *thread) {
+    java_threads_start_postponed();
+    await_at_most(thread, &starting_count, 0);
+}
 
 // Threads that exist before their object.
 
@@ -175,6 +180,8 @@ typedef struct Launch {
     Thread *thread;
     Object **java_thread;  // In `roots`.
     ThreadBody body;
+    size_t stack_size;
+    struct Launch *next_postponed;
 } Launch;
 
 static void finish_starting(Launch *launch) {
@@ -203,9 +210,33 @@ static void *run_launched_thread(void *argument) {
     return NULL;
 }
 
-static bool create_os_thread(Thread *thread, Launch *launch, size_t stack_size) {
+static bool start_os_thread(Launch *launch) {
+    return os_start_thread(run_launched_thread, launch, MAXIMUM(launch->stack_size, MINIMUM_NATIVE_STACK_SIZE));
+}
+
+static bool is_postponing;
+static Launch *postponed;
+
+void java_threads_postpone(bool postpones) { is_postponing = postpones; }
+
+void java_threads_start_postponed(void) {
+    if (!LOAD_RELAXED(&postponed)) return;
+    for (Launch *launch = __atomic_exchange_n(&postponed, NULL, __ATOMIC_ACQUIRE), *next; launch; launch = next) {
+        next = launch->next_postponed;
+        if (start_os_thread(launch)) continue;
+        log_warning("A thread of the library could not be started: references may go unprocessed");
+        finish_starting(launch);
+    }
+}
+
+static bool create_os_thread(Thread *thread, Launch *launch) {
+    if (is_postponing) {
+        launch->next_postponed = LOAD_RELAXED(&postponed);
+        while (!COMPARE_AND_SET(&postponed, &launch->next_postponed, launch)) continue;
+        return true;
+    }
     thread_leave_running(thread, THREAD_BLOCKED);
-    bool created = os_start_thread(run_launched_thread, launch, MAXIMUM(stack_size, MINIMUM_NATIVE_STACK_SIZE));
+    bool created = start_os_thread(launch);
     thread_enter_running(thread);
     return created;
 }
@@ -234,11 +265,11 @@ bool java_thread_start_with(Thread *thread, Handle java_thread, ThreadBody body)
     started->is_daemon = PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon));
 
     Launch *launch = checked_malloc(sizeof *launch);
-    *launch = (Launch){started, root_new(&roots, object), body};
+    *launch = (Launch){started, root_new(&roots, object), body, stack_size, NULL};
     store_status(object, STATUS_RUNNABLE);
     __atomic_add_fetch(&starting_count, 1, __ATOMIC_SEQ_CST);
     begin_life(thread, java_thread, started);
-    if (create_os_thread(thread, launch, stack_size)) return true;
+    if (create_os_thread(thread, launch)) return true;
 
     end_life(thread, java_thread, started, STATUS_NEW);
     finish_starting(launch);

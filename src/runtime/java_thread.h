@@ -73,6 +73,11 @@ MAY_THROW bool java_thread_start_with(Thread *thread, Handle java_thread, Thread
 // Waits until the threads that have been started are on the list.
 void java_thread_await_starts(Thread *thread);
 
+// The threads that are started while this is on are alive, but get no OS thread until somebody calls the second
+// function, from any thread. The boot does this to those that wait for a collection, which a brief run never has.
+void java_threads_postpone(bool postpones);
+void java_threads_start_postponed(void);
+
 // Ends the thread as Java sees it: dispatches a pending exception, runs Thread.exit and wakes those who join it.
 void java_thread_exit(Thread *thread);
 

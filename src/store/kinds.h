@@ -9,8 +9,6 @@
     KIND(STORE_VERIFICATION, "verifications")     \
     KIND(STORE_CLASS_HISTORY, "class statistics") \
     KIND(STORE_OBJECTS, "library objects")        \
-    KIND(STORE_GENERATED, "generated classes")    \
-    KIND(STORE_LINK, "call-site links")           \
     KIND(STORE_PROFILE, "profiles")               \
     KIND(STORE_CODE, "compiled code")
 

@@ -1,4 +1,5 @@
 #include "store/pack_writer.h"
+#include "os/virtual_memory.h"
 
 #include "base/hash.h"
 #include "os/file.h"
@@ -71,7 +72,16 @@ static bool write_batch(PackWriter *writer) {
     return true;
 }
 
+// So that the next record's bytes can be mapped, unless another process appends first.
+static void pad_to_page(PackWriter *writer) {
+    static const char zeros[OS_PAGE_SIZE];
+    if (!open_file(writer)) return;
+    size_t start = (size_t)lseek(writer->descriptor, 0, SEEK_END) + writer->batch.length + sizeof(uint64_t);
+    text_append_bytes(&writer->batch, zeros, align_up(start, OS_PAGE_SIZE) - start);
+}
+
 static void add_entry(PackWriter *writer, PackEntry entry, const void *bytes) {
+    if (entry.size >= MB) pad_to_page(writer);
     uint64_t checksum = pack_record_checksum(entry.key, bytes, entry.size);
     entry.offset = writer->batch.length;
     VECTOR_PUSH(&writer->added, entry);

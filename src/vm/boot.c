@@ -5,8 +5,10 @@
 #include "cache/objects/boot_layer.h"
 #include "cache/objects/core.h"
 #include "heap/access.h"
+#include "jdk/natives.h"
 #include "jdk/signals.h"
 #include "jdk/unsafe.h"
+#include "model/agents.h"
 #include "runtime/backtrace.h"
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
@@ -74,15 +76,17 @@ bool boot_library(Thread *thread) {
     if ((!core_restore(thread) && !load_library_classes(thread)) ||
         !load_class(thread, boot_loader, "java/lang/VersionProps"))
         return report_failure(thread);
-    if (!set_vm_properties()) return false;
+    if (!set_vm_properties() || !natives_initialize()) return false;
     if (!initialize_strings(thread) || !unsafe_constants_initialize(thread) || !core_complete(thread))
         return report_failure(thread);
     LOG(LOG_STARTUP, "Load the core classes");
     signals_initialize();
 
     Value status;
-    if (!initialize_core_classes(thread) || !run_phase(thread, "initPhase1", "()V", NULL))
-        return report_failure(thread);
+    java_threads_postpone(!agent_needs.sees_classes);
+    if (!initialize_core_classes(thread)) return report_failure(thread);
+    java_threads_postpone(false);
+    if (!run_phase(thread, "initPhase1", "()V", NULL)) return report_failure(thread);
     mark_early_classes();
     if (!boot_layer_restore(thread) || !run_phase(thread, "initPhase2", "(ZZ)I", &status))
         return report_failure(thread);

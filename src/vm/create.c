@@ -23,6 +23,7 @@
 #include "vm/compiler_wiring.h"
 #include "vm/crash_report.h"
 #include "vm/default_properties.h"
+#include "vm/preloading.h"
 #include "vm/service_wiring.h"
 
 #include <stdio.h>
@@ -58,7 +59,10 @@ static jint destroy(void) {
     return JNI_OK;
 }
 
-static void after_collection(UNUSED bool full) { module_image_release_pages(); }
+static void after_collection(UNUSED bool full) {
+    module_image_release_pages();
+    java_threads_start_postponed();
+}
 
 static void wire_folders(void) {
     method_initial_entry = interpreter_entry;
@@ -95,13 +99,14 @@ static jint create(const JavaVMInitArgs *arguments) {
     if (!command_line_parse(arguments)) return JNI_EINVAL;
     crash_report_install();
     if (!agents_load()) exit_before_start();
+    start_preloading();
     if (!metaspace_initialize()) return fail("Could not reserve address space for metaspace");
     const char *heap_fault = heap_initialize();
     if (heap_fault) return fail(heap_fault);
     command_line_report();
     wire_folders();
     jni_initialize();
-    if (!boot_path_initialize() || !natives_initialize()) return JNI_ERR;
+    if (!boot_path_initialize()) return JNI_ERR;
     open_cache();
     Thread *thread = java_thread_attach_bare();
     if (!thread) return fail("Could not reserve the main thread's stack");

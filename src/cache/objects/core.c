@@ -22,7 +22,8 @@ enum { LEAST_GROWTH = 48, LEAST_GROWTH_FRACTION = 16 };
 static struct {
     bool is_allowed, is_restored, is_suspended;
     uint64_t key;
-    uint32_t size;  // In classes; 0 without a core.
+    uint32_t size;       // In classes; 0 without a core.
+    uint32_t uncounted;  // The restored classes, until they are announced.
     uint8_t *plan;
     size_t plan_size;
 
@@ -51,6 +52,8 @@ static const char *obstacle(void) {
     return NULL;
 }
 
+static uint32_t boot_class_count(void) { return boot_loader->dictionary.count; }
+
 // A plan extends the core of just that size.
 static uint64_t plan_key(void) { return hash_combine(core.key, core.size); }
 
@@ -70,13 +73,15 @@ static void visit_oldest_first(Thread *thread, void (*visit)(Thread *thread, Cla
     VECTOR_FREE(&newest_first);
 }
 
-static void count_restored(UNUSED Thread *thread, Class *class) { count_loaded_class(class, "shared objects file"); }
-
 static void reset_methods(UNUSED Thread *thread, Class *class) {
     for (int index = 0; index < class->method_count; index++) interpreter_reset_method(&class->methods[index]);
 }
 
 static void announce(Thread *thread, Class *class) {
+    if (core.uncounted) {
+        core.uncounted--;
+        count_loaded_class(class, "shared objects file");
+    }
     reset_methods(thread, class);
     if (runtime_hooks.class_added) {
         hierarchy_lock(thread);
@@ -99,18 +104,18 @@ bool core_restore(Thread *thread) {
         return false;
     }
     core.is_allowed = true;
-    core.key = hash_combine(layout_key(), (uintptr_t)metaspace_start());
+    core.key = hash_combine(layout_key(), (uintptr_t)metaspace_image().variable);
     StoreRecord record;
     for (StoreLayer layer = 0; layer < STORE_LAYER_COUNT && !core.is_restored; layer++)
         core.is_restored =
             store_find_in(layer, STORE_CORE_CLASSES, core.key, &record) && core_image_restore(thread, &record);
     if (core.is_restored) {
-        core.size = core_plan_size();
-        visit_oldest_first(thread, count_restored);
+        core.size = core.uncounted = boot_class_count();
         LOG(LOG_CACHE, "restored the core: %u classes, %zu bytes", core.size, record.size);
     }
     if (store_is_writable()) core.plan = store_load(STORE_CORE_CLASSES, plan_key(), &core.plan_size);
     if (core.is_restored || core.plan) suspend_hooks();
+    if (core.plan) metaspace_set_constants_apart(true);
     return core.is_restored;
 }
 
@@ -122,6 +127,7 @@ MAY_THROW static bool extend(Thread *thread) {
         (store_is_making_boot_image() && !preinitialize_planned_classes(thread, &plan)) ||
         !prelink_planned_classes(thread, &plan))
         return false;
+    metaspace_set_constants_apart(false);
     TEXT_SCOPE(record);
     const char *fault = core_image_write(&record);
     if (fault) {
@@ -129,7 +135,7 @@ MAY_THROW static bool extend(Thread *thread) {
         core.is_allowed = false;
     } else {
         store_add(STORE_CORE_CLASSES, core.key, record.characters, record.length);
-        core.size = core_plan_size();
+        core.size = boot_class_count();
         LOG(LOG_CACHE, "saved the core: %u classes, %zu bytes", core.size, record.length);
     }
     return true;
@@ -146,9 +152,10 @@ bool core_complete(Thread *thread) {
 
 // Every program starts with the boot image's core, so that stays as the first training run leaves it.
 void core_leave_plan(void) {
-    if (!core.is_allowed || agent_needs.sees_classes || !store_is_writable()) return;
+    if (!core.is_allowed || !boot_loader || agent_needs.sees_classes || !store_is_writable()) return;
     if (store_is_making_boot_image() && core.size) return;
-    if (core_plan_size() < core.size + MAXIMUM(LEAST_GROWTH, core.size / LEAST_GROWTH_FRACTION)) return;
+    uint32_t least_size = core.size + MAXIMUM(LEAST_GROWTH, core.size / LEAST_GROWTH_FRACTION);
+    if (boot_class_count() < least_size || core_plan_size() < least_size) return;
     TEXT_SCOPE(record);
     core_plan_write(&record);
     store_add(STORE_CORE_CLASSES, plan_key(), record.characters, record.length);

@@ -1,9 +1,10 @@
 // A record is
 //
-//     CoreHeader | relocations | root slots | repeated methods | the VM's variables | metaspace | graph of the roots
+//     CoreHeader, in a page | metaspace's constant part | its variable part | relocations | root slots
+//         | repeated methods | the boot loader's maps | graph of the roots
 //
-// A relocation is the offset, from the start of the variables, of a pointer into libjvm.so, which is saved as its
-// distance from the start of that.
+// A relocation is the offset, from the start of the header, of a pointer into libjvm.so, which is saved as its distance
+// from the start of that. For this purpose the variable part follows the header.
 #include "cache/objects/core_image.h"
 
 #include "base/options.h"
@@ -26,8 +27,12 @@ typedef struct Variables {
     RootSet interned_strings;
 } Variables;
 
-typedef struct CoreHeader {
-    uint32_t relocation_count, root_count, repeated_count, metaspace_size;
+typedef union CoreHeader {
+    struct {
+        Variables variables;
+        uint32_t variable_size, constant_size, relocation_count, root_count, repeated_count;
+    };
+    char page[OS_PAGE_SIZE];
 } CoreHeader;
 
 typedef VECTOR(uint32_t) WordVector;
@@ -37,14 +42,14 @@ static WordVector repeated_methods;  // Of the restored image.
 // ---- Saving
 
 typedef struct CoreWriter {
-    char *copy;  // The variables, then metaspace.
-    size_t size;
+    MetaspaceImage image;
+    CoreHeader *copy;  // Followed by the variable part.
     WordVector relocations, root_slots, repeated;
     VECTOR(Object *) roots;
 } CoreWriter;
 
 static void *copy_of(const CoreWriter *writer, const void *metadata) {
-    return writer->copy + sizeof(Variables) + ((const char *)metadata - metaspace_start());
+    return (char *)(writer->copy + 1) + ((const char *)metadata - writer->image.variable);
 }
 
 static void take_root(Object **slot, void *context) {
@@ -63,11 +68,12 @@ static void take_method(CoreWriter *writer, const Method *method) {
         VECTOR_PUSH(&writer->repeated, low_address(method));
 }
 
-// Finds the pointers by their values, so that no description of the structures has to be kept in step with them. A
-// class file holds none, and other data would have to hit one of the few mapped pages among 2^35.
+// Finds the pointers by their values, so that no description of the structures has to be kept in step with them. Other
+// data, which is small numbers and 32-bit addresses, would have to hit one of the few mapped pages among 2^35.
 static bool find_pointers(CoreWriter *writer) {
-    for (size_t offset = 0; offset < writer->size; offset += sizeof(void *)) {
-        const char **word = (const char **)(writer->copy + offset);
+    for (size_t offset = 0; offset < sizeof(CoreHeader) + writer->image.variable_size; offset += sizeof(void *)) {
+        const char **word = (const char **)((char *)writer->copy + offset);
+        if ((uintptr_t)*word <= UINT32_MAX) continue;
         if (os_own_library_contains(*word)) {
             *word = (const char *)(*word - os_own_library_start());
             VECTOR_PUSH(&writer->relocations, (uint32_t)offset);
@@ -79,43 +85,47 @@ static bool find_pointers(CoreWriter *writer) {
 }
 
 static bool take_state(CoreWriter *writer) {
-    *(Variables *)writer->copy = (Variables){library, boot_loader, java_base, interned_strings};
-    memcpy(writer->copy + sizeof(Variables), metaspace_start(), writer->size - sizeof(Variables));
+    writer->copy->variables = (Variables){library, boot_loader, java_base, interned_strings};
+    memcpy(writer->copy + 1, writer->image.variable, writer->image.variable_size);
     Loader *loader = copy_of(writer, boot_loader);
-    loader->dictionary = loader->packages = (StringMap){0};
+    loader->dictionary.entries = loader->packages.entries = NULL;
     root_set_visit(&boot_loader->roots, take_root, writer);
     root_set_visit(&interned_strings, take_root, writer);
-    for (const Class *class = boot_loader->classes; class; class = class->next_in_loader) {
-        for (int index = 0; index < class->method_count; index++) take_method(writer, &class->methods[index]);
-        if (class->file) memset(copy_of(writer, class->file), 0, class->file->size);
-    }
-    bool is_self_contained = find_pointers(writer);
     for (const Class *class = boot_loader->classes; class; class = class->next_in_loader)
-        if (class->file) memcpy(copy_of(writer, class->file), class->file, class->file->size);
-    return is_self_contained;
+        for (int index = 0; index < class->method_count; index++) take_method(writer, &class->methods[index]);
+    return find_pointers(writer);
 }
 
 static void append_words(Text *record, const WordVector *words) {
     if (words->count) text_append_bytes(record, words->items, words->count * sizeof *words->items);
 }
 
+// Its keys and values are all in metaspace.
+static size_t entries_size(const StringMap *map) { return map->capacity * sizeof *map->entries; }
+
 const char *core_image_write(Text *record) {
     ARENA_SCOPE(arena);
-    CoreWriter writer = {.size = sizeof(Variables) + metaspace_extent(),
+    CoreWriter writer = {.image = metaspace_image(),
                          .relocations.arena = &arena,
                          .root_slots.arena = &arena,
                          .repeated.arena = &arena,
                          .roots.arena = &arena};
-    AUTO_FREE char *copy = writer.copy = checked_malloc(writer.size);
+    AUTO_FREE CoreHeader *header = writer.copy = checked_calloc(1, sizeof *header + writer.image.variable_size);
     if (first_loader() != boot_loader || !take_state(&writer)) return "metaspace points to other memory";
+    header->variable_size = (uint32_t)writer.image.variable_size;
+    header->constant_size = (uint32_t)writer.image.constant_size;
+    header->relocation_count = writer.relocations.count;
+    header->root_count = writer.roots.count;
+    header->repeated_count = writer.repeated.count;
 
-    CoreHeader header = {writer.relocations.count, writer.roots.count, writer.repeated.count,
-                         (uint32_t)(writer.size - sizeof(Variables))};
-    text_append_bytes(record, &header, sizeof header);
+    text_append_bytes(record, header, sizeof *header);
+    text_append_bytes(record, writer.image.constant, writer.image.constant_size);
+    text_append_bytes(record, header + 1, writer.image.variable_size);
     append_words(record, &writer.relocations);
     append_words(record, &writer.root_slots);
     append_words(record, &writer.repeated);
-    text_append_bytes(record, copy, writer.size);
+    text_append_bytes(record, boot_loader->dictionary.entries, entries_size(&boot_loader->dictionary));
+    text_append_bytes(record, boot_loader->packages.entries, entries_size(&boot_loader->packages));
     const Class *refused =
         graph_write(record, writer.roots.items, writer.roots.count, &(GraphPolicy){.has_fixed_classes = true});
     return refused ? refused->name : NULL;
@@ -130,58 +140,61 @@ static void set_variables(const Variables *variables) {
     interned_strings = variables->interned_strings;
 }
 
-static void relocate(const uint32_t *relocations, uint32_t count, Variables *variables) {
-    for (uint32_t index = 0; index < count; index++) {
+static void relocate(const uint32_t *relocations, CoreHeader *header, const MetaspaceImage *image) {
+    for (uint32_t index = 0; index < header->relocation_count; index++) {
         size_t offset = relocations[index];
-        char *word =
-            offset < sizeof *variables ? (char *)variables + offset : metaspace_start() + offset - sizeof *variables;
+        char *word = offset < sizeof *header ? header->page + offset : image->variable + offset - sizeof *header;
         *(uintptr_t *)word += (uintptr_t)os_own_library_start();
     }
 }
 
+static bool read_entries(RecordReader *reader, StringMap *map) {
+    return record_read(reader, map->entries = checked_malloc(entries_size(map)), entries_size(map));
+}
+
 static void adopt_string(Object **slot, UNUSED void *context) { adopt_interned_string(slot); }
 
-static void rebuild_tables(void) {
-    loader_adopt(boot_loader);
-    for (Class *class = boot_loader->classes; class; class = class->next_in_loader) {
-        if (!class->file) continue;
-        string_map_put(&boot_loader->dictionary, class->name, class);
-        string_map_put(&boot_loader->packages, class->package->name, class->package);
+static bool restore_parts(Thread *thread, RecordReader *reader, CoreHeader *header, const MetaspaceImage *image) {
+    ARENA_SCOPE(arena);
+    size_t word_count = (size_t)header->relocation_count + header->root_count + header->repeated_count;
+    const uint32_t *relocations;
+    if (!record_map(reader, image->constant, image->constant_size) ||
+        !record_read(reader, image->variable, image->variable_size) ||
+        !(relocations = record_read_new(reader, &arena, word_count * sizeof(uint32_t))))
+        return false;
+    relocate(relocations, header, image);
+    set_variables(&header->variables);
+    RestoredGraph graph;
+    if (!read_entries(reader, &boot_loader->dictionary) || !read_entries(reader, &boot_loader->packages) ||
+        !graph_restore(thread, reader, &arena, &graph)) {
+        string_map_free(&boot_loader->dictionary);
+        string_map_free(&boot_loader->packages);
+        return false;
     }
+
+    metaspace_adopt_image(image, &boot_loader->metaspace);
+    loader_adopt(boot_loader);
+    const uint32_t *root_slots = relocations + header->relocation_count, *repeated = root_slots + header->root_count;
+    for (uint32_t index = 0; index < header->root_count; index++)
+        root_store(low_pointer(root_slots[index]), graph.roots[index]);
     root_set_visit(&interned_strings, adopt_string, NULL);
+    for (uint32_t index = 0; index < header->repeated_count; index++) VECTOR_PUSH(&repeated_methods, repeated[index]);
+    return true;
 }
 
 bool core_image_restore(Thread *thread, const StoreRecord *record) {
     RecordReader reader;
     CoreHeader header;
     if (!record_open(record, &reader) || !record_read(&reader, &header, sizeof header)) return false;
-    if (options.max_metaspace_size && header.metaspace_size > options.max_metaspace_size / 2) return false;
-    ARENA_SCOPE(arena);
-    size_t word_count = (size_t)header.relocation_count + header.root_count + header.repeated_count;
-    const uint32_t *relocations = record_read_new(&reader, &arena, word_count * sizeof(uint32_t));
-    Variables variables;
-    if (!relocations || !record_read(&reader, &variables, sizeof variables) ||
-        !metaspace_prepare_image(header.metaspace_size))
-        return false;
-
-    RestoredGraph graph;
-    bool is_read = record_read(&reader, metaspace_start(), header.metaspace_size);
-    if (is_read) {
-        relocate(relocations, header.relocation_count, &variables);
-        set_variables(&variables);
-    }
-    if (!is_read || !graph_restore(thread, &reader, &arena, &graph)) {
-        set_variables(&(Variables){0});
-        os_discard(metaspace_start(), header.metaspace_size);
-        return false;
-    }
-    metaspace_adopt_image(header.metaspace_size, &boot_loader->metaspace);
-    const uint32_t *root_slots = relocations + header.relocation_count, *repeated = root_slots + header.root_count;
-    for (uint32_t index = 0; index < header.root_count; index++)
-        root_store(low_pointer(root_slots[index]), graph.roots[index]);
-    for (uint32_t index = 0; index < header.repeated_count; index++) VECTOR_PUSH(&repeated_methods, repeated[index]);
-    rebuild_tables();
-    return true;
+    MetaspaceImage image = metaspace_image();
+    image.variable_size = header.variable_size;
+    image.constant_size = header.constant_size;
+    size_t limit = options.max_metaspace_size ? options.max_metaspace_size / 2 : SIZE_MAX;
+    if (image.variable_size + image.constant_size > limit || !metaspace_prepare_image(&image)) return false;
+    if (restore_parts(thread, &reader, &header, &image)) return true;
+    set_variables(&(Variables){0});
+    metaspace_abandon_image(&image);
+    return false;
 }
 
 // The oldest come first, since later ones may need the natives that those register.

@@ -57,6 +57,7 @@ bool module_tables_write(Text *tables, const ModuleVector *modules) {
         put_text(tables, module->name);
         put_text(tables, module->version);
         put_text(tables, module->location);
+        put_number(tables, module->loader->packages.count);
         put_number(tables, module->is_open * MODULE_IS_OPEN | module->reads_all_unnamed * MODULE_READS_UNNAMED);
     }
     bool is_closed = true;
@@ -82,6 +83,7 @@ void module_tables_restore(const uint8_t *tables, size_t size, Object *const *ob
         Module *module = modules[index] = add_module(objects[index], take_text(&reader));
         module->version = take_text(&reader);
         module->location = take_text(&reader);
+        string_map_reserve(&module->loader->packages, (uint32_t)take_number(&reader));
         uint64_t flags = take_number(&reader);
         module->is_open = flags & MODULE_IS_OPEN;
         module->reads_all_unnamed = flags & MODULE_READS_UNNAMED;
