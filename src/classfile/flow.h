@@ -78,6 +78,8 @@ void flow_live_locals(const Flow *flow, int bci, uint64_t *live);
 
 // For debuggers: makes each local that they can name, which are the first kept_count, live wherever it has a value.
 void flow_keep_locals(Flow *flow);
+void flow_keep_first_locals(Flow *flow, int count);  // Whether or not they have names.
+void flow_kept_types_at(const Flow *flow, int bci, BasicType *types);
 BasicType flow_kept_type(const Flow *flow, int block_index, int local);  // On entry; TYPE_NONE if it is not kept.
 
 // Finds the slots that hold references before the reachable instruction at bci, and returns the operand stack's depth

@@ -58,7 +58,11 @@ static void store_arguments(const Flow *flow, uint8_t *types) {
 void flow_keep_locals(Flow *flow) {
     const MethodInfo *method = flow->method;
     bool has_names = attribute_find(flow->file, method->attributes, ATTRIBUTE_LOCAL_VARIABLES).data;
-    flow->kept_count = has_names ? method->max_locals : method->argument_slots;
+    flow_keep_first_locals(flow, has_names ? method->max_locals : method->argument_slots);
+}
+
+void flow_keep_first_locals(Flow *flow, int count) {
+    flow->kept_count = count;
     if (flow->kept_count == 0) return;
     size_t size = (size_t)flow->block_count * flow->kept_count;
     flow->kept_types = memset(checked_malloc(size), UNVISITED, size);
@@ -83,4 +87,14 @@ void flow_keep_locals(Flow *flow) {
 
 BasicType flow_kept_type(const Flow *flow, int block_index, int local) {
     return local < flow->kept_count ? types_of(flow, block_index)[local] : TYPE_NONE;
+}
+
+void flow_kept_types_at(const Flow *flow, int bci, BasicType *types) {
+    const uint8_t *code = method_info_code(flow->file, flow->method);
+    int block = flow_block_index_at(flow, bci);
+    if (flow->kept_count) memcpy(types, types_of(flow, block), (size_t)flow->kept_count);
+    for (int earlier = flow->blocks[block].start_bci; earlier < bci; earlier += bytecode_length(code, earlier)) {
+        const OpcodeInfo *info = &opcode_table[bytecode_opcode(code, earlier)];
+        if (info->flags & OPCODE_STORES) store(flow, (uint8_t *)types, bytecode_local(code, earlier), info->type);
+    }
 }
