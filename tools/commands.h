@@ -9,6 +9,8 @@
 
 // clang-format off
 #define COMMANDS(COMMAND) \
+    COMMAND(trace, "Run a program, and show each bytecode with its local variables and operand stack") \
+    COMMAND(layout, "Draw an object's header, fields and padding") \
     COMMAND(heap, "Say what fills a heap, what holds it there, and whether that is a leak") \
     COMMAND(cache, "Show, explain, clear or fill the start-up cache")
 // clang-format on

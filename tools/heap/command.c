@@ -4,7 +4,9 @@
 #include "heap/dump_graph.h"
 #include "heap/dump_source.h"
 #include "heap/report.h"
+#include "page.h"
 #include "progress.h"
+#include "service/analysis/wording.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -19,10 +21,11 @@ static const char help[] =
     "\n"
     "  --path CLASS   Also show how the nearest instance is held, as in --path 'java.util.HashMap$Node'\n"
     "  --top COUNT    Show this many classes in the histogram (15)\n"
-    "  --json         Print everything as JSON\n";
+    "  --json         Print everything as JSON\n"
+    "  -o FILE.html   Write it as a page\n";
 
 typedef struct {
-    const char *wanted_type;
+    const char *wanted_type, *page;
     uint32_t row_count;
     bool is_json;
 } Request;
@@ -53,17 +56,20 @@ static const char *printable(Arena *arena, const char *argument) {
     return arena_strdup(arena, text_string(&text));
 }
 
-static void print_report(const Request *request, const Report *report) {
-    if (request->is_json) {
-        json_t *json = report_as_json(report);
-        json_dumpf(json, stdout, JSON_INDENT(1));
-        json_decref(json);
-        putchar('\n');
-    } else {
+static bool show_report(const Request *request, const Report *report) {
+    if (!request->is_json) {
         TEXT_SCOPE(text);
-        report_as_text(report, &text);
+        if (request->page)
+            word_verdict(&text, report->diagnosis);
+        else
+            report_as_text(report, &text);
         fputs(text_string(&text), stdout);
     }
+    json_t *json = report_as_json(report);
+    if (request->is_json && json_dumpf(json, stdout, JSON_INDENT(1)) == 0) putchar('\n');
+    bool succeeded = !request->page || page_write(request->page, PAGE_heap, json);
+    json_decref(json);
+    return succeeded;
 }
 
 static int run(const Request *request, const char *earlier_source, const char *source) {
@@ -71,8 +77,7 @@ static int run(const Request *request, const char *earlier_source, const char *s
     bool succeeded = (!earlier_source || diagnose_source(earlier_source, NULL, NULL, &earlier)) &&
                      diagnose_source(source, earlier_source ? &earlier : NULL, request->wanted_type, &diagnosis);
     Arena *arena = &diagnosis.arena;
-    if (succeeded)
-        print_report(request, &(Report){printable(arena, source), printable(arena, earlier_source),
+    succeeded = succeeded && show_report(request, &(Report){printable(arena, source), printable(arena, earlier_source),
                                         printable(arena, request->wanted_type), request->row_count, &diagnosis});
     arena_release(&earlier.arena);
     arena_release(&diagnosis.arena);
@@ -87,9 +92,10 @@ int heap_command(int count, char **arguments) {
                                           {0}};
     Request request = {.row_count = DEFAULT_ROW_COUNT};
     char *end;
-    for (int option; (option = getopt_long(count, arguments, ":h", known, NULL)) != -1;) {
+    for (int option; (option = getopt_long(count, arguments, ":ho:", known, NULL)) != -1;) {
         switch (option) {
         case 'p': request.wanted_type = optarg; break;
+        case 'o': request.page = optarg; break;
         case 'j': request.is_json = true; break;
         case 't':
             request.row_count = (uint32_t)strtoul(optarg, &end, 10);

@@ -7,6 +7,7 @@ typedef struct {
     VECTOR(uint64_t) ids;  // By node, from ROOT_NODE + 1.
     Node *slots;
     uint64_t mask;
+    int alignment_bits;  // None if the ids are compressed references.
 } IdTable;
 
 // Call it once all the ids are there. Returns false if one is repeated.

@@ -1,4 +1,4 @@
-// class_view.h: a class as the pages show it. tools/web/model.ts has the format.
+// class_view.h: a class as the pages show it. tools/web/src/class_view.ts has the format.
 #pragma once
 
 #include "base/text.h"

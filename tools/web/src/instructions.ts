@@ -1,0 +1,53 @@
+// What each family of instructions does, in a sentence. The first pattern that matches the mnemonic wins.
+
+const MEANINGS: [RegExp, string][] = [
+    [/^aconst_null/, "Pushes null."],
+    [/^.const_|^.ipush/, "Pushes a number that is part of the instruction."],
+    [/^ldc/, "Pushes a constant from the run-time constant pool."],
+    [/^.aload/, "Pops an array and an index, and pushes that element."],
+    [/^.astore/, "Pops an array, an index and a value, and stores the value in that element."],
+    [/^.load/, "Pushes a copy of a local variable."],
+    [/^.store/, "Pops a value into a local variable."],
+    [/^iinc/, "Adds to a local variable, without using the operand stack."],
+    [/^pop/, "Discards the top of the operand stack."],
+    [/^dup/, "Copies the top of the operand stack."],
+    [/^swap/, "Swaps the two top values."],
+    [/^.add/, "Pops two numbers, and pushes their sum."],
+    [/^.sub/, "Pops two numbers, and pushes the lower one minus the top one."],
+    [/^.mul$/, "Pops two numbers, and pushes their product."],
+    [/^.div/, "Pops two numbers, and pushes the lower one divided by the top one."],
+    [/^.rem/, "Pops two numbers, and pushes the remainder of their division."],
+    [/^.neg/, "Negates the top number."],
+    [/^.u?sh[lr]/, "Pops a number and a distance, and pushes the number with its bits shifted."],
+    [/^.(and|x?or)$/, "Pops two numbers, and pushes a combination of their bits."],
+    [/^.2.$/, "Converts the top number to another type."],
+    [/^.cmp/, "Pops two numbers, and pushes -1, 0 or 1 for less, equal or greater."],
+    [/^if_/, "Pops two values, and jumps if they compare as the name says."],
+    [/^if(non)?null/, "Pops a reference, and jumps if it is as the name says."],
+    [/^if/, "Pops an int, and jumps if it compares with zero as the name says."],
+    [/^goto/, "Jumps."],
+    [/switch$/, "Pops an int, and jumps to its case."],
+    [/^return/, "Ends the method."],
+    [/return$/, "Ends the method, and pushes the top value on the caller's operand stack."],
+    [/^getstatic/, "Pushes a static field, once its class is initialized."],
+    [/^putstatic/, "Pops a value into a static field, once its class is initialized."],
+    [/^getfield/, "Pops an object, and pushes one of its fields."],
+    [/^putfield/, "Pops an object and a value, and stores the value in a field."],
+    [/^invoke(virtual|interface)/, "Pops an object and the arguments, and calls the method that the object's class selects."],
+    [/^invokespecial/, "Pops an object and the arguments, and calls exactly this constructor or method."],
+    [/^invokestatic/, "Pops the arguments, and calls a static method."],
+    [/^invokedynamic/, "Pops the arguments, and calls what this site was linked to at its first run, such as a maker of lambdas or strings."],
+    [/^new$/, "Allocates an object with its fields zeroed, and pushes it. Its constructor is still to run."],
+    [/newarray$/, "Pops a length, and pushes a new array of zeros."],
+    [/^arraylength/, "Pops an array, and pushes its length."],
+    [/^athrow/, "Pops an exception, and throws it."],
+    [/^checkcast/, "Throws unless the top reference is null or of this type."],
+    [/^instanceof/, "Pops a reference, and pushes 1 if it is of this type, else 0."],
+    [/^monitorenter/, "Pops an object, and takes its lock."],
+    [/^monitorexit/, "Pops an object, and releases its lock."],
+];
+
+export function explainInstruction(text: string): string {
+    const mnemonic = text.replace(/^wide /, "").split(" ")[0] ?? "";
+    return MEANINGS.find(([pattern]) => pattern.test(mnemonic))?.[1] ?? "Does nothing.";
+}
