@@ -4,6 +4,7 @@
 set -euo pipefail
 
 missing=()
+web=${0%/*}/../tools/web
 
 need_program() { command -v "$1" >/dev/null || missing+=("$2"); }
 need_header() { "${CC:-cc}" -E -include "$1" -xc /dev/null &>/dev/null || missing+=("$2"); }
@@ -26,12 +27,16 @@ for purpose in "$@"; do
         need_header stdio.h libc6-dev
         need_header xxhash.h libxxhash-dev
         need_header jansson.h libjansson-dev
+        [[ -x $web/node_modules/.bin/esbuild ]] || need_program esbuild esbuild
+        [[ -d $web/node_modules/chart.js || -d /usr/share/nodejs/chart.js ]] || missing+=(node-chart.js)
         need_header zlib.h zlib1g-dev
         need_header libdeflate.h libdeflate-dev
         need_header zlib.h zlib1g-dev
         ;;
     test)
         need_program python3 python3
+        need_program npm npm
+        need_program chromium chromium
         need_header cmocka_pbc.h libcmocka-dev
         need_header Zydis/Zydis.h libzydis-dev
         ;;
@@ -53,14 +58,20 @@ for purpose in "$@"; do
         ;;
     esac
 done
-((${#missing[@]})) || exit 0
+install_missing() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-true}" >/dev/null; then
+        echo "error: please install these Debian packages, or your system's equivalents: ${missing[*]}" >&2
+        exit 1
+    fi
+    echo "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
 
-as_root=()
-((EUID == 0)) || as_root=(sudo)
-if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-true}" >/dev/null; then
-    echo "error: please install these Debian packages, or your system's equivalents: ${missing[*]}" >&2
-    exit 1
+((${#missing[@]} == 0)) || install_missing
+# The pages' lint and browser tests.
+if [[ " $* " == *" test "* && ! -d $web/node_modules/playwright-core ]]; then
+    npm ci --prefix "$web" --silent --no-audit --no-fund --ignore-scripts
 fi
-echo "Installing ${missing[*]}"
-"${as_root[@]}" apt-get update -qq
-"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null

@@ -27,6 +27,7 @@ check clang-format find src tests tools -name '*.[ch]' -exec clang-format --dry-
 check shellcheck shellcheck .ci/run scripts/*.sh training/*.sh
 check flake8 flake8 --max-line-length 120 scripts tests bench
 check mypy mypy --strict --cache-dir "$build/mypy" --no-error-summary scripts tests bench
+check "tsc and eslint" npm run --prefix tools/web --silent lint
 check clang-tidy tidy
 
 if ((${#failed[@]})); then

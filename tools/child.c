@@ -19,7 +19,8 @@ pid_t child_start(const char *tool, const Words *arguments, int output) {
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int stream = STDOUT_FILENO; output >= 0 && stream <= STDERR_FILENO; stream++) posix_spawn_file_actions_adddup2(&actions, output, stream);
+    for (int stream = STDOUT_FILENO; output >= 0 && stream <= STDERR_FILENO; stream++)
+        posix_spawn_file_actions_adddup2(&actions, output, stream);
     fflush(stdout);
     pid_t child;
     int error = posix_spawn(&child, path, &actions, NULL, (char **)command, environ);

@@ -7,11 +7,13 @@
 
 typedef VECTOR(const char *) Words;
 
-// Starts `tool`, such as "java". Its output and errors go to `output`, unless that is -1. Returns 0, having said why, if
-// it cannot be started.
+// Starts `tool`, such as "java". Its output and errors go to `output`, unless that is -1. Returns 0, having said why,
+// if it cannot be started.
 pid_t child_start(const char *tool, const Words *arguments, int output);
 
 // Returns the status, as a shell reports it.
 int child_wait(pid_t child);
 
-static inline int child_run(const char *tool, const Words *arguments) { return child_wait(child_start(tool, arguments, -1)); }
+static inline int child_run(const char *tool, const Words *arguments) {
+    return child_wait(child_start(tool, arguments, -1));
+}

@@ -30,7 +30,9 @@ char *read_source(const char *path) {
 static char *class_in(Arena *arena, const char *path, bool needs_main) {
     size_t size;
     AUTO_FREE char *bytes = os_read_file(path, &size);
-    AUTO_FREE ClassFile *file = bytes ? class_file_parse((uint8_t *)bytes, size, &(ParseOptions){.enable_preview = true}, &(ParseError){0}) : NULL;
+    AUTO_FREE ClassFile *file =
+        bytes ? class_file_parse((uint8_t *)bytes, size, &(ParseOptions){.enable_preview = true}, &(ParseError){0})
+              : NULL;
     bool has_main = false;
     for (int index = 0; file && index < file->method_count; index++)
         has_main |= class_file_methods(file)[index].hash == member_hash("main", "([Ljava/lang/String;)V");
@@ -45,7 +47,8 @@ static const char *last_part(const char *path) { return strrchr(path, '/') ? str
 static Program *searched;
 
 // Of several main classes, the one that the source file is named after.
-static int note_main_class(const char *path, UNUSED const struct stat *status, UNUSED int type, UNUSED struct FTW *place) {
+static int note_main_class(const char *path, UNUSED const struct stat *status, UNUSED int type,
+                           UNUSED struct FTW *place) {
     const char *name = ends_with(path, ".class") ? class_in(&searched->arena, path, true) : NULL;
     if (name) searched->main = name;
     const char *source = last_part(searched->source);
@@ -62,8 +65,11 @@ static bool compile(Program *program, const char *command, const char *class_pat
         fprintf(stderr, "cezve %s: %s: %s\n", command, text ? P_tmpdir : program->source, strerror(errno));
         return false;
     }
-    const char *neighbours = arena_format(arena, "%.*s.", (int)(last_part(program->source) - program->source), program->source);
-    const char *words[] = {"-g", "-encoding", "UTF-8", "-proc:none", "-Xdiags:verbose", "-cp", class_path, "-sourcepath", neighbours, "-d", folder, copy};
+    const char *neighbours =
+        arena_format(arena, "%.*s.", (int)(last_part(program->source) - program->source), program->source);
+    const char *words[] = {"-g",   "-encoding", "UTF-8",       "-proc:none", "-Xdiags:verbose",
+                           "-cp",  class_path,  "-sourcepath", neighbours,   "-d",
+                           folder, copy};
     if (child_run("javac", &(Words){.items = words, .count = COUNT_OF(words)}) != 0) {
         fprintf(stderr, "cezve %s: %s does not compile\n", command, program->source);
         return false;
@@ -78,11 +84,13 @@ static bool compile(Program *program, const char *command, const char *class_pat
 static const char *take_class_file(Program *program, const char *command) {
     const char *path = program->main;
     if (!(program->main = class_in(&program->arena, path, false))) {
-        fprintf(stderr, "cezve %s: %s: %s\n", command, path, os_file_exists(path) ? "it is not a class file of Java 17" : strerror(ENOENT));
+        fprintf(stderr, "cezve %s: %s: %s\n", command, path,
+                os_file_exists(path) ? "it is not a class file of Java 17" : strerror(ENOENT));
         return NULL;
     }
     const char *root = arena_format(&program->arena, "%.*s.", (int)(last_part(path) - path), path);
-    for (const char *dot = program->main; (dot = strchr(dot, '.')); dot++) root = arena_format(&program->arena, "%s/..", root);
+    for (const char *dot = program->main; (dot = strchr(dot, '.')); dot++)
+        root = arena_format(&program->arena, "%s/..", root);
     return root;
 }
 
@@ -96,7 +104,9 @@ bool program_prepare(Program *program, const char *command, char **words) {
             class_path = *++words;
         } else {
             VECTOR_PUSH(&program->options, *words);
-            if (words[1] && is_among(*words, " -p --module-path --add-modules --add-opens --add-exports --add-reads --patch-module "))
+            if (words[1] &&
+                is_among(*words,
+                         " -p --module-path --add-modules --add-opens --add-exports --add-reads --patch-module "))
                 VECTOR_PUSH(&program->options, *++words);
         }
     }
@@ -115,7 +125,9 @@ bool program_prepare(Program *program, const char *command, char **words) {
     return true;
 }
 
-static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type, UNUSED struct FTW *place) { return remove(path); }
+static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type, UNUSED struct FTW *place) {
+    return remove(path);
+}
 
 void program_free(Program *program) {
     if (program->classes) nftw(program->classes, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);

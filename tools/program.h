@@ -5,12 +5,12 @@
 
 typedef struct {
     Arena arena;
-    Words options;           // For `java`, with the class path.
-    const char *main;        // The class, jar or module; NULL if none was named, or a source file has no main method.
+    Words options;            // For `java`, with the class path.
+    const char *main;         // The class, jar or module; NULL if none was named, or a source file has no main method.
     const char *main_option;  // "-jar", "-m", or NULL.
-    char **arguments;        // What follows it.
-    const char *source;      // The source file, or NULL.
-    char *classes;           // The temporary folder that it has been compiled into.
+    char **arguments;         // What follows it.
+    const char *source;       // The source file, or NULL.
+    char *classes;            // The temporary folder that it has been compiled into.
 } Program;
 
 // Reads `[JAVA_OPTION...] PROGRAM [ARGUMENT...]`, and compiles a source file, with the names of its local variables.

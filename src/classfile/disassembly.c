@@ -60,13 +60,23 @@ void append_floating(Text *text, double value, bool is_float) {
 }
 
 const char *constant_kind_name(ConstantTag tag) {
-    static const char *const names[] = {
-        [CONSTANT_UTF8] = "Utf8", [CONSTANT_INTEGER] = "Integer", [CONSTANT_FLOAT] = "Float", [CONSTANT_LONG] = "Long",
-        [CONSTANT_DOUBLE] = "Double", [CONSTANT_CLASS] = "Class", [CONSTANT_STRING] = "String", [CONSTANT_FIELDREF] = "Fieldref",
-        [CONSTANT_METHODREF] = "Methodref", [CONSTANT_INTERFACE_METHODREF] = "InterfaceMethodref",
-        [CONSTANT_NAME_AND_TYPE] = "NameAndType", [CONSTANT_METHOD_HANDLE] = "MethodHandle", [CONSTANT_METHOD_TYPE] = "MethodType",
-        [CONSTANT_DYNAMIC] = "Dynamic", [CONSTANT_INVOKE_DYNAMIC] = "InvokeDynamic", [CONSTANT_MODULE] = "Module",
-        [CONSTANT_PACKAGE] = "Package"};
+    static const char *const names[] = {[CONSTANT_UTF8] = "Utf8",
+                                        [CONSTANT_INTEGER] = "Integer",
+                                        [CONSTANT_FLOAT] = "Float",
+                                        [CONSTANT_LONG] = "Long",
+                                        [CONSTANT_DOUBLE] = "Double",
+                                        [CONSTANT_CLASS] = "Class",
+                                        [CONSTANT_STRING] = "String",
+                                        [CONSTANT_FIELDREF] = "Fieldref",
+                                        [CONSTANT_METHODREF] = "Methodref",
+                                        [CONSTANT_INTERFACE_METHODREF] = "InterfaceMethodref",
+                                        [CONSTANT_NAME_AND_TYPE] = "NameAndType",
+                                        [CONSTANT_METHOD_HANDLE] = "MethodHandle",
+                                        [CONSTANT_METHOD_TYPE] = "MethodType",
+                                        [CONSTANT_DYNAMIC] = "Dynamic",
+                                        [CONSTANT_INVOKE_DYNAMIC] = "InvokeDynamic",
+                                        [CONSTANT_MODULE] = "Module",
+                                        [CONSTANT_PACKAGE] = "Package"};
     return names[tag];
 }
 
@@ -110,8 +120,9 @@ static void append_switch(Text *text, Switch decoded) {
 }
 
 static bool has_constant(Opcode opcode) {
-    return opcode_has(opcode, OPCODE_ACCESSES | OPCODE_INVOKES) || (opcode >= OP_LDC && opcode <= OP_LDC2_W) || opcode == OP_NEW ||
-           opcode == OP_ANEWARRAY || opcode == OP_MULTIANEWARRAY || opcode == OP_CHECKCAST || opcode == OP_INSTANCEOF;
+    return opcode_has(opcode, OPCODE_ACCESSES | OPCODE_INVOKES) || (opcode >= OP_LDC && opcode <= OP_LDC2_W) ||
+           opcode == OP_NEW || opcode == OP_ANEWARRAY || opcode == OP_MULTIANEWARRAY || opcode == OP_CHECKCAST ||
+           opcode == OP_INSTANCEOF;
 }
 
 int append_instruction(Text *text, const uint8_t *code, int bci) {

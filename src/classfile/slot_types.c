@@ -23,7 +23,9 @@ static int run_block(const SlotTypes *types, int index, int end_bci, BasicType *
         depth -= effect.pops;
         if (shuffles) memcpy(popped, stack + depth, (size_t)effect.pops);
         for (int slot = 0; slot < effect.pushes; slot++)
-            stack[depth++] = shuffles ? popped[bytecode_shuffle_source(code[bci], slot)] : slot ? TYPE_NONE : basic_type_computational(effect.type);
+            stack[depth++] = shuffles ? popped[bytecode_shuffle_source(code[bci], slot)]
+                             : slot   ? TYPE_NONE
+                                      : basic_type_computational(effect.type);
     }
     return depth;
 }
@@ -46,7 +48,8 @@ SlotTypes *slot_types_of(const ClassFile *file, const MethodInfo *method) {
         const FlowBlock *block = &flow->blocks[index];
         run_block(types, index, block->end_bci, stack);
         for (int edge = 0; edge < flow_edge_count(block); edge++)
-            enter(types, flow_edge_target(flow, block, edge), edge < block->successor_count ? stack : &(BasicType){TYPE_REFERENCE});
+            enter(types, flow_edge_target(flow, block, edge),
+                  edge < block->successor_count ? stack : &(BasicType){TYPE_REFERENCE});
     }
     return types;
 }

@@ -1,6 +1,7 @@
 #include "interpreter/observer.h"
 
 #include "classfile/bytecode.h"
+#include "heap/heap.h"
 #include "interpreter/body.h"
 #include "interpreter/instructions.h"
 #include "interpreter/observation.h"
@@ -11,6 +12,11 @@
 #include "thread/safepoint.h"
 
 Observer observer;
+
+void observer_prepare(void) {
+    static bool is_prepared;
+    if (!__atomic_exchange_n(&is_prepared, true, __ATOMIC_RELAXED)) heap_add_strong_roots(&frame_edit_roots);
+}
 
 Observation *observation_of(Thread *thread) {
     if (thread->observation) return thread->observation;

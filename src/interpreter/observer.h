@@ -41,7 +41,8 @@ static inline bool thread_is_observed(const Thread *thread) {
     return LOAD_RELAXED(&thread->requests) & REQUEST_OBSERVE;
 }
 
-// For the functions below, the thread is stopped or is the caller, and frame_edit_roots is known to the heap.
+// Comes before the functions below, for which the thread is stopped or is the caller.
+void observer_prepare(void);
 
 void observe_thread(Thread *thread, bool is_observed);
 

@@ -10,6 +10,8 @@
 #include "service/counters/sampler.h"
 #include "service/footprint.h"
 #include "service/thread_dump.h"
+#include "service/trace/trace.h"
+#include "service/views/layout_view.h"
 #include "thread/safepoint.h"
 
 #include <unistd.h>
@@ -25,6 +27,8 @@ void service_publish_counters(Thread *thread) {
 }
 
 void service_start(Thread *thread) {
+    if (options.print_layout_of) exit(print_layout(thread, options.print_layout_of) ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (options.trace_descriptor) trace_start();
     STORE_RELEASE(&is_started, true);
     os_futex_wake_all(&is_started);
 

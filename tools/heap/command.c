@@ -77,8 +77,9 @@ static int run(const Request *request, const char *earlier_source, const char *s
     bool succeeded = (!earlier_source || diagnose_source(earlier_source, NULL, NULL, &earlier)) &&
                      diagnose_source(source, earlier_source ? &earlier : NULL, request->wanted_type, &diagnosis);
     Arena *arena = &diagnosis.arena;
-    succeeded = succeeded && show_report(request, &(Report){printable(arena, source), printable(arena, earlier_source),
-                                        printable(arena, request->wanted_type), request->row_count, &diagnosis});
+    succeeded = succeeded &&
+                show_report(request, &(Report){printable(arena, source), printable(arena, earlier_source),
+                                               printable(arena, request->wanted_type), request->row_count, &diagnosis});
     arena_release(&earlier.arena);
     arena_release(&diagnosis.arena);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -21,7 +21,9 @@ static int draw(Program *program) {
         name = arena_strndup(&program->arena, file, strlen(file) - strlen(".java"));
     }
     if (!name) return usage_error("layout", "name a class");
-    if (program->main_option) VECTOR_LAST(&program->options) = arena_format(&program->arena, "%s:%s", program->main, VECTOR_LAST(&program->options));
+    if (program->main_option)
+        VECTOR_LAST(&program->options) =
+            arena_format(&program->arena, "%s:%s", program->main, VECTOR_LAST(&program->options));
     VECTOR_PUSH(&program->options, arena_format(&program->arena, "-XX:PrintLayoutOf=%s", name));
     VECTOR_PUSH(&program->options, "-version");
     return child_run("java", &program->options);

@@ -40,23 +40,27 @@ static void receive(void *context, json_t *step, const char *output) {
     json_array_append_new(trace->steps, kept);
     const char *key;
     json_t *entity;
-    json_object_foreach(json_object_get(kept, "set"), key, entity) source_lines(&trace->sources, json_string_value(json_object_get(entity, "source")));
+    json_object_foreach(json_object_get(kept, "set"), key, entity)
+        source_lines(&trace->sources, json_string_value(json_object_get(entity, "source")));
 }
 
 static int run(Trace *trace, Program *program) {
-    if (!program->main && program->source) return usage_error("trace", "%s has no `public static void main(String[])`", program->source);
+    if (!program->main && program->source)
+        return usage_error("trace", "%s has no `public static void main(String[])`", program->source);
     if (!program->main) return usage_error("trace", "name a source file, a jar or a class");
     if (trace->from) VECTOR_PUSH(&program->options, arena_format(&program->arena, "-XX:TraceFrom=%s", trace->from));
     if (trace->limit) VECTOR_PUSH(&program->options, arena_format(&program->arena, "-XX:TraceLimit=%s", trace->limit));
     int status = run_traced(program, (Receiver){receive, trace, trace->page != NULL});
     if (!trace->has_steps) {
-        if (trace->from) fprintf(stderr, "cezve trace: nothing was recorded: the program never called %s\n", trace->from);
+        if (trace->from)
+            fprintf(stderr, "cezve trace: nothing was recorded: the program never called %s\n", trace->from);
         return status ? status : EXIT_FAILURE;
     }
     if (!trace->page) return status;
 
-    json_t *data = json_pack("{s:o, s:i, s:O, s:O}", "title", printable_lines(program->source ? program->source : program->main), "status", status,
-                             "sources", trace->sources.lines, "steps", trace->steps);
+    json_t *data =
+        json_pack("{s:o, s:i, s:O, s:O}", "title", printable_lines(program->source ? program->source : program->main),
+                  "status", status, "sources", trace->sources.lines, "steps", trace->steps);
     bool is_written = page_write(trace->page, PAGE_trace, data);
     json_decref(data);
     if (is_written) fprintf(stderr, "Wrote %zu steps to %s\n", json_array_size(trace->steps), trace->page);
@@ -68,7 +72,8 @@ static const char **place_for(Trace *trace, const char *word) {
     static const char *const names[] = {"-o", "--from", "--limit", "--source-path"};
     const char **places[] = {&trace->page, &trace->from, &trace->limit, &trace->sources.search_path};
     for (size_t index = 0; index < COUNT_OF(names); index++)
-        if (strcspn(word, "=") == strlen(names[index]) && !strncmp(word, names[index], strlen(names[index]))) return places[index];
+        if (strcspn(word, "=") == strlen(names[index]) && !strncmp(word, names[index], strlen(names[index])))
+            return places[index];
     return NULL;
 }
 
@@ -80,7 +85,8 @@ int trace_command(int count, char **arguments) {
     for (bool is_ours = true; *++arguments;) {
         const char **place = is_ours ? place_for(&trace, *arguments) : NULL;
         if (is_ours && is_help(*arguments)) return fputs(help, stdout) < 0;
-        if (place && !strchr(*arguments, '=') && !arguments[1]) return usage_error("trace", "%s needs a value", *arguments);
+        if (place && !strchr(*arguments, '=') && !arguments[1])
+            return usage_error("trace", "%s needs a value", *arguments);
         if (place)
             *place = strchr(*arguments, '=') ? strchr(*arguments, '=') + 1 : *++arguments;
         else if (is_ours && !strcmp(*arguments, "--"))

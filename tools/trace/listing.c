@@ -4,8 +4,12 @@
 
 enum { INSTRUCTION_WIDTH = 44 };
 
-static json_int_t number_in(const json_t *object, const char *key) { return json_integer_value(json_object_get(object, key)); }
-static const char *text_in(const json_t *object, const char *key) { return json_string_value(json_object_get(object, key)); }
+static json_int_t number_in(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+static const char *text_in(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
 
 static PRINTF_LIKE(2) const json_t *entity(const Listing *listing, const char *format, ...) {
     char key[64];
@@ -34,14 +38,16 @@ static void print_slots(const json_t *frame) {
         slot += !strcmp(type, "long") || !strcmp(type, "double") ? 2 : 1;
     }
     fputs("]  stack [", stdout);
-    json_array_foreach(json_object_get(frame, "stack"), index, value) printf("%s%s", index ? ", " : "", text_in(value, "text"));
+    json_array_foreach(json_object_get(frame, "stack"), index, value)
+        printf("%s%s", index ? ", " : "", text_in(value, "text"));
     puts("]");
 }
 
 static void print_place(Listing *listing, const json_t *class, json_int_t line) {
     if (line == listing->line || line < 1) return;
     listing->line = line;
-    const char *text = json_string_value(json_array_get(source_lines(listing->sources, text_in(class, "source")), (size_t)line - 1));
+    const char *text =
+        json_string_value(json_array_get(source_lines(listing->sources, text_in(class, "source")), (size_t)line - 1));
     printf("  line %lld%s%s\n", line, text ? ": " : "", text ? text + strspn(text, " ") : "");
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct {
     Sources *sources;
-    json_t *entities;  // As the steps so far have left them.
+    json_t *entities;                // As the steps so far have left them.
     json_int_t thread, depth, line;  // Of the last instruction.
 } Listing;
 

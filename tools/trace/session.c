@@ -56,7 +56,8 @@ static bool read_steps(Session *session) {
 static pid_t start(Program *program, Session *session) {
     int steps[2], output[2] = {-1, -1};
     CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, steps) == 0 && fcntl(steps[1], F_SETFD, 0) == 0);
-    if (session->receiver.captures_output) CHECK(pipe2(output, O_CLOEXEC) == 0 && fcntl(output[0], F_SETFL, O_NONBLOCK) == 0);
+    if (session->receiver.captures_output)
+        CHECK(pipe2(output, O_CLOEXEC) == 0 && fcntl(output[0], F_SETFL, O_NONBLOCK) == 0);
     Words *words = &program->options;
     VECTOR_PUSH(words, arena_format(&program->arena, "-XX:TraceDescriptor=%d", steps[1]));
     if (program->main_option) VECTOR_PUSH(words, program->main_option);

@@ -15,6 +15,10 @@
     OPTION(bool, heap_dump_on_out_of_memory_error, "HeapDumpOnOutOfMemoryError", false, "Dump the heap at the first OutOfMemoryError") \
     OPTION(OptionString, heap_dump_path, "HeapDumpPath", NULL, "File or folder for that dump; %p stands for the process id") \
     OPTION(int, heap_dump_gzip_level, "HeapDumpGzipLevel", 0, "Compress that dump, from 1 (fastest) to 9; 0 does not") \
+    OPTION(int, trace_descriptor, "TraceDescriptor", 0, "For cezve trace: the socket that takes each step of the program") \
+    OPTION(OptionString, trace_from, "TraceFrom", NULL, "For cezve trace: the method whose first call begins the steps") \
+    OPTION(int, trace_limit, "TraceLimit", 10000, "For cezve trace: the most steps to record") \
+    OPTION(OptionString, print_layout_of, "PrintLayoutOf", NULL, "For cezve layout: draw an instance of this class, and exit") \
     OPTION(bool, print_class_histogram, "PrintClassHistogram", false, "Count the live instances of each class at SIGQUIT") \
     OPTION(bool, print_concurrent_locks, "PrintConcurrentLocks", false, "Show the java.util.concurrent locks that threads own at SIGQUIT") \
     OPTION(bool, dump_perf_map_at_exit, "DumpPerfMapAtExit", false, "Name the code that is installed at exit in /tmp/perf-<pid>.map")

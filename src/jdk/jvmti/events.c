@@ -84,7 +84,7 @@ void event_scope_close(EventScope *scope) {
 void events_prepare_vm(void) {
     static bool is_prepared;
     if (LOAD_RELAXED(&is_prepared) || __atomic_exchange_n(&is_prepared, true, __ATOMIC_RELAXED)) return;
-    heap_add_strong_roots(&frame_edit_roots);
+    observer_prepare();
     heap_add_weak_roots(&tagged_objects);
     update_life_hooks(0);
     update_execution_hooks(0, 0);

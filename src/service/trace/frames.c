@@ -34,18 +34,20 @@ static const SlotTypes *types_for(const Method *method) {
 }
 
 static const LocalVariable *variable_in(const JavaFrame *frame, uint32_t slot) {
-    Attribute table = attribute_find(frame->method->holder->file, frame->method->info->attributes, ATTRIBUTE_LOCAL_VARIABLES);
+    Attribute table =
+        attribute_find(frame->method->holder->file, frame->method->info->attributes, ATTRIBUTE_LOCAL_VARIABLES);
     for (int index = 0; index < ATTRIBUTE_COUNT(table, LocalVariable); index++) {
         const LocalVariable *variable = (const LocalVariable *)table.data + index;
-        if (variable->local == slot && frame->bci >= variable->start_bci && frame->bci < variable->start_bci + variable->length)
+        if (variable->local == slot && frame->bci >= variable->start_bci &&
+            frame->bci < variable->start_bci + variable->length)
             return variable;
     }
     return NULL;
 }
 
 // A long or a double is held in the second of its slots.
-static void add_slot(Text *json, const JavaFrame *frame, Slot (*read)(const JavaFrame *, uint32_t), uint32_t index, BasicType type,
-                     const char *name) {
+static void add_slot(Text *json, const JavaFrame *frame, Slot (*read)(const JavaFrame *, uint32_t), uint32_t index,
+                     BasicType type, const char *name) {
     Slot slot = type ? read(frame, index + (uint32_t)basic_type_slots(type) - 1) : (Slot){SLOT_UNAVAILABLE, {0}};
     bool is_known = slot.kind == (type == TYPE_REFERENCE ? SLOT_REFERENCE : SLOT_PRIMITIVE);
     add_value(json, name, is_known ? type : TYPE_NONE, slot.value);
@@ -54,11 +56,13 @@ static void add_slot(Text *json, const JavaFrame *frame, Slot (*read)(const Java
 static void add_locals(Text *json, const JavaFrame *frame, const BasicType *types) {
     const ClassFile *file = frame->method->holder->file;
     json_begin(json, "locals", '[');
-    for (uint32_t slot = 0; slot < frame->method->info->max_locals; slot += basic_type_slots(types[slot]) == 2 ? 2 : 1) {
+    for (uint32_t slot = 0; slot < frame->method->info->max_locals;
+         slot += basic_type_slots(types[slot]) == 2 ? 2 : 1) {
         const LocalVariable *variable = variable_in(frame, slot);
         BasicType declared = variable ? basic_type_of(*constant_utf8(file, variable->descriptor_index)) : TYPE_NONE;
         const char *name = variable ? constant_utf8(file, variable->name_index) : NULL;
-        add_slot(json, frame, java_frame_local, slot, basic_type_computational(declared) == types[slot] ? declared : types[slot], name);
+        add_slot(json, frame, java_frame_local, slot,
+                 basic_type_computational(declared) == types[slot] ? declared : types[slot], name);
     }
     json_end(json, ']');
 }
@@ -70,7 +74,8 @@ static void add_slots(Text *json, const JavaFrame *frame) {
     add_locals(json, frame, types);
     json_begin(json, "stack", '[');
     for (uint32_t slot = 0; slot < java_frame_operand_count(frame); slot++)
-        if (types[info->max_locals + slot]) add_slot(json, frame, java_frame_operand, slot, types[info->max_locals + slot], NULL);
+        if (types[info->max_locals + slot])
+            add_slot(json, frame, java_frame_operand, slot, types[info->max_locals + slot], NULL);
     json_end(json, ']');
 }
 
@@ -96,7 +101,8 @@ FrameRange show_frames(Thread *thread, uint32_t thread_number) {
     FrameRange range = {0};
     for (JavaFrame frame = top_shown_frame(thread); frame.method; next_shown_frame(&frame)) range.depth++;
     range.first = range.depth;
-    for (JavaFrame frame = top_shown_frame(thread); frame.method && range.depth - range.first < MAX_FRAMES_SHOWN; next_shown_frame(&frame)) {
+    for (JavaFrame frame = top_shown_frame(thread); frame.method && range.depth - range.first < MAX_FRAMES_SHOWN;
+         next_shown_frame(&frame)) {
         TEXT_SCOPE(value);
         add_frame(&value, &frame);
         char key[32];

@@ -2,6 +2,8 @@
 
 #include "classfile/bytecode.h"
 #include "classfile/disassembly.h"
+#include "interpreter/body.h"
+#include "model/library.h"
 #include "runtime/calls.h"
 #include "runtime/resolve.h"
 #include "service/trace/frames.h"
@@ -17,7 +19,9 @@ static void append_name(Text *note, const Method *method) {
     text_printf(note, ".%s", method_name(method));
 }
 
-static bool is_program_frame(const JavaFrame *frame) { return frame->method && is_program_class(frame->method->holder); }
+static bool is_program_frame(const JavaFrame *frame) {
+    return frame->method && is_program_class(frame->method->holder);
+}
 
 // ---- Calls and returns ----
 
@@ -46,7 +50,8 @@ static void explain_entry(Thread *thread, Text *note, UNUSED void *context) {
     else if (!is_program_class(method->holder))
         text_append(note, " is the library's, and its instructions are not shown.");
     else
-        text_printf(note, " gets a new frame%s.", method->argument_slots ? ", whose first local variables are the arguments" : "");
+        text_printf(note, " gets a new frame%s.",
+                    method->argument_slots ? ", whose first local variables are the arguments" : "");
 }
 
 void narrate_entry(Thread *thread) {
@@ -67,7 +72,8 @@ static void explain_return(Thread *thread, Text *note, void *context) {
     BasicType type = frame.method->return_type;
     append_name(note, frame.method);
     text_append(note, type == TYPE_VOID ? " returns" : " returns ");
-    if (type != TYPE_VOID) append_value(note, type, type == TYPE_REFERENCE ? handle_value(result->object) : result->primitive);
+    if (type != TYPE_VOID)
+        append_value(note, type, type == TYPE_REFERENCE ? handle_value(result->object) : result->primitive);
     next_shown_frame(&frame);
     if (frame.method) text_append(note, " to ");
     if (frame.method) append_name(note, frame.method);
@@ -124,14 +130,18 @@ static void explain_search(UNUSED Thread *thread, Text *note, void *context) {
 void narrate_throw(Thread *thread, Object *exception, UNUSED Method *catcher, UNUSED int32_t handler_bci) {
     HANDLE_SCOPE(thread);
     Search search = {.exception = handle_new(thread, exception), .frame = top_shown_frame(thread)};
-    for (uint32_t skipped = 0, shown = 0; search.frame.method && shown < MAX_SEARCH_STEPS; next_shown_frame(&search.frame), skipped++) {
+    for (uint32_t skipped = 0, shown = 0; search.frame.method && shown < MAX_SEARCH_STEPS;
+         next_shown_frame(&search.frame), skipped++) {
         // A native method hands the exception to C, which throws it anew if it lets it pass.
         if (search.frame.bci == NATIVE_BCI && skipped) return;
         search.handler = search.frame.bci == NATIVE_BCI ? NULL : find_handler(&search);
         if (is_program_frame(&search.frame) && search.frame.bci != NATIVE_BCI) {
             const Method *method = search.frame.method;
-            int handler = search.handler ? (int)(search.handler - method_info_handlers(method->holder->file, method->info)) + 1 : 0;
-            if (!shown++) record_step(thread, (TraceStep){.kind = "throw", .explain = explain_throw, .context = &search});
+            int handler = search.handler
+                              ? (int)(search.handler - method_info_handlers(method->holder->file, method->info)) + 1
+                              : 0;
+            if (!shown++)
+                record_step(thread, (TraceStep){.kind = "throw", .explain = explain_throw, .context = &search});
             record_step(thread, (TraceStep){"search", explain_search, &search, skipped, handler});
         }
         if (search.handler) return;

@@ -7,6 +7,8 @@
 #include "heap/access.h"
 #include "heap/collector.h"
 #include "heap/layout.h"
+#include "model/loader.h"
+#include "runtime/boxes.h"
 #include "runtime/strings.h"
 #include "service/trace/scene.h"
 
@@ -31,7 +33,7 @@ static struct {
 
 // An object has an age once it has been copied.
 static const char *space_of(const Object *object) {
-    if (is_invisible(object)) return "invisible";
+    if (!is_collected(object)) return "invisible";
     return !collector->is_young(object) ? "old" : object->mark & MARK_AGE_MASK ? "survivor" : "eden";
 }
 
@@ -100,13 +102,20 @@ void add_value(Text *json, const char *name, BasicType type, Value value) {
     json_end(json, '}');
 }
 
+static Value load_value(Object *holder, size_t offset, BasicType type) {
+    return type == TYPE_REFERENCE ? (Value){.ref = load_reference(holder, offset)}
+                                  : load_primitive((char *)holder + offset, type);
+}
+
 void add_field_value(Text *json, Object *holder, const Field *field) {
     add_value(json, field_name(field), field->type, load_value(holder, field->offset, field->type));
 }
 
 // Of the library's objects only these are worth opening: the rest lead into the JDK's own workings.
 static bool shows_fields(const Class *class) {
-    if (class->kind != KIND_INSTANCE || class == library.string || class == library.thread || class == library.throwable) return false;
+    if (class->kind != KIND_INSTANCE || class == library.string || class == library.thread ||
+        class == library.throwable)
+        return false;
     bool is_box = class->super && !strcmp(class->super->name, "java/lang/Number");
     bool is_collection = !strncmp(class->name, "java/util/", 10) && !strchr(class->name + 10, '/');
     return !class->loader->named->trusted || is_box || is_collection;
@@ -129,7 +138,8 @@ static void add_elements(Text *json, Object *array) {
 }
 
 static void add_object(Text *json, Object *object) {
-    static const char *const locks[] = {[MARK_UNLOCKED] = "unlocked", [MARK_LOCKED] = "locked", [MARK_INFLATED] = "monitor"};
+    static const char *const locks[] = {
+        [MARK_UNLOCKED] = "unlocked", [MARK_LOCKED] = "locked", [MARK_INFLATED] = "monitor"};
     TEXT_SCOPE(text);
     json_begin(json, NULL, '{');
     append_class_of(&text, object);
@@ -167,7 +177,8 @@ static void show_object(uint32_t number) {
 }
 
 void show_mentioned_objects(void) {
-    for (uint32_t index = 0; index < MINIMUM(objects.mentioned.count, MAX_OBJECTS_SHOWN); index++) show_object(objects.mentioned.items[index]);
+    for (uint32_t index = 0; index < MINIMUM(objects.mentioned.count, MAX_OBJECTS_SHOWN); index++)
+        show_object(objects.mentioned.items[index]);
     objects.mentioned.count = 0;
     objects.step++;
 }

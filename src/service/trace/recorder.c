@@ -22,7 +22,8 @@ bool recording_is_over(void) { return LOAD_RELAXED(&recorder.is_over); }
 static bool deliver(const Text *line) {
     ssize_t size = 0;
     for (size_t sent = 0; sent < line->length; sent += (size_t)MAXIMUM(size, 0))
-        if ((size = send(options.trace_descriptor, line->characters + sent, line->length - sent, MSG_NOSIGNAL)) < 0 && errno != EINTR)
+        if ((size = send(options.trace_descriptor, line->characters + sent, line->length - sent, MSG_NOSIGNAL)) < 0 &&
+            errno != EINTR)
             return false;
     while ((size = recv(options.trace_descriptor, &(char){0}, 1, 0)) < 0 && errno == EINTR) continue;
     return size == 1;
@@ -53,11 +54,14 @@ static void send_step(Thread *thread, TraceStep step) {
 static uint64_t unseen_pauses(PauseKind kind) { return pause_totals[kind].count - recorder.seen_pauses[kind]; }
 
 static void explain_collections(UNUSED Thread *thread, Text *note, UNUSED void *context) {
-    PauseKind kind = unseen_pauses(PAUSE_FULL) ? PAUSE_FULL : unseen_pauses(PAUSE_YOUNG) ? PAUSE_YOUNG : PAUSE_CONCURRENT;
+    PauseKind kind = unseen_pauses(PAUSE_FULL)    ? PAUSE_FULL
+                     : unseen_pauses(PAUSE_YOUNG) ? PAUSE_YOUNG
+                                                  : PAUSE_CONCURRENT;
     if (kind == PAUSE_CONCURRENT)
         text_append(note, "A pause of the concurrent collector");
     else
-        text_printf(note, "A %s collection (%s)", kind == PAUSE_FULL ? "full" : "minor", cause_name(last_pauses[kind].cause));
+        text_printf(note, "A %s collection (%s)", kind == PAUSE_FULL ? "full" : "minor",
+                    cause_name(last_pauses[kind].cause));
     uint64_t total = 0;
     for (kind = 0; kind < PAUSE_KIND_COUNT; kind++) {
         total += unseen_pauses(kind);
@@ -65,17 +69,22 @@ static void explain_collections(UNUSED Thread *thread, Text *note, UNUSED void *
     }
     if (total > 1) text_printf(note, ", and %d more", (int)total - 1);
     Fates fates = follow_collected_objects();
-    text_printf(note, ". Of the objects seen so far: %u freed, %u copied to a survivor space, %u promoted.", fates.freed, fates.survived, fates.promoted);
+    text_printf(note, ". Of the objects seen so far: %u freed, %u copied to a survivor space, %u promoted.",
+                fates.freed, fates.survived, fates.promoted);
 }
 
 static void explain_limit(UNUSED Thread *thread, Text *note, UNUSED void *context) {
-    text_printf(note, "Recording stops at its limit of %d steps, and the program runs on. Use --limit or --from to see more.", options.trace_limit);
+    text_printf(note,
+                "Recording stops at its limit of %d steps, and the program runs on. Use --limit or --from to see more.",
+                options.trace_limit);
 }
 
 static void catch_up_with_collections(Thread *thread) {
-    for (PauseKind kind = 0; kind < PAUSE_KIND_COUNT && !recorder.step_count; kind++) recorder.seen_pauses[kind] = pause_totals[kind].count;
+    for (PauseKind kind = 0; kind < PAUSE_KIND_COUNT && !recorder.step_count; kind++)
+        recorder.seen_pauses[kind] = pause_totals[kind].count;
     // Another thread may collect again while this one waits for the reader.
-    while (!recorder.is_over && unseen_pauses(PAUSE_YOUNG) + unseen_pauses(PAUSE_FULL) + unseen_pauses(PAUSE_CONCURRENT))
+    while (!recorder.is_over &&
+           unseen_pauses(PAUSE_YOUNG) + unseen_pauses(PAUSE_FULL) + unseen_pauses(PAUSE_CONCURRENT))
         send_step(thread, (TraceStep){.kind = "collection", .explain = explain_collections});
 }
 

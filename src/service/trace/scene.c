@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/pointer_map.h"
+#include "heap/access.h"
 #include "heap/pause.h"
 #include "model/field.h"
 #include "model/loader.h"
@@ -75,8 +76,11 @@ uint32_t scene_show_thread(Thread *thread) {
 }
 
 static void show_class_state(const Class *class, uint32_t number) {
-    static const char *const states[] = {[CLASS_LOADED] = "loaded", [CLASS_LINKED] = "linked", [CLASS_INITIALIZING] = "initializing",
-                                         [CLASS_ERRONEOUS] = "erroneous", [CLASS_INITIALIZED] = "initialized"};
+    static const char *const states[] = {[CLASS_LOADED] = "loaded",
+                                         [CLASS_LINKED] = "linked",
+                                         [CLASS_INITIALIZING] = "initializing",
+                                         [CLASS_ERRONEOUS] = "erroneous",
+                                         [CLASS_INITIALIZED] = "initialized"};
     TEXT_SCOPE(value);
     json_begin(&value, NULL, '{');
     json_add_string(&value, "state", states[class->state]);
@@ -106,7 +110,8 @@ static void show_spaces(void) {
 }
 
 void scene_end(void) {
-    for (uint32_t index = 0; index < scene.classes.count; index++) show_class_state(scene.classes.items[index], index + 1);
+    for (uint32_t index = 0; index < scene.classes.count; index++)
+        show_class_state(scene.classes.items[index], index + 1);
     show_mentioned_objects();
     show_spaces();
 }

@@ -31,7 +31,8 @@ static void trap_starting_methods(void *context) {
     Class *class = context;
     for (int index = 0; index < class->method_count; index++) {
         Method *method = &class->methods[index];
-        if (!method_is_native(method) && !method_is_abstract(method) && is_starting_method(method)) set_traps(method, is_entry);
+        if (!method_is_native(method) && !method_is_abstract(method) && is_starting_method(method))
+            set_traps(method, is_entry);
     }
 }
 
@@ -73,6 +74,8 @@ static void method_exiting(Thread *thread, bool by_exception, Value result) {
 
 void trace_start(void) {
     fcntl(options.trace_descriptor, F_SETFD, FD_CLOEXEC);
+    agent_needs.keeps_locals = agent_needs.forbids_saved_code = true;
+    observer_prepare();
     observer = (Observer){step, trap, narrate_entry, method_exiting, exception_thrown, NULL};
     agent_hooks.class_linked = class_linked;
     agent_hooks.thread_started = thread_started;

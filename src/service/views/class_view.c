@@ -20,7 +20,10 @@ static void add_and_clear(Text *json, const char *key, Text *text) {
 
 static void add_modifiers(Text *json, uint16_t flags, bool is_method) {
     TEXT_SCOPE(text);
-    text_append(&text, flags & ACC_PUBLIC ? "public " : flags & ACC_PROTECTED ? "protected " : flags & ACC_PRIVATE ? "private " : "");
+    text_append(&text, flags & ACC_PUBLIC      ? "public "
+                       : flags & ACC_PROTECTED ? "protected "
+                       : flags & ACC_PRIVATE   ? "private "
+                                               : "");
     if (flags & ACC_STATIC) text_append(&text, "static ");
     if (flags & ACC_FINAL) text_append(&text, "final ");
     if (is_method && (flags & ACC_SYNCHRONIZED)) text_append(&text, "synchronized ");
@@ -116,7 +119,8 @@ void add_class_view(Text *json, const char *key, const Class *class) {
     json_add_string(json, "name", external_name(class).text);
     json_add_string(json, "superclass", class->super ? external_name(class->super).text : NULL);
     json_add_string(json, "loader", loader ? external_name(class_of(loader)).text : "the boot loader");
-    if (source) json_add_format(json, "source", "%.*s%s", slash ? (int)(slash + 1 - class->name) : 0, class->name, source);
+    if (source)
+        json_add_format(json, "source", "%.*s%s", slash ? (int)(slash + 1 - class->name) : 0, class->name, source);
     json_add_integer(json, "instanceSize", class->instance_size);
     add_constants(json, class->file);
     add_fields(json, class);

@@ -38,20 +38,25 @@ static Class *find_class(Thread *thread, const char *name) {
     static const char *const packages[] = {"", "java/lang/", "java/util/"};
     size_t length = strcspn(name, "[");
     Value system;
-    if (!call_static(thread, library.class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;", NULL, &system)) return NULL;
+    if (!call_static(thread, library.class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;", NULL, &system))
+        return NULL;
     Loader *loader = loader_for(system.ref);
     Class *class = NULL;
     for (BasicType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++)
-        if (strlen(basic_type_name(type)) == length && !strncmp(name, basic_type_name(type), length)) class = library.primitives[type];
+        if (strlen(basic_type_name(type)) == length && !strncmp(name, basic_type_name(type), length))
+            class = library.primitives[type];
     for (size_t index = 0; !class && !has_pending_exception(thread) && index < COUNT_OF(packages); index++)
         class = load_dotted(thread, loader, packages[index], name, length);
-    for (name += length; class && *name; name += 2) class = strncmp(name, "[]", 2) ? NULL : array_class_of(thread, class);
+    for (name += length; class && *name; name += 2)
+        class = strncmp(name, "[]", 2) ? NULL : array_class_of(thread, class);
     return class;
 }
 
 // ---- Drawing it ----
 
-static uint32_t size_of(BasicType type) { return type == TYPE_REFERENCE ? reference_size : (uint32_t)basic_type_size(type); }
+static uint32_t size_of(BasicType type) {
+    return type == TYPE_REFERENCE ? reference_size : (uint32_t)basic_type_size(type);
+}
 
 static void add_fields(Parts *parts, const Class *class) {
     for (; class; class = class->super) {
@@ -63,7 +68,8 @@ static void add_fields(Parts *parts, const Class *class) {
             text_append_char(&text, ' ');
             append_short_class(&text, class->name);
             text_printf(&text, ".%s", field_name(field));
-            VECTOR_PUSH(parts, (Part){field->offset, size_of(field->type), 0, arena_strdup(parts->arena, text_string(&text))});
+            VECTOR_PUSH(parts,
+                        (Part){field->offset, size_of(field->type), 0, arena_strdup(parts->arena, text_string(&text))});
         }
     }
 }
@@ -74,12 +80,14 @@ static int compare_offsets(const void *left, const void *right) {
 
 static Parts parts_of(const Class *class, Arena *arena) {
     Parts parts = {.arena = arena};
-    VECTOR_PUSH(&parts, (Part){offsetof(Object, mark), 4, 'M', "mark: identity hash (25 bits), age (4), lock and forwarding (3)"});
+    VECTOR_PUSH(&parts, (Part){offsetof(Object, mark), 4, 'M',
+                               "mark: identity hash (25 bits), age (4), lock and forwarding (3)"});
     VECTOR_PUSH(&parts, (Part){offsetof(Object, class_address), 4, 'C', "class: its address in metaspace"});
     if (class_is_array(class)) VECTOR_PUSH(&parts, (Part){ARRAY_LENGTH_OFFSET, 4, 'L', "length"});
     for (uint32_t index = 0; class_is_array(class) && index < SHOWN_ELEMENTS; index++) {
         uint32_t size = size_of(class->element_type);
-        VECTOR_PUSH(&parts, (Part){class->array_base + index * size, size, 0, arena_format(arena, "element %u", index)});
+        VECTOR_PUSH(&parts,
+                    (Part){class->array_base + index * size, size, 0, arena_format(arena, "element %u", index)});
     }
     add_fields(&parts, class);
     qsort(parts.items, parts.count, sizeof *parts.items, compare_offsets);
@@ -107,7 +115,8 @@ static void draw(Text *text, const Class *class) {
     text_append(text, "Offset  Size   01234567\n");
     uint32_t end = 0, padding = 0;
     VECTOR_FOR_EACH(&parts, part) {
-        const char *gap = class->kind == KIND_INSTANCE || class_is_array(class) ? "(padding)" : "(padding, or the VM's own)";
+        const char *gap =
+            class->kind == KIND_INSTANCE || class_is_array(class) ? "(padding)" : "(padding, or the VM's own)";
         if (part->offset > end) draw_part(text, (Part){end, part->offset - end, '.', gap});
         if (part->size) draw_part(text, *part);
         padding += part->offset - end;
@@ -120,11 +129,13 @@ static void draw(Text *text, const Class *class) {
 bool print_layout(Thread *thread, const char *name) {
     const Class *class = find_class(thread, name);
     if (!class && has_pending_exception(thread))
-        log_error("cezve layout: %s cannot be loaded: %s", name, external_name(class_of(take_pending_exception(thread))).text);
+        log_error("cezve layout: %s cannot be loaded: %s", name,
+                  external_name(class_of(take_pending_exception(thread))).text);
     else if (!class)
         log_error("cezve layout: there is no class %s. Name its jar or folder with -cp.", name);
     else if (class_is_interface(class) || class_is_primitive(class))
-        log_error("cezve layout: %s is %s, and has no instances of its own", name, class_is_primitive(class) ? "primitive" : "an interface");
+        log_error("cezve layout: %s is %s, and has no instances of its own", name,
+                  class_is_primitive(class) ? "primitive" : "an interface");
     if (!class || class_is_interface(class) || class_is_primitive(class)) return false;
 
     TEXT_SCOPE(text);

@@ -1,0 +1,90 @@
+"""`cezve trace` and `cezve layout`, and the pages in a browser."""
+
+import shutil
+from pathlib import Path
+from typing import Iterator
+
+from cases import Case
+
+BROWSER_TESTS = Path(__file__).resolve().parent.parent / "tools/web/test"
+
+SUM = """package sums;
+public class Sum {
+    static double half = 0.5;
+    static long add(int left, long right) { return left + right; }
+    public static void main(String[] arguments) {
+        char 字 = '中';
+        System.out.println(add(2, 40));
+    }
+}
+"""
+SUM_STEPS = [
+    "-- Sum is used for the first time, so the VM runs its static initializer.",
+    " Sum.half: double ", "locals []  stack [0.5]",
+    "  line 7: System.out.println(add(2, 40));", "1 字='中']",
+    "       3  ladd" + " " * 42 + "locals [0 left=2, 1 right=40]  stack [2, 40]\n",
+    "-- Sum.add returns 42 to Sum.main, and its frame is popped.",
+    "-- PrintStream.println is the library's, and its instructions are not shown.\n42\n",
+]
+
+EVENTS = """public class Events {
+    static byte[] last;
+    static int deep(int depth) { return depth == 0 ? 1 / depth : deep(depth - 1); }
+    static void later(Object kept) { for (int round = 0; round < 30; round++) last = new byte[100_000]; }
+    public static void main(String[] arguments) throws Exception {
+        try { deep(1); } catch (ArithmeticException problem) { System.nanoTime(); }
+        Thread helper = new Thread(() -> later(new Object()), "helper");
+        helper.start();
+        helper.join();
+        long sum = 0;
+        for (int number = 0; number < 50_000_000; number++) sum += number;
+        System.out.println(sum + arguments[0]);
+        System.exit(7);
+    }
+}
+"""
+EVENT_STEPS = [
+    "is thrown in Events.deep.", "The exception table of Events.deep has no entry for pc 6",
+    "The exception table of Events.main has an entry for pc 1", "System.nanoTime is native",
+    '[thread "helper", frame 3]', "A minor collection (Allocation Failure)", "copied to a survivor space",
+    "Recording stops at its limit of 1000 steps", "1249999975000000--limit",
+]
+
+
+def traces(trace: list[str], tools: Path) -> Iterator[Case]:
+    yield Case("trace/source", [*trace, "Sum.java"], mentions=SUM_STEPS, files={"Sum.java": SUM})
+    yield Case("trace/windows-source", [*trace, "Sum.java"], mentions=SUM_STEPS,
+               files={"Sum.java": "\ufeff" + SUM.replace("\n", "\r\n")})
+    yield Case("trace/events", [*trace, "-Xmn2m", "Events.java", "--limit=1000", "--", "--limit"], 7,
+               mentions=EVENT_STEPS, files={"Events.java": EVENTS})
+    packed = f"{tools}/javac -encoding UTF-8 -d . Sum.java; {tools}/jar cfe sum.jar sums.Sum sums; {' '.join(trace)}"
+    for name, program in {"jar": "sum.jar", "class-file": "sums/Sum.class", "class": "-cp . sums.Sum"}.items():
+        yield Case(f"trace/{name}", ["/bin/sh", "-ec", f"{packed} --from Sum.add {program}"], files={"Sum.java": SUM},
+                   mentions=["locals [0 2, 1 40]  stack [2, 40]"], lacks=["initializer"])
+    yield Case("trace/never-called", [*trace, "--from", "Sum.lost", "Sum.java"], 1, ["42"], ["never called Sum.lost"],
+               files={"Sum.java": SUM})
+    yield Case("trace/broken", [*trace, "Sum.java"], 1, [], ["Sum.java:1: error", "Sum.java does not compile"],
+               files={"Sum.java": "class Sum { int }"})
+    yield Case("trace/no-main", [*trace, "Sum.java"], 2, [], ["has no `public static void main"],
+               files={"Sum.java": "class Sum {}"})
+    yield Case("trace/missing", [*trace, "Sum.java"], 1, [], ["Sum.java: No such file"])
+
+
+def layouts(layout: list[str]) -> Iterator[Case]:
+    source = {"Shapes.java": "class Shapes { static { System.exit(3); } byte kind; class Dot extends Shapes { long x; } }"}
+    yield Case("layout/source", [*layout, "Shapes.java", "Shapes.Dot"], files=source,
+               mentions=["     8     1  |a       |  byte Shapes.kind", "     9     3  | ...    |  (padding)",
+                         "long Shapes$Dot.x", "An instance takes 24 bytes, 3 of them padding."])
+    yield Case("layout/wide-array", [*layout, "-XX:-UseCompressedOops", "Object[]"],
+               mentions=["    16     8  |aaaaaaaa|  element 0", "An array of three takes 40 bytes"])
+    yield Case("layout/missing", [*layout, "Nothing"], 1, [], ["there is no class Nothing"])
+
+
+def cases(java: list[str]) -> Iterator[Case]:
+    tools = Path(java[0]).parent
+    cezve = str(tools / "cezve")
+    yield from traces([cezve, "trace"], tools)
+    yield from layouts([cezve, "layout"])
+    for path in sorted(BROWSER_TESTS.glob("*.js")):
+        if path.stem != "browser":
+            yield Case(f"page/{path.stem}", [shutil.which("node") or "node", str(path), cezve, *java])
