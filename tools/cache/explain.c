@@ -22,10 +22,10 @@ static const struct {
     {"parsed ", "Classes parsed"},
     {"verified ", "Classes verified"},
     {"refused ", "Saved code refused"},
-    {"missing ", "Code compiled"},
+    {"waiting ", NULL},
     {"not saved ", "Code not saved"},
     {"restored ", NULL},
-    {"saved ", NULL},
+    {"saved ", "Code compiled"},
 };
 
 static void count_miss(Misses *misses, StringMap *by_reason, const char *title, char *subject) {
