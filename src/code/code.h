@@ -53,12 +53,17 @@ typedef struct Code {
     uint16_t link_count, root_count, loader_count;
     uint8_t level;     // A CodeLevel.
     uint8_t state;     // A CodeState.
+    bool has_plain_arguments;  // None is a long, a float or a double.
     bool is_on_stack;  // Meaningful only while dead code is being reclaimed.
     bool is_idle;      // In use, but not entered since the cache began to fill up (compiler/installation.c).
     _Alignas(32) uint8_t instructions[];  // The entry point comes first.
 } Code;
 
 static inline const void *code_entry(const Code *code) { return code->instructions; }
+
+static inline const Code *code_of_entry(const void *entry) {
+    return (const Code *)((const uint8_t *)entry - offsetof(Code, instructions));
+}
 
 // The root slots of its constant objects.
 static inline LowAddress *code_roots(const Code *code) { return (LowAddress *)(code->instructions + code->holdings); }

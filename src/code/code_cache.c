@@ -11,7 +11,7 @@
 // Past this much code, huge pages save more in page faults and TLB misses than their unused part costs.
 #define SMALL_PAGE_LIMIT (2 * OS_HUGE_PAGE_SIZE)
 
-enum { COMMIT_STEP = 1024 * 1024, MAX_BLOCK_GRANULES = UINT16_MAX };
+enum { COMMIT_STEP = 1024 * 1024, MAX_EXPECTED_SHARE = 4, MAX_BLOCK_GRANULES = UINT16_MAX };
 
 typedef struct {
     uint32_t first, count;
@@ -21,7 +21,7 @@ CodeRegion code_region;
 
 static struct {
     Mutex lock;
-    size_t top, committed, used;  // In bytes.
+    size_t top, committed, used, expected_end;  // In bytes.
     VECTOR(GranuleRange) free_ranges;
 } cache;
 
@@ -52,7 +52,7 @@ static uint8_t *take_freed(uint32_t granules) {
 
 static uint8_t *take_fresh(size_t size) {
     if (size > code_region.reserved - cache.top) return NULL;
-    bool is_large = cache.top + size > SMALL_PAGE_LIMIT;
+    bool is_large = cache.top + size > MAXIMUM(cache.expected_end + OS_HUGE_PAGE_SIZE, SMALL_PAGE_LIMIT);
     size_t needed =
         MINIMUM(align_up(cache.top + size, is_large ? OS_HUGE_PAGE_SIZE : COMMIT_STEP), code_region.reserved);
     if (needed > cache.committed) {
@@ -62,6 +62,19 @@ static uint8_t *take_fresh(size_t size) {
     }
     cache.top += size;
     return code_region.start + cache.top - size;
+}
+
+// The pages that are in use stay small, so the huge ones begin after them.
+void code_cache_expect(size_t size) {
+    size_t huge_size = align_down(size + OS_HUGE_PAGE_SIZE / 4, OS_HUGE_PAGE_SIZE);
+    MUTEX_SCOPE(&cache.lock);
+    if (!huge_size || huge_size > capacity() / MAX_EXPECTED_SHARE || (!code_region.reserved && !reserve_region())) return;
+    uintptr_t start = (uintptr_t)code_region.start;
+    size_t top = align_up(start + cache.top, OS_HUGE_PAGE_SIZE) - start;
+    if (top > OS_HUGE_PAGE_SIZE || !os_commit_executable(code_region.start + top, huge_size)) return;
+    os_advise_huge_pages(code_region.start + top, huge_size, true);
+    cache.top = top;
+    cache.committed = cache.expected_end = top + huge_size;
 }
 
 static uint32_t granule_of(const void *block) {

@@ -31,6 +31,9 @@ static inline Code *code_at(const void *pc) {
 Code *code_cache_allocate(size_t body_size);
 void code_cache_free(Code *code);
 
+// Prepares for about this much more code. It is only a hint.
+void code_cache_expect(size_t size);
+
 typedef struct {
     size_t used, committed, capacity;
 } CodeCacheUsage;

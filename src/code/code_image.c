@@ -2,6 +2,7 @@
 
 #include "code/code_cache.h"
 #include "code/link_cells.h"
+#include "model/method.h"
 
 #include <string.h>
 
@@ -21,6 +22,12 @@ static void relocate(Code *code, const Relocation *relocation) {
     memcpy(field, &narrow, sizeof narrow);
 }
 
+static bool has_plain_arguments(const Method *method) {
+    for (DescriptorIterator each = descriptor_iterate(method_descriptor(method)); descriptor_next(&each);)
+        if (each.type == TYPE_LONG || basic_type_is_floating(each.type)) return false;
+    return true;
+}
+
 Code *code_from_image(const CodeImage *image, uint32_t root_count, uint32_t loader_count) {
     CHECK(image->link_count <= UINT16_MAX && root_count <= UINT16_MAX && loader_count <= UINT16_MAX);
     uint32_t holdings = (uint32_t)align_up(image->size, sizeof(LowAddress));
@@ -29,6 +36,7 @@ Code *code_from_image(const CodeImage *image, uint32_t root_count, uint32_t load
 
     code->method = image->method;
     code->level = (uint8_t)image->level;
+    code->has_plain_arguments = has_plain_arguments(image->method);
     code->osr_bci = image->osr_bci;
     code->frame_size = image->frame_size;
     code->site_count = image->site_count;

@@ -18,6 +18,8 @@ typedef struct {
 
 // All are NULL, or none. Only `restore` may reach a safepoint, and not for starter code.
 typedef struct {
+    // The size of all the code that the program has ended with; 0 if that was little.
+    size_t (*expected_code_size)(void);
     // Whether this program has used the method enough to give it starter code.
     bool (*is_warm)(const Method *method);
     // Whether it has saved code of the last level, for calls or for a loop.

@@ -261,7 +261,7 @@ static void publish(Code *code, const CodeImage *image, const Holdings *holdings
     if (installed.has_watched) wake_idle_code(method_record(method));
     Code *replaced =
         code->osr_bci == NOT_OSR ? method_code(method) : find_loop_code(method_record(method), code->osr_bci);
-    if (replaced && replaced->level > code->level)
+    if (replaced && (replaced->level > code->level || code->level == CODE_LEVEL_STARTER))
         replaced = code;  // Another thread has got further meanwhile.
     else if (code->osr_bci == NOT_OSR)
         set_method_code(method, code);

@@ -1,6 +1,7 @@
 #include "compiler/queue.h"
 
 #include "base/options.h"
+#include "compiler/anticipation.h"
 #include "compiler/production.h"
 #include "compiler/review.h"
 #include "model/loader.h"
@@ -14,7 +15,7 @@ enum { COMPILER_STACK_SIZE = 4 * 1024 * 1024, BORROWED_STACK_SIZE = 256 * 1024 }
 
 // Waking a thread costs the program more than most tasks save it. So a thread that has run out of tasks looks for more
 // at short intervals, and sleeps only when none has come for a while.
-enum { NAP_NANOSECONDS = 150 * 1000, NAPS_BEFORE_SLEEP = 50 };
+enum { NAP_NANOSECONDS = 100 * 1000, NAPS_BEFORE_SLEEP = 100 };
 
 // Spare time is judged over this much of it. If the thread had to share its processor then, it stands back for longer.
 enum { SPARE_WINDOW_NANOSECONDS = 4 * 1000 * 1000, STANDING_BACK_FACTOR = 8 };
@@ -105,7 +106,7 @@ static bool take_task(const Worker *worker, bool has_spare_processor, Task *task
 
 static bool has_tasks(const Worker *worker) {
     if (worker == &full_worker) return !is_empty(&queues[CODE_LEVEL_FULL]);
-    return !is_empty(&queues[REVIEW]) || !is_empty(&queues[CODE_LEVEL_QUICK]) || !is_empty(&queues[CODE_LEVEL_STARTER]);
+    return has_anticipated_classes() || !is_empty(&queues[REVIEW]) || !is_empty(&queues[CODE_LEVEL_QUICK]) || !is_empty(&queues[CODE_LEVEL_STARTER]);
 }
 
 static void rest(Thread *thread, Worker *worker, bool may_sleep) {
@@ -125,9 +126,13 @@ static void serve(Thread *thread, void *context) {
     for (int naps = 0;; safepoint_poll(thread)) {
         mutex_lock(&compiler_lock);
         Task task;
-        bool is_busy = worker->is_busy = take_task(worker, has_spare_processor, &task);
+        Class *class = worker == &quick_worker ? take_anticipated_class() : NULL;
+        bool is_busy = worker->is_busy = class || take_task(worker, has_spare_processor, &task);
         mutex_unlock(&compiler_lock);
-        if (is_busy) run_task(thread, task);
+        if (class)
+            prepare_class(thread, class);
+        else if (is_busy)
+            run_task(thread, task);
         naps = is_busy ? 0 : MINIMUM(naps + 1, NAPS_BEFORE_SLEEP);
         if (!is_busy) rest(thread, worker, naps == NAPS_BEFORE_SLEEP);
     }
@@ -177,11 +182,9 @@ static bool has_stack_to_compile(const Thread *thread) {
     return (char *)__builtin_frame_address(0) - thread->native_stack_limit > BORROWED_STACK_SIZE;
 }
 
-// Starter code alone is no reason to start a thread. Returns whether the worker must be woken.
-static bool enqueue(Worker *worker, Task task) {
-    VECTOR_PUSH(&queues[task.level].tasks, task);
-    if (!worker->has_thread && task.level != CODE_LEVEL_STARTER)
-        worker->has_thread = start_compiler_thread(worker->name, serve, worker);
+// Returns whether the worker must be signalled, once compiler_lock is released.
+static bool alert(Worker *worker) {
+    if (!worker->has_thread) worker->has_thread = start_compiler_thread(worker->name, serve, worker);
     bool was_asleep = worker->is_asleep;
     worker->is_asleep = false;
     return was_asleep;
@@ -192,7 +195,9 @@ void request_compilation(Thread *thread, Method *method, CodeLevel level, int32_
     Worker *worker = level == CODE_LEVEL_FULL ? &full_worker : &quick_worker;
     mutex_lock(&compiler_lock);
     Task task = {method_record(method), level, osr_bci};
-    bool is_new = claim(task), wakes = is_new && !runs_here && enqueue(worker, task);
+    bool is_new = claim(task), is_queued = is_new && !runs_here;
+    if (is_queued) VECTOR_PUSH(&queues[level].tasks, task);
+    bool wakes = is_queued && alert(worker);
     mutex_unlock(&compiler_lock);
 
     if (is_new && runs_here) run_task(thread, task);
@@ -201,7 +206,15 @@ void request_compilation(Thread *thread, Method *method, CodeLevel level, int32_
 
 void request_review(Thread *thread, Method *method, int32_t bci) { request_compilation(thread, method, REVIEW, bci); }
 
+void request_anticipation(void) {
+    mutex_lock(&compiler_lock);
+    bool wakes = alert(&quick_worker);
+    mutex_unlock(&compiler_lock);
+    if (wakes) condition_signal(&quick_worker.has_tasks);
+}
+
 void queue_forget_dead(void) {
+    anticipation_forget_dead();
     for (Queue *queue = queues; queue != queues + COUNT_OF(queues); queue++) {
         uint32_t kept = 0;
         for (uint32_t index = queue->taken; index < queue->tasks.count; index++)

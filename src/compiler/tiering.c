@@ -2,6 +2,8 @@
 
 #include "base/log.h"
 #include "base/options.h"
+#include "code/code_cache.h"
+#include "compiler/anticipation.h"
 #include "compiler/code_log.h"
 #include "compiler/installation.h"
 #include "compiler/invalidation.h"
@@ -11,6 +13,7 @@
 #include "compiler/x86_64/native_stub.h"
 #include "compiler/x86_64/null_faults.h"
 #include "interpreter/interpreter.h"
+#include "os/machine.h"
 #include "thread/safepoint.h"
 
 #include <unistd.h>
@@ -77,6 +80,14 @@ void tiering_use_starter_code(void) {
 
 static bool uses_starter_code(void) {
     return options.use_interpreter && method_initial_hotness < options.quick_threshold && uses_earlier_runs();
+}
+
+void tiering_begin_program(void) {
+    size_t expected_size = uses_starter_code() ? compiler_hooks.expected_code_size() : 0;
+    if (!expected_size) return;
+    calls_until_warm = 0;
+    code_cache_expect(expected_size);
+    if (options.background_compilation && os_processor_count() > 1) anticipation_begin();
 }
 
 static void start_stress_thread(void) {
@@ -215,10 +226,9 @@ typedef struct {
 } StarterReport;
 
 static StarterReport count_in_starter(Method *method, bool is_loop) {
-    uint32_t counted = (uint32_t)first_interval(method);
     MUTEX_SCOPE(&compiler_lock);
     MethodRecord *record = method_record(method);
-    if (record->interval) counted = record->interval;
+    uint32_t counted = record->interval ? record->interval : (uint32_t)first_interval(method);
     record->heat = MINIMUM(record->heat + counted, INT32_MAX);
     bool is_due = record->heat >= record->due_heat;
     uint32_t interval = is_due ? MAXIMUM(record->heat / 2, FIRST_REVIEW_HEAT) : record->due_heat - record->heat;

@@ -18,6 +18,9 @@ bool tiering_initialize(void);
 // Has methods report early, for starter code. Call it next, if compiler/hooks.h is filled in.
 void tiering_use_starter_code(void);
 
+// The library's first phase is over, so what starter code relies on is there.
+void tiering_begin_program(void);
+
 // The interpreter's reports: see InterpreterHooks.
 bool tiering_first_call(Thread *thread, Method *method);
 bool tiering_hot_method(Thread *thread, Method *method);

@@ -66,9 +66,13 @@ static ALWAYS_INLINE Step enter_compiled(Thread *thread, const Call *call, const
 }
 
 static ALWAYS_INLINE Step call_compiled(Thread *thread, const Call *call, const void *entry) {
+    // A method that began in compiled code has no body to keep its types in.
     BasicType types[MAX_ARGUMENT_SLOTS + 1];
-    arguments_to_compiled(argument_types(call->method, types), call->locals, &thread->argument_registers,
-                          stack_arguments(call));
+    if (LIKELY(code_of_entry(entry)->has_plain_arguments && call->method->argument_slots <= INTEGER_ARGUMENT_COUNT))
+        plain_arguments_to_compiled(call->locals, &thread->argument_registers);
+    else
+        arguments_to_compiled(argument_types(call->method, types), call->locals, &thread->argument_registers,
+                              stack_arguments(call));
     return enter_compiled(thread, call, entry);
 }
 

@@ -6,6 +6,7 @@
 #include "cache/code/saved_code.h"
 #include "cache/code/saved_profiles.h"
 #include "cache/code/versions.h"
+#include "compiler/anticipation.h"
 #include "compiler/tiering.h"
 #include "interpreter/interpreter.h"
 #include "runtime/hooks.h"
@@ -17,6 +18,7 @@ static RuntimeHooks for_compiler;
 static void class_added(Thread *thread, Class *class) {
     for_compiler.class_added(thread, class);
     class_names_add(thread, class);
+    anticipate_class(class);
 }
 
 static void loaders_dying(void) {
@@ -34,7 +36,7 @@ void wire_cache(void) {
     for_compiler = runtime_hooks;
     runtime_hooks.class_added = class_added;
     runtime_hooks.loaders_dying = loaders_dying;
-    compiler_hooks = (CompilerHooks){.is_warm = is_known_to_be_warm,
+    compiler_hooks = (CompilerHooks){.expected_code_size = expected_code_size, .is_warm = is_known_to_be_warm,
                                      .is_hot = has_versions,
                                      .restore = restore_code,
                                      .can_save = store_is_writable,

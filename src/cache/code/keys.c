@@ -40,8 +40,10 @@ static uint64_t hash_configuration(void) {
     return hash | 1;
 }
 
-uint64_t key_for(const Method *method, KeyKind kind) {
-    static uint64_t configuration;
-    if (!LOAD_RELAXED(&configuration)) STORE_RELAXED(&configuration, hash_configuration());
-    return hash_combine(LOAD_RELAXED(&configuration) + kind, method_key(method));
+uint64_t configuration_key(void) {
+    static uint64_t key;
+    if (!LOAD_RELAXED(&key)) STORE_RELAXED(&key, hash_configuration());
+    return LOAD_RELAXED(&key);
 }
+
+uint64_t key_for(const Method *method, KeyKind kind) { return hash_combine(configuration_key() + kind, method_key(method)); }

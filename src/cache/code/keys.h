@@ -9,3 +9,5 @@
 typedef enum { KEY_STARTER, KEY_VERSIONS, KEY_PROFILE } KeyKind;
 
 uint64_t key_for(const Method *method, KeyKind kind);
+// Of the record about the whole program.
+uint64_t configuration_key(void);

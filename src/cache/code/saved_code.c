@@ -6,12 +6,16 @@
 #include "cache/code/record.h"
 #include "cache/code/saved_profiles.h"
 #include "cache/code/versions.h"
+#include "code/code_cache.h"
 #include "compiler/method_record.h"
 #include "model/loader.h"
 #include "store/store.h"
 
 // A method whose constants have differed from those of this many versions is taken to get new ones in every run.
 enum { MAX_OTHER_ANSWERS = 2 };
+
+// A program with less code than this gains nothing from another thread.
+#define MIN_NOTED_CODE_SIZE (256 * KB)
 
 // ---- The log
 
@@ -71,6 +75,13 @@ static Obstacle try_record(Compilation *compilation, const StoreRecord *record) 
 
 static Restoration outcome_of(Obstacle obstacle) {
     return !obstacle ? RESTORATION_DONE : may_pass(obstacle) ? RESTORATION_NOT_YET : RESTORATION_NONE;
+}
+
+size_t expected_code_size(void) {
+    StoreRecord record;
+    size_t size;
+    bool is_known = store_find_in(STORE_PROGRAM, STORE_CODE, configuration_key(), &record) && record.size == sizeof size;
+    return is_known && store_read(&record, &size) ? size : 0;
 }
 
 bool is_known_to_be_warm(const Method *method) {
@@ -162,9 +173,18 @@ void save_code(const Compilation *compilation) {
     }
 }
 
+// Only a large change is worth writing.
+static void save_code_size(void) {
+    size_t size = code_cache_usage().used, expected = expected_code_size();
+    if (size >= MIN_NOTED_CODE_SIZE && (size > expected + expected / 2 || size < expected / 2))
+        store_add(STORE_CODE, configuration_key(), &size, sizeof size);
+}
+
 void write_saved_code(void) {
     if (!uses_earlier_runs()) return;
     report_totals(CODE_LEVEL_STARTER);
     report_totals(last_code_level());
-    if (store_is_writable() && !store_is_making_boot_image()) save_profiles();
+    if (!store_is_writable() || store_is_making_boot_image()) return;
+    save_profiles();
+    save_code_size();
 }

@@ -11,6 +11,7 @@
 #include "compiler/hooks.h"
 
 // These are CompilerHooks.
+size_t expected_code_size(void);
 bool is_known_to_be_warm(const Method *method);
 Restoration restore_code(Compilation *compilation);
 void save_code(const Compilation *compilation);

@@ -14,7 +14,7 @@ static struct {
 
 bool has_versions(const Method *method) {
     StoreRecord record;
-    return store_find(STORE_CODE, key_for(method, KEY_VERSIONS), &record);
+    return store_find_in(STORE_PROGRAM, STORE_CODE, key_for(method, KEY_VERSIONS), &record);
 }
 
 Versions read_versions(const Method *method) {

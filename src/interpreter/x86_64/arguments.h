@@ -36,12 +36,16 @@ static ALWAYS_INLINE bool arguments_are_plain(const BasicType *types) {
              has_byte(word, TYPE_DOUBLE));
 }
 
+static ALWAYS_INLINE void plain_arguments_to_compiled(const Value *locals, ArgumentRegisters *registers) {
+#pragma GCC unroll 8
+    for (int index = 0; index < INTEGER_ARGUMENT_COUNT; index++)
+        registers->integers[index].bits = LOAD_RELAXED(&(locals - index)->bits);
+}
+
 static ALWAYS_INLINE void arguments_to_compiled(const BasicType *types, const Value *locals,
                                                 ArgumentRegisters *registers, Value *stack) {
     if (LIKELY(arguments_are_plain(types))) {
-#pragma GCC unroll 8
-        for (int index = 0; index < INTEGER_ARGUMENT_COUNT; index++)
-            registers->integers[index].bits = LOAD_RELAXED(&(locals - index)->bits);
+        plain_arguments_to_compiled(locals, registers);
         return;
     }
     ArgumentCursor cursor = {.registers = registers, .stack = stack};
