@@ -51,11 +51,11 @@ typedef struct Code {
     uint32_t holdings;   // Offset of root_count root slots and then loader_count loaders, as LowAddresses.
     LowAddress links;    // Its link_count cells (code/link_cells.h).
     uint16_t link_count, root_count, loader_count;
-    uint8_t level;     // A CodeLevel.
-    uint8_t state;     // A CodeState.
+    uint8_t level;             // A CodeLevel.
+    uint8_t state;             // A CodeState.
     bool has_plain_arguments;  // None is a long, a float or a double.
-    bool is_on_stack;  // Meaningful only while dead code is being reclaimed.
-    bool is_idle;      // In use, but not entered since the cache began to fill up (compiler/installation.c).
+    bool is_on_stack;          // Meaningful only while dead code is being reclaimed.
+    bool is_idle;              // In use, but not entered since the cache began to fill up (compiler/installation.c).
     _Alignas(32) uint8_t instructions[];  // The entry point comes first.
 } Code;
 

@@ -68,7 +68,8 @@ static uint8_t *take_fresh(size_t size) {
 void code_cache_expect(size_t size) {
     size_t huge_size = align_down(size + OS_HUGE_PAGE_SIZE / 4, OS_HUGE_PAGE_SIZE);
     MUTEX_SCOPE(&cache.lock);
-    if (!huge_size || huge_size > capacity() / MAX_EXPECTED_SHARE || (!code_region.reserved && !reserve_region())) return;
+    if (!huge_size || huge_size > capacity() / MAX_EXPECTED_SHARE || (!code_region.reserved && !reserve_region()))
+        return;
     uintptr_t start = (uintptr_t)code_region.start;
     size_t top = align_up(start + cache.top, OS_HUGE_PAGE_SIZE) - start;
     if (top > OS_HUGE_PAGE_SIZE || !os_commit_executable(code_region.start + top, huge_size)) return;

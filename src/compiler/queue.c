@@ -106,7 +106,8 @@ static bool take_task(const Worker *worker, bool has_spare_processor, Task *task
 
 static bool has_tasks(const Worker *worker) {
     if (worker == &full_worker) return !is_empty(&queues[CODE_LEVEL_FULL]);
-    return has_anticipated_classes() || !is_empty(&queues[REVIEW]) || !is_empty(&queues[CODE_LEVEL_QUICK]) || !is_empty(&queues[CODE_LEVEL_STARTER]);
+    return has_anticipated_classes() || !is_empty(&queues[REVIEW]) || !is_empty(&queues[CODE_LEVEL_QUICK]) ||
+           !is_empty(&queues[CODE_LEVEL_STARTER]);
 }
 
 static void rest(Thread *thread, Worker *worker, bool may_sleep) {

@@ -1,7 +1,8 @@
 // queue.h: runs the compiler's tasks, on two threads so that nothing waits for full code but other full code.
 //
 // A thread starts when it is first needed. Of the tasks of one level it takes that of the method that has asked most
-// often. Anticipated classes and reviews come before quick code, being short; starter code is compiled only in spare time.
+// often. Anticipated classes and reviews come before quick code, being short; starter code is compiled only in spare
+// time.
 //
 // The caller of a request is RUNNING and does not hold compiler_lock. Without background compilation it does the task
 // at once, and so may reach a safepoint.

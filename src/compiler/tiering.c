@@ -9,6 +9,7 @@
 #include "compiler/invalidation.h"
 #include "compiler/production.h"
 #include "compiler/queue.h"
+#include "compiler/recall.h"
 #include "compiler/slow_paths.h"
 #include "compiler/x86_64/native_stub.h"
 #include "compiler/x86_64/null_faults.h"
@@ -313,6 +314,8 @@ void tiering_hot_compiled_loop(Thread *thread) {
 // Going back.
 
 void tiering_trap(Code *code, Method *method, uint32_t bci, TrapReason reason) {
+    // Saved code may be older than the saved profile.
+    bool is_news = !was_ever_trapped(method, bci, reason) || reason == TRAP_UNRESOLVED;
     profile_record_trap(method, bci, reason);
     MUTEX_SCOPE(&compiler_lock);
     if (!retire_code(code, CODE_REPLACED)) return;
@@ -325,7 +328,7 @@ void tiering_trap(Code *code, Method *method, uint32_t bci, TrapReason reason) {
     code->method->hotness = code->level == first_level ? backed_off(options.quick_threshold, record) : 0;
     if (code->level != CODE_LEVEL_FULL) return;
 
-    record->has_lost_bet = true;
+    record->has_lost_bet |= is_news;
     MethodProfile *profile = profile_of(code->method);
     if (profile->deoptimization_count < UINT16_MAX) profile->deoptimization_count++;
     profile->countdown = backed_off(heat_of_calls(options.full_threshold) / REPROFILING_SHARE, record);

@@ -9,6 +9,7 @@
 #include "compiler/anticipation.h"
 #include "compiler/tiering.h"
 #include "interpreter/interpreter.h"
+#include "model/library.h"
 #include "runtime/hooks.h"
 #include "store/store.h"
 
@@ -18,6 +19,11 @@ static RuntimeHooks for_compiler;
 static void class_added(Thread *thread, Class *class) {
     for_compiler.class_added(thread, class);
     class_names_add(thread, class);
+    static bool has_begun;
+    if (!has_begun && library.object && library.object->is_early) {
+        has_begun = true;
+        tiering_begin_program();
+    }
     anticipate_class(class);
 }
 
@@ -36,7 +42,8 @@ void wire_cache(void) {
     for_compiler = runtime_hooks;
     runtime_hooks.class_added = class_added;
     runtime_hooks.loaders_dying = loaders_dying;
-    compiler_hooks = (CompilerHooks){.expected_code_size = expected_code_size, .is_warm = is_known_to_be_warm,
+    compiler_hooks = (CompilerHooks){.expected_code_size = expected_code_size,
+                                     .is_warm = is_known_to_be_warm,
                                      .is_hot = has_versions,
                                      .restore = restore_code,
                                      .can_save = store_is_writable,

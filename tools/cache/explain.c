@@ -19,12 +19,9 @@ typedef VECTOR(Miss *) Misses;
 static const struct {
     const char *verb, *title;
 } verbs[] = {
-    {"parsed ", "Classes parsed"},
-    {"verified ", "Classes verified"},
-    {"refused ", "Saved code refused"},
-    {"waiting ", NULL},
-    {"not saved ", "Code not saved"},
-    {"restored ", NULL},
+    {"parsed ", "Classes parsed"},      {"verified ", "Classes verified"},
+    {"refused ", "Saved code refused"}, {"waiting ", NULL},
+    {"not saved ", "Code not saved"},   {"restored ", NULL},
     {"saved ", "Code compiled"},
 };
 

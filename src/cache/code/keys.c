@@ -46,4 +46,6 @@ uint64_t configuration_key(void) {
     return LOAD_RELAXED(&key);
 }
 
-uint64_t key_for(const Method *method, KeyKind kind) { return hash_combine(configuration_key() + kind, method_key(method)); }
+uint64_t key_for(const Method *method, KeyKind kind) {
+    return hash_combine(configuration_key() + kind, method_key(method));
+}

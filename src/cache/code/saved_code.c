@@ -80,7 +80,8 @@ static Restoration outcome_of(Obstacle obstacle) {
 size_t expected_code_size(void) {
     StoreRecord record;
     size_t size;
-    bool is_known = store_find_in(STORE_PROGRAM, STORE_CODE, configuration_key(), &record) && record.size == sizeof size;
+    bool is_known =
+        store_find_in(STORE_PROGRAM, STORE_CODE, configuration_key(), &record) && record.size == sizeof size;
     return is_known && store_read(&record, &size) ? size : 0;
 }
 

@@ -3,6 +3,8 @@
 
 #include "compiler/recall.h"
 
+enum { MAX_SIMPLE_SIZE = 16 };
+
 #define DEFAULT_TRIP_COUNT 8.0f
 #define MAX_TRIP_COUNT 10000.0f
 // Of a path that the profile has not seen, but that is compiled: it may have been taken while nothing was counting.
@@ -57,10 +59,24 @@ void add_argument_profiles(Builder *builder, Method *callee) {
     }
 }
 
+// Straight-line code that refers to nothing but the instance fields of its class is as good at any level.
+static bool can_improve(const Scope *scope) {
+    for (int bci = 0; bci < scope->method->info->code_length; bci += bytecode_length(scope->code, bci)) {
+        Opcode opcode = scope->code[bci];
+        bool is_simple = opcode <= OP_SIPUSH || (opcode >= OP_ILOAD && opcode < OP_AASTORE) ||
+                         (opcode >= OP_IRETURN && opcode <= OP_RETURN) || (opcode >= OP_POP && opcode <= OP_I2S);
+        if (opcode == OP_GETFIELD || opcode == OP_PUTFIELD)
+            is_simple = constant_member_class_index(scope->file, bytecode_constant_index(scope->code, bci)) ==
+                        scope->file->this_class;
+        if (!is_simple || bci > MAX_SIMPLE_SIZE) return true;
+    }
+    return false;
+}
+
 // Starter code has no profile, and goes on with the interpreter's counter.
 void add_count_down(Builder *builder, bool is_back_edge) {
     bool is_starter = builder->compilation->level == CODE_LEVEL_STARTER;
-    if (!builder->is_profiling && !is_starter) return;
+    if (is_starter ? !can_improve(builder->scope) : !builder->is_profiling) return;
     if (!is_back_edge && !is_starter) {
         Address entries = profile_address(builder, &builder->scope->profile->entry_count);
         append(builder, make_access(builder, IR_COUNT, IR_VOID, entries, NO_INPUTS));
