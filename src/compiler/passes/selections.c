@@ -7,11 +7,24 @@
 enum { MAX_SPECULATED_INSTRUCTIONS = 2, MAX_SELECTIONS = 3 };
 #define MIN_PROBABILITY 0.15f
 
+static bool may_tell_type(const Instruction *value) {
+    return value->type == IR_REFERENCE || value->operation == IR_IS_SUBTYPE || value->operation == IR_SYMBOL ||
+           (value->operation == IR_LOAD && value->access.alias == ALIAS_IMMUTABLE && !is_array_length(value));
+}
+
+// A field can be read wherever its object's type is known, which a comparison of plain numbers does not change. So a
+// search that goes to the left or the right child takes no branch.
+static bool can_load_before(const Instruction *load, const Instruction *branch) {
+    return load->operation == IR_LOAD && load->access.alias == ALIAS_FIELD && !is_constant(load->inputs[0]) &&
+           load->inputs[0]->block != load->block && !may_tell_type(branch->inputs[0]) &&
+           !may_tell_type(branch->inputs[1]);
+}
+
 static bool is_cheap_arm(const Block *arm) {
     int count = 0;
     for (const Instruction *instruction = arm->first; instruction != arm->last; instruction = instruction->next) {
-        bool is_cheap = has_property(instruction, IS_PURE) && !is_floating(instruction->type) &&
-                        instruction->operation != IR_IS_SUBTYPE;
+        bool is_safe = has_property(instruction, IS_PURE) || can_load_before(instruction, arm->predecessors[0]->last);
+        bool is_cheap = is_safe && !is_floating(instruction->type) && instruction->operation != IR_IS_SUBTYPE;
         if (!is_cheap || ++count > MAX_SPECULATED_INSTRUCTIONS) return false;
     }
     return arm->last->operation == IR_JUMP;

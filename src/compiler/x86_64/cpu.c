@@ -19,7 +19,7 @@ static uint32_t avx512_features(uint32_t ebx, uint32_t ecx) {
     if (!has_all(ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL) || !(ecx & bit_AVX512VBMI2) ||
         !system_saves(AVX512_STATE))
         return 0;
-    return CPU_AVX512 | (has_all(ecx, bit_VAES | bit_VPCLMULQDQ) ? CPU_WIDE_CRYPTO : 0);
+    return CPU_AVX512;
 }
 
 static uint32_t detect_features(void) {
@@ -40,6 +40,7 @@ static uint32_t detect_features(void) {
     if (ebx & bit_BMI) features |= CPU_BMI1;
     if (ebx & bit_BMI2) features |= CPU_BMI2;
     if (ebx & bit_AVX2) features |= CPU_AVX2;
+    if ((ebx & bit_AVX2) && has_all(ecx, bit_VAES | bit_VPCLMULQDQ)) features |= CPU_WIDE_CRYPTO;
     if (ebx & bit_SHA) features |= CPU_SHA;
     if (options.use_avx > 2) features |= avx512_features(ebx, ecx);
     __cpuid(0x80000001, eax, ebx, ecx, edx);

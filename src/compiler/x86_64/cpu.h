@@ -16,7 +16,7 @@ typedef enum {
     CPU_CLMUL = 1 << 9,
     CPU_SHA = 1 << 10,
     CPU_AVX512 = 1 << 11,       // With its BW, DQ and VL parts.
-    CPU_WIDE_CRYPTO = 1 << 12,  // VAES and VPCLMULQDQ, together with AVX-512.
+    CPU_WIDE_CRYPTO = 1 << 12,  // VAES and VPCLMULQDQ, together with AVX2.
 } CpuFeature;
 
 // What the processor has and -XX:UseAVX allows. Saved code is valid only under the same set.

@@ -21,6 +21,12 @@ public class Values {
         return sum + count;
     }
 
+    // IR selections: branch before 1, after 0
+    int eitherField(int key) { return key < 0 ? count : other; }
+
+    // IR selections: branch before 1, after 1
+    static int fieldUnlessNull(Values values) { return values == null ? 0 : values.count; }
+
     // IR values: load before 2, after 1
     int acrossCopy(int[] array, int length) {
         int first = count;
@@ -107,6 +113,8 @@ public class Values {
             equal(4, values.acrossMerge(false));
             equal(8, values.acrossLoop(3));
             equal(18, values.acrossCopy(array, 2) + elementAcrossCopy(array, 2));
+            equal(4 + values.other, values.eitherField(-1) + values.eitherField(1));
+            equal(4, fieldUnlessNull(values) + fieldUnlessNull(null));
             equal(8, values.acrossVolatileRead());
             equal(6, values.acrossAliasingLoop(values, 3));
             equal(24, checkedByHand(array, 1) + halfChecked(array, 1) + masked(array, 5) + maskedMaybeEmpty(array, 5));

@@ -128,6 +128,32 @@ WITH_AES static ALWAYS_INLINE void crypt_blocks(const uint8_t *from, uint8_t *to
     }
 }
 
+// Takes two blocks at a time, for as many whole batches as there are before the counter's low half wraps. Returns the
+// number of bytes.
+WITH_WIDE_CRYPTO static size_t crypt_wide_batches(const uint8_t *from, uint8_t *to, size_t size, __m128i *counter,
+                                                  const Schedule *schedule) {
+    size_t batches = MINIMUM(size / (2 * BATCH_SIZE), ~(uint64_t)(*counter)[LOW_HALF] / (2 * BATCH));
+    __m256i counters = _mm256_add_epi64(_mm256_broadcastsi128_si256(*counter), (__m256i){0, 0, 1, 0}), pairs[BATCH];
+    for (size_t batch = 0; batch < batches; batch++, from += sizeof pairs, to += sizeof pairs) {
+        __m256i key = _mm256_broadcastsi128_si256(schedule->keys[0]);
+        FOR_EACH_BLOCK(index, BATCH) {
+            pairs[index] = reverse_bytes_of_both(counters) ^ key;
+            counters = _mm256_add_epi64(counters, (__m256i){2, 0, 2, 0});
+        }
+        for (int round = 1; round < schedule->rounds; round++) {
+            key = _mm256_broadcastsi128_si256(schedule->keys[round]);
+            FOR_EACH_BLOCK(index, BATCH) pairs[index] = _mm256_aesenc_epi128(pairs[index], key);
+        }
+        key = _mm256_broadcastsi128_si256(schedule->keys[schedule->rounds]);
+        FOR_EACH_BLOCK(index, BATCH) {
+            __m256i text = load_256(from + index * sizeof text);
+            _mm256_storeu_si256((__m256i *)to + index, text ^ _mm256_aesenclast_epi128(pairs[index], key));
+        }
+    }
+    *counter = _mm256_castsi256_si128(counters);
+    return batches * sizeof pairs;
+}
+
 // Between calls, the mode keeps its latest block of key stream and the number of bytes that it has used of that.
 WITH_AES int32_t leaf_ctr_crypt(Object *mode, Object *input, int32_t start, int32_t size, Object *output,
                                 int32_t output_start) {
@@ -142,6 +168,10 @@ WITH_AES int32_t leaf_ctr_crypt(Object *mode, Object *input, int32_t start, int3
     uint8_t *from = bytes_at(input, start), *end = from + size, *to = bytes_at(output, output_start);
     while (from < end && used < BLOCK_SIZE) *to++ = *from++ ^ key_stream[used++];
     __m128i counter = reverse_bytes(load_128(saved_counter));
+    if (end - from >= 2 * BATCH_SIZE && cpu_has(CPU_WIDE_CRYPTO)) {
+        size_t done = crypt_wide_batches(from, to, (size_t)(end - from), &counter, &schedule);
+        from += done, to += done;
+    }
     while (end - from >= BLOCK_SIZE) {
         if (end - from >= BATCH_SIZE && (uint64_t)counter[LOW_HALF] <= UINT64_MAX - BATCH) {
             crypt_blocks(from, to, BATCH, &counter, &schedule);

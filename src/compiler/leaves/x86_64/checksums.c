@@ -10,10 +10,11 @@
 #include "os/fault_guard.h"
 
 enum { BLOCK_SIZE = sizeof(__m128i), LANES = 4, STRIDE = LANES * BLOCK_SIZE };
+enum { WIDE_STRIDE = LANES * sizeof(__m256i), MIN_WIDE_SIZE = 4 * WIDE_STRIDE };
 
 typedef struct {
     // To fold across n bits: x^(n + 32) and x^(n - 32) modulo the polynomial, in 33 bits.
-    uint64_t across_stride[2], across_block[2];
+    uint64_t across_wide_stride[2], across_stride[2], across_block[2];
     uint32_t (*add_word)(uint32_t remainder, uint64_t word);
     size_t min_folded_size;  // Below this, adding word after word is faster.
 } Polynomial;
@@ -29,8 +30,10 @@ static inline uint32_t crc32c_add_word(uint32_t remainder, uint64_t word) {
     return (uint32_t)_mm_crc32_u64(remainder, word);
 }
 
-static const Polynomial crc32 = {{0x154442bd4, 0x1c6e41596}, {0x1751997d0, 0x0ccaa009e}, crc32_add_word, BLOCK_SIZE};
-static const Polynomial crc32c = {{0x0740eef02, 0x09e4addf8}, {0x0f20c0dfe, 0x14cd00bd6}, crc32c_add_word, 2 * STRIDE};
+static const Polynomial crc32 = {
+    {0x1e88ef372, 0x14a7fe880}, {0x154442bd4, 0x1c6e41596}, {0x1751997d0, 0x0ccaa009e}, crc32_add_word, BLOCK_SIZE};
+static const Polynomial crc32c = {
+    {0x06992cea2, 0x00d3b6092}, {0x0740eef02, 0x09e4addf8}, {0x0f20c0dfe, 0x14cd00bd6}, crc32c_add_word, 2 * STRIDE};
 
 WITH_CLMUL static ALWAYS_INLINE __m128i fold(__m128i block, const uint64_t powers[2], __m128i later) {
     return CLMUL(block, LOW_HALF, load_128(powers), LOW_HALF) ^ CLMUL(block, HIGH_HALF, load_128(powers), HIGH_HALF) ^
@@ -69,8 +72,32 @@ WITH_CLMUL static ALWAYS_INLINE uint32_t add_blocks(const Polynomial *polynomial
     return polynomial->add_word(polynomial->add_word(0, (uint64_t)folded[0]), (uint64_t)folded[1]);
 }
 
+// Folds whole wide strides into one, which has the same remainder when started from 0.
+WITH_WIDE_CRYPTO static void fold_wide_strides(const Polynomial *polynomial, uint32_t remainder, const uint8_t *bytes,
+                                               size_t size, uint8_t folded[WIDE_STRIDE]) {
+    __m256i powers = _mm256_broadcastsi128_si256(load_128(polynomial->across_wide_stride)), lanes[LANES];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANES; lane++) lanes[lane] = load_256(bytes + lane * sizeof(__m256i));
+    lanes[0] ^= (__m256i){remainder};
+    for (size_t index = WIDE_STRIDE; index < size; index += WIDE_STRIDE) {
+#pragma GCC unroll 4
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] = WIDE_CLMUL(lanes[lane], powers, LOW_HALF) ^ WIDE_CLMUL(lanes[lane], powers, HIGH_HALF) ^
+                          load_256(bytes + index + lane * sizeof(__m256i));
+    }
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANES; lane++) _mm256_storeu_si256((__m256i *)folded + lane, lanes[lane]);
+}
+
 WITH_CLMUL static ALWAYS_INLINE uint32_t add_message(const Polynomial *polynomial, uint32_t remainder,
                                                      const uint8_t *bytes, size_t size) {
+    if (size >= MIN_WIDE_SIZE && cpu_has(CPU_WIDE_CRYPTO)) {
+        uint8_t folded[WIDE_STRIDE];
+        fold_wide_strides(polynomial, remainder, bytes, align_down(size, WIDE_STRIDE), folded);
+        remainder = add_blocks(polynomial, 0, folded, WIDE_STRIDE);
+        bytes += align_down(size, WIDE_STRIDE);
+        size %= WIDE_STRIDE;
+    }
     size_t done = size >= polynomial->min_folded_size ? align_down(size, BLOCK_SIZE) : 0;
     if (done) remainder = add_blocks(polynomial, remainder, bytes, done);
     uint64_t word = 0;

@@ -58,6 +58,31 @@ WITH_CLMUL static ALWAYS_INLINE __m128i add_batch(__m128i hash, const uint8_t *b
     return reduce(sum);
 }
 
+WITH_AVX2 static ALWAYS_INLINE __m128i sum_of_both(__m256i pair) {
+    return _mm256_castsi256_si128(pair) ^ _mm256_extracti128_si256(pair, 1);
+}
+
+// Whole batches, two blocks at a time.
+WITH_WIDE_CRYPTO static __m128i add_wide_batches(__m128i hash, const uint8_t *blocks, int batches,
+                                                 const Factor *powers) {
+    for (; batches > 0; batches--, blocks += BATCH * BLOCK_SIZE) {
+        __m256i low = {0}, middle = {0}, high = {0};
+#pragma GCC unroll 4
+        for (int index = BATCH - 2; index >= 0; index -= 2) {
+            const Factor *second = &powers[BATCH - 2 - index], *first = second + 1;
+            __m256i pair = reverse_bytes_of_both(load_256(blocks + index * BLOCK_SIZE));
+            if (index == 0) pair ^= _mm256_zextsi128_si256(hash);
+            __m256i values = _mm256_set_m128i(second->value, first->value);
+            low ^= WIDE_CLMUL(pair, values, LOW_HALF);
+            high ^= WIDE_CLMUL(pair, values, HIGH_HALF);
+            middle ^= WIDE_CLMUL(pair ^ _mm256_shuffle_epi32(pair, _MM_SHUFFLE(1, 0, 3, 2)),
+                                 _mm256_set_m128i(second->halves, first->halves), LOW_HALF);
+        }
+        hash = reduce((Product){sum_of_both(low), sum_of_both(middle), sum_of_both(high)});
+    }
+    return hash;
+}
+
 // The library keeps the state and the key as two longs each, the more significant first.
 WITH_CLMUL int32_t leaf_ghash_blocks(Object *bytes, int32_t start, int32_t count, Object *state, Object *key) {
     if ((uint32_t)count > INT32_MAX / BLOCK_SIZE || !is_valid_range(bytes, start, count * BLOCK_SIZE) ||
@@ -70,6 +95,11 @@ WITH_CLMUL int32_t leaf_ghash_blocks(Object *bytes, int32_t start, int32_t count
     if (count >= MIN_BATCHED) {
         for (int index = 1; index < BATCH; index++)
             powers[index] = factor_of(multiply(powers[index / 2].value, powers[(index - 1) / 2]));
+        if (cpu_has(CPU_WIDE_CRYPTO)) {
+            hash = add_wide_batches(hash, blocks, count / BATCH, powers);
+            blocks += (count - count % BATCH) * BLOCK_SIZE;
+            count %= BATCH;
+        }
         for (; count >= BATCH; count -= BATCH, blocks += BATCH * BLOCK_SIZE)
             hash = add_batch(hash, blocks, BATCH, powers);
         if (count) hash = add_batch(hash, blocks, count, powers);

@@ -7,10 +7,13 @@
 
 #define WITH_AVX2 __attribute__((target("avx2")))
 #define WITH_CLMUL __attribute__((target("pclmul")))
+#define WITH_WIDE_CRYPTO __attribute__((target("avx2,aes,pclmul,vaes,vpclmulqdq")))
 
 // The carry-less product of one 64-bit half of each vector.
 enum { LOW_HALF, HIGH_HALF };
 #define CLMUL(left, left_half, right, right_half) _mm_clmulepi64_si128(left, right, (left_half) | (right_half) << 4)
+// The same for each of two pairs of blocks, with equal halves.
+#define WIDE_CLMUL(left, right, half) _mm256_clmulepi64_epi128(left, right, (half) | (half) << 4)
 
 static ALWAYS_INLINE __m128i load_64(const void *address) { return _mm_loadl_epi64(address); }
 static ALWAYS_INLINE __m128i load_128(const void *address) { return _mm_loadu_si128(address); }
@@ -23,8 +26,12 @@ static ALWAYS_INLINE __m128i from_halves(uint64_t high, uint64_t low) {
 
 static ALWAYS_INLINE __m128i swap_halves(__m128i value) { return _mm_shuffle_epi32(value, _MM_SHUFFLE(1, 0, 3, 2)); }
 
-static ALWAYS_INLINE __m128i reverse_bytes(__m128i value) {
-    return _mm_shuffle_epi8(value, _mm_setr_epi8(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0));
+#define REVERSING_ORDER _mm_setr_epi8(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
+
+static ALWAYS_INLINE __m128i reverse_bytes(__m128i value) { return _mm_shuffle_epi8(value, REVERSING_ORDER); }
+
+WITH_AVX2 static ALWAYS_INLINE __m256i reverse_bytes_of_both(__m256i blocks) {
+    return _mm256_shuffle_epi8(blocks, _mm256_broadcastsi128_si256(REVERSING_ORDER));
 }
 
 static ALWAYS_INLINE __m128i reverse_bytes_of_words(__m128i value) {
