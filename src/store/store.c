@@ -4,6 +4,7 @@
 #include "os/mutex.h"
 #include "store/directory.h"
 #include "store/pack_writer.h"
+#include "store/read_ahead.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +24,7 @@ static bool is_writable, has_installed_image;
 static Mutex lock;  // Guards the writers.
 
 // Kept only for the log.
-static struct { uint32_t found, missed, damaged, added; } counts[STORE_KIND_COUNT];
+static struct { uint32_t found, read_ahead, missed, damaged, added; } counts[STORE_KIND_COUNT];
 
 #define COUNT(kind, event) \
     (log_is_enabled(LOG_CACHE) ? (void)__atomic_add_fetch(&counts[kind].event, 1, __ATOMIC_RELAXED) : (void)0)
@@ -74,6 +75,7 @@ void store_open(const StoreSettings *given) {
             LOG(LOG_CACHE, "%s is not written: it is read-only, or not this user's own", given->directory);
         if (settings.boot_image && !has_installed_image) open_in_cache(boot, BOOT_IMAGE_PROGRAM);
         open_in_cache(&layers[STORE_PROGRAM], settings.program);
+        read_ahead_prepare((const Pack *[]){&layers[STORE_PROGRAM].pack, &boot->pack});
     }
 }
 
@@ -115,6 +117,10 @@ static bool note_damage(const StoreRecord *record, bool is_sound) {
 }
 
 bool store_read(const StoreRecord *record, void *destination) {
+    if (read_ahead_take(record->pack, record->entry, destination)) {
+ COUNT(record->entry->kind, read_ahead);
+return true;
+}
     return note_damage(record, pack_read(record->pack, record->entry, destination));
 }
 
@@ -170,8 +176,8 @@ void store_add_for_library(StoreKind kind, uint64_t key, const void *bytes, size
 static void log_counts(void) {
     for (StoreKind kind = 0; kind < STORE_KIND_COUNT; kind++)
         if (counts[kind].found || counts[kind].missed || counts[kind].added)
-            LOG(LOG_CACHE, "records of %s: %u found, %u missed, %u damaged, %u added", store_kind_text(kind),
-                counts[kind].found, counts[kind].missed, counts[kind].damaged, counts[kind].added);
+            LOG(LOG_CACHE, "records of %s: %u found, %u read ahead, %u missed, %u damaged, %u added", store_kind_text(kind),
+                counts[kind].found, counts[kind].read_ahead, counts[kind].missed, counts[kind].damaged, counts[kind].added);
 }
 
 // Returns whether the cache has gained a file, or has grown enough to be worth measuring.
@@ -186,11 +192,19 @@ static bool commit(Layer *layer) {
     return !layer->pack.count || writer->file_size / step != layer->pack.header.index_offset / step;
 }
 
+static void add_reading_order(void) {
+    PackWriter *writer = &layers[STORE_PROGRAM].writer;
+    size_t size;
+    const void *order = writer->path ? read_ahead_order(writer->added.count, &size) : NULL;
+    if (order) pack_writer_add(writer, STORE_READING_ORDER, pack_key(STORE_READING_ORDER, 0), order, size);
+}
+
 void store_commit(void) {
     MUTEX_SCOPE(&lock);
     log_counts();
     if (!is_writable) return;
     STORE_RELAXED(&is_writable, false);
+    add_reading_order();
     bool has_grown = false;
     for (StoreLayer layer = 0; layer < STORE_LAYER_COUNT; layer++) has_grown |= commit(&layers[layer]);
     if (has_grown && !settings.makes_boot_image) cache_directory_trim(settings.directory, settings.max_size);

@@ -17,9 +17,11 @@ enum { BUILD = 7, RECORD_SIZE = 1000, WRITERS = 8 };
 
 static StoreSettings settings;
 static char *pack_path;
+static bool pauses;  // Now and then, so that the thread that reads ahead gets its turn.
 
 static int use_new_directory(void **state) {
     if (create_directory(state)) return -1;
+    pauses = false;
     settings = (StoreSettings){.build = BUILD,
                                .program = "Main",
                                .directory = checked_format("%s/not/yet", (char *)*state),
@@ -37,6 +39,7 @@ static int use_records(int first, int count) {
     int found = 0;
     for (int key = first; key < first + count; key++) {
         uint8_t expected[RECORD_SIZE];
+        if (pauses && key % 100 == 0) usleep(1000);
         fill(expected, key);
         size_t size;
         AUTO_FREE void *stored = store_load(STORE_CLASS, (uint64_t)key, &size);
@@ -79,11 +82,25 @@ static struct stat status_of(const char *path) {
 static void runs_add_up_and_stop_writing(void **state) {
     assert_int_equal(run(0, 500), 0);
     assert_int_equal(run(0, 1000), 50);
+    assert_int_equal(run(0, 1000), 100);  // Notes the order in which it reads them all.
     struct stat before = status_of(pack_path);
     assert_int_equal(run(0, 1000), 100);
     assert_int_equal(status_of(pack_path).st_size, before.st_size);
     assert_int_equal(before.st_mode & 0777, 0600);
     assert_int_equal(status_of(settings.directory).st_mode & 0777, 0700);
+}
+
+// The child checks each record's bytes, whether or not the thread has read it.
+static void reading_ahead_survives_another_order_and_damage(void **state) {
+    for (int round = 0; round < 3; round++) assert_int_equal(run(0, 4000), round ? 100 : 0);
+    pauses = true;
+    settings.is_read_only = true;
+    assert_int_equal(run(0, 4000), 100);
+    assert_int_equal(run(3000, 2000), 50);
+    int descriptor = open(pack_path, O_WRONLY);
+    for (off_t offset = 500; offset < 2000000; offset += 2 * (RECORD_SIZE + 8)) assert_int_equal(pwrite(descriptor, "bad", 3, offset), 3);
+    close(descriptor);
+    assert_int_equal(run(0, 4000), 75);
 }
 
 static void programs_and_builds_are_apart(void **state) {
@@ -209,6 +226,7 @@ static void the_boot_image_serves_all_programs_and_is_remade(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STORE_TEST(runs_add_up_and_stop_writing),
+        STORE_TEST(reading_ahead_survives_another_order_and_damage),
         STORE_TEST(programs_and_builds_are_apart),
         STORE_TEST(any_flipped_bit_is_a_miss_and_is_repaired),
         STORE_TEST(a_truncated_pack_is_replaced),
