@@ -3,7 +3,7 @@
 
 // At most 16.
 #define STORE_KINDS(KIND)                         \
-    KIND(STORE_READING_ORDER, "reading order") \
+    KIND(STORE_READING_ORDER, "reading order")    \
     KIND(STORE_CLASS, "parsed classes")           \
     KIND(STORE_CORE_CLASSES, "prelinked classes") \
     KIND(STORE_JAR, "manifests")                  \

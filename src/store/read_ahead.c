@@ -32,7 +32,7 @@ static struct {
 // Positions are in the stream, and 0 is none.
 static struct {
     _Alignas(OS_PAGE_SIZE) uint8_t bytes[RING_SIZE];
-    uint32_t places[PLACE_COUNT];    // By key: the position of the last item that had it.
+    uint32_t places[PLACE_COUNT];   // By key: the position of the last item that had it.
     _Alignas(64) uint32_t claimed;  // Items that are not within RING_SIZE of this are gone.
     _Alignas(64) uint32_t taken;    // The position of the item that was last taken.
 } ring;
@@ -107,7 +107,8 @@ static bool is_in_ring(uint32_t position) { return LOAD_RELAXED(&ring.claimed) -
 
 bool read_ahead_take(const Pack *pack, const PackEntry *entry, void *destination) {
     if (!entry->size || entry->size > LARGEST_RECORD) return false;
-    uint32_t count = trail_length() < LONGEST_ORDER ? __atomic_fetch_add(&trail.count, 1, __ATOMIC_RELAXED) : LONGEST_ORDER;
+    uint32_t count =
+        trail_length() < LONGEST_ORDER ? __atomic_fetch_add(&trail.count, 1, __ATOMIC_RELAXED) : LONGEST_ORDER;
     if (count < LONGEST_ORDER) STORE_RELAXED(&trail.steps[count], (entry->key & ~1ULL) | (pack == packs[STORE_BOOT]));
     if (!known_order || count < READS_BEFORE_START) return false;
     if (count == READS_BEFORE_START && os_processor_count() > 1) os_start_thread(run, NULL, 128 * KB);

@@ -1,7 +1,8 @@
 // read_ahead.h: reads records on another processor, just before a run needs them.
 //
 // A warm run reads ten thousand records, in nearly the order in which the run before it did, and the system calls take
-// a fifteenth of its time. So each run notes its order, and a thread of the next one follows that, through a small ring.
+// a fifteenth of its time. So each run notes its order, and a thread of the next one follows that, through a small
+// ring.
 //
 // Invariants:
 //  - Nobody waits for the thread. A record that is not in the ring is read as usual.

@@ -118,9 +118,9 @@ static bool note_damage(const StoreRecord *record, bool is_sound) {
 
 bool store_read(const StoreRecord *record, void *destination) {
     if (read_ahead_take(record->pack, record->entry, destination)) {
- COUNT(record->entry->kind, read_ahead);
-return true;
-}
+        COUNT(record->entry->kind, read_ahead);
+        return true;
+    }
     return note_damage(record, pack_read(record->pack, record->entry, destination));
 }
 
@@ -176,8 +176,9 @@ void store_add_for_library(StoreKind kind, uint64_t key, const void *bytes, size
 static void log_counts(void) {
     for (StoreKind kind = 0; kind < STORE_KIND_COUNT; kind++)
         if (counts[kind].found || counts[kind].missed || counts[kind].added)
-            LOG(LOG_CACHE, "records of %s: %u found, %u read ahead, %u missed, %u damaged, %u added", store_kind_text(kind),
-                counts[kind].found, counts[kind].read_ahead, counts[kind].missed, counts[kind].damaged, counts[kind].added);
+            LOG(LOG_CACHE, "records of %s: %u found, %u read ahead, %u missed, %u damaged, %u added",
+                store_kind_text(kind), counts[kind].found, counts[kind].read_ahead, counts[kind].missed,
+                counts[kind].damaged, counts[kind].added);
 }
 
 // Returns whether the cache has gained a file, or has grown enough to be worth measuring.

@@ -98,7 +98,8 @@ static void reading_ahead_survives_another_order_and_damage(void **state) {
     assert_int_equal(run(0, 4000), 100);
     assert_int_equal(run(3000, 2000), 50);
     int descriptor = open(pack_path, O_WRONLY);
-    for (off_t offset = 500; offset < 2000000; offset += 2 * (RECORD_SIZE + 8)) assert_int_equal(pwrite(descriptor, "bad", 3, offset), 3);
+    for (off_t offset = 500; offset < 2000000; offset += 2 * (RECORD_SIZE + 8))
+        assert_int_equal(pwrite(descriptor, "bad", 3, offset), 3);
     close(descriptor);
     assert_int_equal(run(0, 4000), 75);
 }
