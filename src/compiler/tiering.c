@@ -130,7 +130,7 @@ static void make_native_stub(Thread *thread, Method *method) {
     const void *function = LOAD_ACQUIRE(&method->native_function);
     if (!function) return;
     method->hotness = INT32_MAX;
-    if (method_is_synchronized(method) || LOAD_RELAXED(&method->entry) != interpreter_entry) return;
+    if (LOAD_RELAXED(&method->entry) != interpreter_entry) return;
     ARENA_SCOPE(arena);
     CodeImage image;
     generate_native_stub(&arena, method, function, &image);

@@ -3,6 +3,7 @@
 #include "compiler/x86_64/emit.h"
 #include "heap/access.h"
 #include "interpreter/body.h"
+#include "runtime/monitor.h"
 #include "thread/handle.h"
 #include "thread/safepoint.h"
 
@@ -125,6 +126,23 @@ static void pop_native_frame(Stub *stub) {
     x86_alu(code, ALU_ADD, WIDTH_64, SPARE, in_register(FRAME));
     store(stub, THREAD_FIELD(top_frame), SPARE);
     x86_op(code, X86_LEA, WIDTH_64, RSP, at(FRAME, return_address_offset(stub)));
+}
+
+// The lock of a synchronized method. Releasing it reaches no safepoint, so the result stays valid.
+
+static void lock_native_frame(Thread *thread) {
+    Frame *frame = thread->top_frame;
+    const Method *method = frame_method(frame);
+    frame->is_entering = true;
+    monitor_enter(thread, method_is_static(method) ? class_mirror(method->holder) : frame_locals(frame)->ref);
+    frame->lock_count = 1;
+    frame->is_entering = false;
+}
+
+static void unlock_native_frame(Thread *thread) { monitor_exit_top(thread); }
+
+static void call_if_synchronized(Stub *stub, void (*function)(Thread *thread)) {
+    if (method_is_synchronized(stub->method)) call_with_thread(stub, function);
 }
 
 // The calls. Both leave the result in the frame's spill slot.
@@ -264,7 +282,9 @@ void generate_native_stub(Arena *arena, Method *method, const void *function, Co
 
     check_preconditions(&stub);
     push_native_frame(&stub);
+    call_if_synchronized(&stub, lock_native_frame);
     (method->is_vm_native ? call_vm_native : call_jni_function)(&stub);
+    call_if_synchronized(&stub, unlock_native_frame);
     load_result(&stub);
     pop_native_frame(&stub);
     x86_return(code);
@@ -272,6 +292,7 @@ void generate_native_stub(Arena *arena, Method *method, const void *function, Co
     bind_label(code, stub.interpret);
     x86_unary(code, X86_JMP, WIDTH_32, trampoline_entry(TRAMPOLINE_INTERPRET));
     bind_label(code, stub.thrown);
+    call_if_synchronized(&stub, unlock_native_frame);
     pop_native_frame(&stub);
     load(&stub, RAX, THREAD_FIELD(pending_exception));
     x86_unary(code, X86_JMP, WIDTH_32, trampoline_entry(TRAMPOLINE_THROW));

@@ -22,8 +22,8 @@ public class Jni {
     static native void doubleAll(int[] values);
     static native Object[] makeMany(int count);
     static native int descend(int depth);
-    static native void raise(String message);
-    static native Throwable catching(Runnable action);
+    static synchronized native void raise(String message);
+    static synchronized native Throwable catching(Runnable action);
     static native void remember(Object strongly, Object weakly);
     static native Object recall(boolean weakly);
     static native ByteBuffer wrapGreeting();
@@ -43,6 +43,9 @@ public class Jni {
             equal(-1, narrow(0x1FF));
             equal(42, registered(41));
             equal("label", object.touchFields());
+            equal(null, catching(() -> equal(true, Thread.holdsLock(Jni.class))));
+            equal("locked", catching(() -> raise("locked")).getMessage());
+            equal(false, Thread.holdsLock(Jni.class) || Thread.holdsLock(object));
         });
         equal(HOT, object.counter);
         equal(13, over_loaded(1) * 10 + over_loaded(new int[3]));
