@@ -59,7 +59,7 @@ static int run(Trace *trace, Program *program) {
     if (!trace->page) return status;
 
     json_t *data =
-        json_pack("{s:o, s:i, s:O, s:O}", "title", printable_lines(program->source ? program->source : program->main),
+        json_pack("{s:o, s:i, s:O, s:O}", "title", printable_lines(basename(program->source ? program->source : program->main)),
                   "status", status, "sources", trace->sources.lines, "steps", trace->steps);
     bool is_written = page_write(trace->page, PAGE_trace, data);
     json_decref(data);

@@ -7,7 +7,7 @@ import { count, percent, shortName, size } from "../format";
 import type { Dominator, Loaders, Path, Report, Suspect, Total } from "./report";
 
 const CHARTED_CLASSES = 10;
-const LISTED_CLASSES = 25;
+const LISTED_CLASSES = 12;
 const report = pageData<Report>();
 
 function pathView(path: Path): HTMLElement {

@@ -3,15 +3,15 @@
 const SVG = "http://www.w3.org/2000/svg";
 const HEAD = 6;
 
-function route(from: DOMRect, to: DOMRect): string {
+// Objects stand in one column. Frames and classes point at their left sides, and other objects at their right ones.
+function route(from: DOMRect, holder: DOMRect, to: DOMRect): string {
     const [x, y] = [from.x + from.width / 2, from.y + from.height / 2];
-    const entersFromLeft = to.left > x;
-    const direction = entersFromLeft ? 1 : -1;
-    const [endX, endY] = [entersFromLeft ? to.left : to.right, to.top + 12];
-    const reach = Math.min(90, Math.max(28, Math.abs(endX - x) / 2));
-    const start = to.right < x - 60 ? x - reach : x + reach;
+    const direction = to.left > x ? 1 : -1;
+    const [endX, endY] = [direction > 0 ? to.left : to.right, to.top + 12];
+    const reach = direction > 0 ? (endX - holder.right) / 2 : Math.min(70, 18 + Math.abs(endY - y) / 6);
+    const curve = `C${holder.right + reach},${y} ${endX - direction * reach},${endY} ${endX},${endY}`;
     const back = endX - direction * HEAD;
-    return `M${x},${y} C${start},${y} ${endX - direction * reach},${endY} ${endX},${endY} M${back},${endY - 4} L${endX},${endY} L${back},${endY + 4}`;
+    return `M${x},${y} H${holder.right} ${curve} M${back},${endY - 4} L${endX},${endY} L${back},${endY + 4}`;
 }
 
 export function drawArrows(area: HTMLElement): void {
@@ -23,9 +23,10 @@ export function drawArrows(area: HTMLElement): void {
     for (const value of area.querySelectorAll<HTMLElement>("[data-target]")) {
         const pointer = value.querySelector(".pointer");
         const object = area.querySelector(`[data-object="${value.dataset.target}"]`);
-        if (!pointer || !object) continue;
+        const holder = value.closest(".frame, .class, .object");
+        if (!pointer || !holder || !object) continue;
         const path = group.appendChild(document.createElementNS(SVG, "path"));
-        path.setAttribute("d", route(pointer.getBoundingClientRect(), object.getBoundingClientRect()));
+        path.setAttribute("d", route(pointer.getBoundingClientRect(), holder.getBoundingClientRect(), object.getBoundingClientRect()));
         path.classList.toggle("changed", value.classList.contains("changed"));
         path.classList.toggle("faint", value.closest(".let-go, .frame:not(.current)") !== null);
         value.onmouseenter = value.onmouseleave = (event) => [path, object].forEach((each) => each.classList.toggle("pointed", event.type === "mouseenter"));

@@ -11,6 +11,7 @@ import { heapView } from "./objects";
 import { History, type Moment, type Recording } from "./recording";
 import { stacksView } from "./stacks";
 
+const MARGIN = 40;
 const recording = pageData<Recording>();
 const steps = new History(recording);
 const last = recording.steps.length - 1;
@@ -29,9 +30,9 @@ function codePanel(name: string, view: (moment: Moment) => [string, Child]) {
         fill(subtitle, text);
         fill(body, content);
         body.scrollTop = name === "Output" ? body.scrollHeight : offset;
-        const mark = [...body.querySelectorAll<HTMLElement>(".current")].at(-1);
-        const isVisible = mark && mark.offsetTop >= offset && mark.offsetTop + 2 * mark.offsetHeight <= offset + body.clientHeight;
-        if (mark && !isVisible) body.scrollTop = mark.getBoundingClientRect().top - body.getBoundingClientRect().top + body.scrollTop - body.clientHeight / 2;
+        const mark = [...body.querySelectorAll(".current")].at(-1);
+        const place = mark ? mark.getBoundingClientRect().top - body.getBoundingClientRect().top : 0;
+        if (place < 0 || place > body.clientHeight - MARGIN) body.scrollTop += place - body.clientHeight / 2;
     };
     return { element: panel(name.toLowerCase(), [name, subtitle], body), update };
 }

@@ -28,14 +28,14 @@ function objectView(moment: Moment, id: number, isReached: boolean): Child {
     if (!object) return null;
     const before = moment.before.get("object", id);
     const hash = object.hash ? `hash ${object.hash.toString(16)}` : "no hash";
-    const header = [`age ${object.age}`, hash, object.lock !== "unlocked" && object.lock, object.length !== undefined && `length ${count(object.length)}`];
+    const header = [size(object.size), `age ${object.age}`, hash, object.lock !== "unlocked" && object.lock, object.length !== undefined && `length ${count(object.length)}`];
     const hidden = (object.length ?? 0) - object.fields.length;
+    const isOfNumbers = object.length !== undefined && object.fields[0]?.type !== "reference";
     const element = h(
         `.object${isReached ? "" : ".let-go"}${before?.address === object.address ? "" : ".moved"}`,
-        h(".heading", h("code", h("b", object.class), `@${id}`), h("span.remark", size(object.size))),
-        titled(`The header, at ${object.address}`, h(".header", header.filter(Boolean).join(" · "))),
+        h(".heading", h("code", h("b", object.class), `@${id}`), titled(`The header, at ${object.address}`, h(".header", header.filter(Boolean).join(" · ")))),
         object.text && h("code.text", object.text),
-        object.fields.length > 0 && fieldsView(object.fields, before?.fields),
+        object.fields.length > 0 && h(isOfNumbers ? ".elements" : "", fieldsView(object.fields, before?.fields)),
         hidden > 0 && h(".elided.remark", `${count(hidden)} more`),
     );
     element.dataset.object = `${id}`;
