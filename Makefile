@@ -1,5 +1,6 @@
 # make         builds a JDK home that runs on Cezve, in build/jdk
 # make run     runs an example, or `java $(ARGS)`
+# make install installs under PREFIX, and `make uninstall` removes that; `make package` makes a Debian package
 # make test    runs the tests; ARGS goes to tests/run_tests.py
 # make races   runs the tests of the parallel collectors under ThreadSanitizer
 # make bench   compares with HotSpot and then measures pauses; with ARGS, for bench/compare.py, only the former
@@ -10,13 +11,15 @@
 # with AddressSanitizer and UndefinedBehaviorSanitizer, in build/sanitize.
 
 BUILD ?= $(if $(SANITIZE),build/sanitize,$(if $(DEBUG),build/debug,build))
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+INSTALLATION = $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 JOBS ?= $(shell nproc)
 SYSTEM_JDK = $(shell scripts/find-jdk.sh "$(JDK)")
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
 SANITIZER_OPTIONS = --sanitizer "$(shell $(CC) -print-file-name=libasan.so)" --timeout 600
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure run test races bench fuzz lint format clean
+.PHONY: all configure install uninstall package run test races bench fuzz lint format clean
 
 all: configure
 	@cmake --build $(BUILD) --parallel $(JOBS) --target all $(if $(SANITIZE),,boot_image)
@@ -25,6 +28,16 @@ configure:
 	@JDK="$(JDK)" scripts/install-packages.sh build
 	@cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DJDK="$(JDK)" -DCEZVE_DEBUG=$(if $(DEBUG),ON,OFF) \
 		-DCEZVE_SANITIZE=$(if $(SANITIZE),ON,OFF) -DCEZVE_FUZZ=$(if $(FUZZ),ON,OFF) >/dev/null
+
+install: all
+	@packaging/install.sh $(BUILD) "$(SYSTEM_JDK)" "$(INSTALLATION)" "$(DESTDIR)"
+
+uninstall:
+	@"$(INSTALLATION)/bin/cezve" home --uninstall
+
+package: all
+	@scripts/install-packages.sh package
+	@packaging/make-deb.sh $(BUILD) "$(SYSTEM_JDK)"
 
 run: all
 	$(BUILD)/jdk/bin/java $(or $(ARGS),examples/Tour.java)

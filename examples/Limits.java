@@ -1,7 +1,13 @@
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs into the end of the stack and of a small heap, and carries on. Try it with -Xss256k, or -Xmx32m -verbose:gc. */
+/*
+ * Runs into the end of the stack and of a small heap, and carries on: both errors can be caught.
+ *
+ * $ java -Xss256k -Xmx32m Limits.java
+ *   The stack held ... frames.
+ *   The heap held ... MB.
+ */
 public class Limits {
     static final long LARGEST_HEAP_TO_FILL = 256 << 20;
 

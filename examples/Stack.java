@@ -1,4 +1,9 @@
-/** A small program to step through: cezve trace -o trace.html examples/Stack.java */
+/*
+ * Frames, objects, a collection and an exception, in a program that is small enough to step through.
+ *
+ * $ cezve trace -o trace.html Stack.java
+ *   Wrote ... steps to trace.html
+ */
 public class Stack {
     static int created;
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# install-packages.sh PURPOSE...: installs the Debian or Ubuntu packages that build, test, bench, fuzz or lint lacks.
+# install-packages.sh PURPOSE...: installs the Debian or Ubuntu packages that a target of the Makefile lacks.
 # A package is missing only if what it provides is, so tools from elsewhere are respected.
 set -euo pipefail
 
@@ -40,6 +40,9 @@ for purpose in "$@"; do
         need_header cmocka_pbc.h libcmocka-dev
         need_header Zydis/Zydis.h libzydis-dev
         ;;
+    package)
+        need_program dpkg-shlibdeps dpkg-dev
+        ;;
     bench)
         need_program python3 python3
         need_program /usr/bin/time time
@@ -53,7 +56,7 @@ for purpose in "$@"; do
         for tool in clang-format clang-tidy shellcheck flake8 mypy; do need_program "$tool" "$tool"; done
         ;;
     *)
-        echo "usage: $0 build|test|bench|fuzz|lint..." >&2
+        echo "usage: $0 build|package|test|bench|fuzz|lint..." >&2
         exit 2
         ;;
     esac

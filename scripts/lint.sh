@@ -24,7 +24,7 @@ tidy() {
 
 check "include order" python3 scripts/check_includes.py
 check clang-format find src tests tools -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
-check shellcheck shellcheck .ci/run scripts/*.sh training/*.sh
+check shellcheck shellcheck .ci/run packaging/* scripts/*.sh training/*.sh
 check flake8 flake8 --max-line-length 120 scripts tests bench
 check mypy mypy --strict --cache-dir "$build/mypy" --no-error-summary scripts tests bench
 check "tsc and eslint" npm run --prefix tools/web --silent lint

@@ -9,6 +9,7 @@
 
 // clang-format off
 #define COMMANDS(COMMAND) \
+    COMMAND(home, "Print the JDK home that runs on Cezve, for JAVA_HOME") \
     COMMAND(trace, "Run a program, and show each bytecode with its local variables and operand stack") \
     COMMAND(layout, "Draw an object's header, fields and padding") \
     COMMAND(heap, "Say what fills a heap, what holds it there, and whether that is a leak") \

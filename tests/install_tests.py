@@ -1,0 +1,44 @@
+"""An installation works by itself, wherever it is, and goes away whole."""
+
+from pathlib import Path
+from typing import Iterator
+
+from cases import Case
+
+PROJECT = Path(__file__).resolve().parent.parent
+
+# The JDK is reached through links, so that the script can update it. $1 is the build directory.
+INSTALL = r"""
+mkdir -p jdk/lib
+system=$(dirname "$(readlink "$1/jdk/include")")
+ln -s "$system"/{bin,conf,include} jdk/
+ln -s "$system"/lib/* jdk/lib/
+"$2/packaging/install.sh" "$1" "$PWD/jdk" "my prefix" >/dev/null
+export PATH="$PWD/my prefix/bin:$PATH"
+home=$(cezve home)
+echo "${home#"$PWD"/}"
+find "$home" -lname "$2/*" -o -lname "$1/*"
+"$home/bin/java" -Xlog:cache Hello.java | grep -c 'boot.image: .* records'
+
+cp --remove-destination "$system/lib/modules" jdk/lib/
+"$home/bin/java" Hello.java
+
+source "my prefix/share/bash-completion/completions/cezve"
+COMP_WORDS=(cezve trace --fr) COMP_CWORD=2
+_cezve cezve
+echo "${COMPREPLY[@]}"
+zcat "my prefix/share/man/man1/cezve.1.gz" | grep -c 'SH CEZVE TRACE'
+cezve home --uninstall >/dev/null
+find "my prefix" ! -type d
+"""
+
+HELLO = """class Hello {
+    public static void main(String[] arguments) { System.out.println(System.getProperty("java.vm.name")); }
+}"""
+
+
+def cases(java: list[str]) -> Iterator[Case]:
+    build = Path(java[0]).parents[2]
+    yield Case("install/prefix", ["/bin/bash", "-ec", INSTALL, "-",
+                                  str(build), str(PROJECT)], files={"Hello.java": HELLO},
+               lines=["my prefix/lib/jvm/cezve-17", "1", "Cezve 64-Bit Server VM", "--from", "1"])
