@@ -5,7 +5,7 @@
  *
  * $ java -XX:+UseSerialGC -Xmx64m -verbose:gc Churn.java
  *   Pause Young (Allocation Failure)
- *   Pause Full (Allocation Failure)
+ *   Pause Full (Promotion Guarantee Failed)
  * $ java -XX:+UseParallelGC -Xmx64m -Xlog:gc* Churn.java
  *   PSYoungGen
  * $ java -XX:+UseConcMarkSweepGC -Xmx128m -XX:CMSInitiatingOccupancyFraction=30 -verbose:gc Churn.java

@@ -18,7 +18,7 @@ export PATH="$PWD/my prefix/bin:$PATH"
 home=$(cezve home)
 echo "${home#"$PWD"/}"
 find "$home" -lname "$2/*" -o -lname "$1/*"
-"$home/bin/java" -Xlog:cache Hello.java | grep -c 'boot.image: .* records'
+"$home/bin/java" -Xlog:cache Hello.java | grep -c 'records in .*boot.image'
 
 cp --remove-destination "$system/lib/modules" jdk/lib/
 "$home/bin/java" Hello.java

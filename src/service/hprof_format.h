@@ -3,6 +3,9 @@
 
 #define HPROF_VERSION "JAVA PROFILE 1.0.2"
 
+// A static field that no class has, for what its constant pool refers to.
+#define HPROF_CONSTANTS_FIELD "<resolved_references>"
+
 // A record is its tag, four bytes of time, four of length, and a body.
 enum {
     HPROF_STRING = 0x01,

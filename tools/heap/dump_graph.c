@@ -85,9 +85,11 @@ static void add_class(Reader *reader, const HprofObject *class) {
     VECTOR_FOR_EACH(&class->statics, field) size += heap_size_of(survey, field->type);
     object_graph_add_node(reader->graph, type, size);
     VECTOR_FOR_EACH(&class->statics, field) {
-        if (field->type == TYPE_REFERENCE && field->value)
-            add_edge(reader, field->value,
-                     object_graph_add_field(reader->graph, type, survey_string(survey, field->name_id)));
+        if (field->type != TYPE_REFERENCE || !field->value) continue;
+        const char *name = survey_string(survey, field->name_id);
+        add_edge(reader, field->value,
+                 strcmp(name, HPROF_CONSTANTS_FIELD) ? object_graph_add_field(reader->graph, type, name)
+                                                     : EDGE_TO_CONSTANT);
     }
     add_edge(reader, class->loader_id, EDGE_TO_LOADER);
     add_edge(reader, class->class_id, EDGE_UNNAMED);

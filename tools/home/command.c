@@ -28,6 +28,7 @@ int home_command(int count, char **arguments) {
     AUTO_FREE char *relative_path = checked_format("lib/cezve/%s", arguments[1] + strlen("--"));
     AUTO_FREE char *script = jdk_path(relative_path);
     execl(script, script, NULL);
-    fprintf(stderr, "cezve home: %s is for what `make install` put there. Use `make`, or the package manager.\n", arguments[1]);
+    fprintf(stderr, "cezve home: %s is for what `make install` put there. Use `make`, or the package manager.\n",
+            arguments[1]);
     return EXIT_FAILURE;
 }

@@ -58,9 +58,9 @@ static int run(Trace *trace, Program *program) {
     }
     if (!trace->page) return status;
 
-    json_t *data =
-        json_pack("{s:o, s:i, s:O, s:O}", "title", printable_lines(basename(program->source ? program->source : program->main)),
-                  "status", status, "sources", trace->sources.lines, "steps", trace->steps);
+    json_t *data = json_pack("{s:o, s:i, s:O, s:O}", "title",
+                             printable_lines(basename(program->source ? program->source : program->main)), "status",
+                             status, "sources", trace->sources.lines, "steps", trace->steps);
     bool is_written = page_write(trace->page, PAGE_trace, data);
     json_decref(data);
     if (is_written) fprintf(stderr, "Wrote %zu steps to %s\n", json_array_size(trace->steps), trace->page);

@@ -26,7 +26,8 @@ typedef struct {
 } NodeType;
 
 // An edge's label is an index into its source's field_names, or one of these.
-enum { EDGE_UNNAMED = UINT16_MAX - 3, EDGE_ELEMENT, EDGE_TO_CLASS, EDGE_TO_LOADER };
+// EDGE_TO_CONSTANT leads from a class or a loader to what its constant pools and compiled code refer to.
+enum { EDGE_UNNAMED = UINT16_MAX - 4, EDGE_TO_CONSTANT, EDGE_ELEMENT, EDGE_TO_CLASS, EDGE_TO_LOADER };
 
 // Those that best explain why an object lives come first. The VM's own mostly repeat others, as compiled constants do.
 typedef enum { ROOT_CLASS, ROOT_THREAD, ROOT_JNI, ROOT_FRAME, ROOT_VM } RootKind;

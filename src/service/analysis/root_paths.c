@@ -3,21 +3,36 @@
 // A long path keeps this many steps at each end.
 enum { KEPT_STEPS = 8 };
 
+typedef struct {
+    Node source, target;
+} Link;
+
+typedef VECTOR(Link) Links;
+
 static void reach(RootPaths *paths, Node node, Node predecessor) {
     if (root_paths_reach(paths, node)) return;
     paths->predecessor[node] = predecessor;
     paths->order[paths->reached_count++] = node;
 }
 
-static void search_breadth_first(RootPaths *paths, RootKind last_kind) {
+static void search_breadth_first(RootPaths *paths, RootKind last_kind, Links *constants) {
     const ObjectGraph *graph = paths->graph;
+    // Constants come last, with the VM's own roots: most of them repeat a static field.
+    bool takes_constants = last_kind == ROOT_VM;
     uint32_t next = paths->reached_count;
+    VECTOR_FOR_EACH(constants, constant) {
+        if (takes_constants) reach(paths, constant->target, constant->source);
+    }
     for (uint32_t root = 0; root < graph->roots.count; root++)
         if (graph->roots.items[root].kind <= last_kind) reach(paths, graph->edges.items[root], ROOT_NODE);
     for (; next < paths->reached_count; next++) {
         Node node = paths->order[next];
-        for (uint32_t edge = node_edges_start(graph, node), end = node_edges_end(graph, node); edge < end; edge++)
-            reach(paths, graph->edges.items[edge], node);
+        for (uint32_t edge = node_edges_start(graph, node), end = node_edges_end(graph, node); edge < end; edge++) {
+            if (graph->labels.items[edge] == EDGE_TO_CONSTANT && !takes_constants)
+                VECTOR_PUSH(constants, (Link){node, graph->edges.items[edge]});
+            else
+                reach(paths, graph->edges.items[edge], node);
+        }
     }
 }
 
@@ -25,7 +40,9 @@ RootPaths root_paths_of(const ObjectGraph *graph) {
     size_t count = graph->nodes.count;
     RootPaths paths = {graph, new_table(count, sizeof(Node)), new_table(count, sizeof(Node)), 0};
     memset(paths.predecessor, 0xFF, count * sizeof(Node));
-    for (RootKind kind = ROOT_JNI; kind <= ROOT_VM; kind++) search_breadth_first(&paths, kind);
+    Links constants = {0};
+    for (RootKind kind = ROOT_JNI; kind <= ROOT_VM; kind++) search_breadth_first(&paths, kind, &constants);
+    VECTOR_FREE(&constants);
     return paths;
 }
 
@@ -74,6 +91,7 @@ static uint16_t label_between(const ObjectGraph *graph, Node source, Node target
 static const char *describe_way(const NodeType *source, uint16_t label, Arena *arena) {
     switch (label) {
     case EDGE_UNNAMED: return "through the VM";
+    case EDGE_TO_CONSTANT: return "a constant";
     case EDGE_ELEMENT: return "an element";
     case EDGE_TO_CLASS: return "its class";
     case EDGE_TO_LOADER: return "its loader";

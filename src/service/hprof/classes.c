@@ -6,8 +6,6 @@
 #include "model/field.h"
 #include "service/hprof/dump.h"
 
-#define CONSTANTS_NAME "<resolved_references>"
-
 typedef struct Entry {
     const char *name;
     BasicType type;
@@ -33,7 +31,7 @@ static bool is_mirror_reference(const Field *field) {
 }
 
 void declare_class_names(Dump *dump) {
-    declare_name(dump, CONSTANTS_NAME);
+    declare_name(dump, HPROF_CONSTANTS_FIELD);
     dump->mirror_field_names = ARENA_ARRAY(dump->arena, const char *, library.class->field_count);
     FOR_EACH_FIELD(library.class, field) {
         if (!is_mirror_reference(field)) continue;
@@ -121,7 +119,8 @@ static void write_class(Dump *dump, const Class *class) {
     }
     Object *constants_slot;
     slot_store(references_are_narrow(), &constants_slot, (Object *)constants_of(class->loader));
-    if (!class->loader->permanent) VECTOR_PUSH(&statics, (Entry){CONSTANTS_NAME, TYPE_REFERENCE, &constants_slot});
+    if (!class->loader->permanent)
+        VECTOR_PUSH(&statics, (Entry){HPROF_CONSTANTS_FIELD, TYPE_REFERENCE, &constants_slot});
     statics.count = MINIMUM(statics.count, UINT16_MAX);
     write_class_record(dump, class, &statics, &fields);
     VECTOR_FREE(&statics);

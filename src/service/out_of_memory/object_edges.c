@@ -68,7 +68,7 @@ static void visit_field(void *context, const Field *field, uint16_t label) {
 
 static void visit_loader_root(Object **slot, void *context) {
     const Visit *visit = context;
-    visit->visit(visit->context, *slot, EDGE_UNNAMED);
+    visit->visit(visit->context, *slot, EDGE_TO_CONSTANT);
 }
 
 void object_visit_edges(Object *object, int32_t element_limit, EdgeVisitor visit, void *context) {
