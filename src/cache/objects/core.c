@@ -8,6 +8,7 @@
 #include "cache/objects/graph.h"
 #include "cache/objects/preinitialization.h"
 #include "cache/objects/prelinking.h"
+#include "heap/heap.h"
 #include "interpreter/interpreter.h"
 #include "model/agents.h"
 #include "runtime/assertions.h"
@@ -19,8 +20,11 @@
 // A core is extended only by this many classes, or a sixteenth, so that rewriting it soon stops.
 enum { LEAST_GROWTH = 48, LEAST_GROWTH_FRACTION = 16 };
 
+#define ROOMY_HEAP_SIZE (24 * MB)
+#define ROOMY_METASPACE_SIZE (64 * MB)
+
 static struct {
-    bool is_allowed, is_restored, is_suspended;
+    bool may_grow, is_restored, is_suspended;
     uint64_t key;
     uint32_t size;       // In classes; 0 without a core.
     uint32_t uncounted;  // The restored classes, until they are announced.
@@ -50,6 +54,12 @@ static const char *obstacle(void) {
     if (assertions.system_default || enables_any(&assertions.classes) || enables_any(&assertions.packages))
         return "the JDK's assertions are enabled";
     return NULL;
+}
+
+// A program's core may hold classes that this run does not need, which must not be what exhausts a tight limit.
+static bool has_room_to_spare(void) {
+    return heap_max_capacity() >= ROOMY_HEAP_SIZE &&
+           (!options.max_metaspace_size || options.max_metaspace_size >= ROOMY_METASPACE_SIZE);
 }
 
 static uint32_t boot_class_count(void) { return boot_loader->dictionary.count; }
@@ -97,23 +107,32 @@ static void resume_hooks(Thread *thread) {
     visit_oldest_first(thread, announce);
 }
 
+static bool restore_from(Thread *thread, StoreLayer layer) {
+    StoreRecord record;
+    if (!store_find_in(layer, STORE_CORE_CLASSES, core.key, &record)) return false;
+    if (core_image_restore(thread, &record)) {
+        core.size = core.uncounted = boot_class_count();
+        LOG(LOG_CACHE, "restored the core: %u classes, %zu bytes", core.size, record.size);
+        return true;
+    }
+    // The store has forgotten a damaged record, which is made again. To make a sound one again would not help.
+    if (store_find_in(layer, STORE_CORE_CLASSES, core.key, &record)) {
+        LOG(LOG_CACHE, "a core of %zu bytes is not restored, because there is no room for it", record.size);
+        core.may_grow = false;
+    }
+    return false;
+}
+
 bool core_restore(Thread *thread) {
     const char *reason = obstacle();
     if (reason) {
         LOG(LOG_CACHE, "no core is restored, because %s", reason);
         return false;
     }
-    core.is_allowed = true;
+    core.may_grow = has_room_to_spare() && store_is_writable();
     core.key = hash_combine(layout_key(), (uintptr_t)metaspace_image().variable);
-    StoreRecord record;
-    for (StoreLayer layer = 0; layer < STORE_LAYER_COUNT && !core.is_restored; layer++)
-        core.is_restored =
-            store_find_in(layer, STORE_CORE_CLASSES, core.key, &record) && core_image_restore(thread, &record);
-    if (core.is_restored) {
-        core.size = core.uncounted = boot_class_count();
-        LOG(LOG_CACHE, "restored the core: %u classes, %zu bytes", core.size, record.size);
-    }
-    if (store_is_writable()) core.plan = store_load(STORE_CORE_CLASSES, plan_key(), &core.plan_size);
+    core.is_restored = (has_room_to_spare() && restore_from(thread, STORE_PROGRAM)) || restore_from(thread, STORE_BOOT);
+    if (core.may_grow) core.plan = store_load(STORE_CORE_CLASSES, plan_key(), &core.plan_size);
     if (core.is_restored || core.plan) suspend_hooks();
     if (core.plan) metaspace_set_constants_apart(true);
     return core.is_restored;
@@ -132,7 +151,7 @@ MAY_THROW static bool extend(Thread *thread) {
     const char *fault = core_image_write(&record);
     if (fault) {
         LOG(LOG_CACHE, "the core is not saved: %s", fault);
-        core.is_allowed = false;
+        core.may_grow = false;
     } else {
         store_add(STORE_CORE_CLASSES, core.key, record.characters, record.length);
         core.size = boot_class_count();
@@ -152,7 +171,7 @@ bool core_complete(Thread *thread) {
 
 // Every program starts with the boot image's core, so that stays as the first training run leaves it.
 void core_leave_plan(void) {
-    if (!core.is_allowed || !boot_loader || agent_needs.sees_classes || !store_is_writable()) return;
+    if (!core.may_grow || !boot_loader || agent_needs.sees_classes) return;
     if (store_is_making_boot_image() && core.size) return;
     uint32_t least_size = core.size + MAXIMUM(LEAST_GROWTH, core.size / LEAST_GROWTH_FRACTION);
     if (boot_class_count() < least_size || core_plan_size() < least_size) return;

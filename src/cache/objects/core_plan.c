@@ -2,12 +2,12 @@
 
 #include "base/vector.h"
 #include "cache/stream.h"
+#include "runtime/class_cache_hooks.h"
 #include "runtime/modules.h"
 #include "runtime/resolve.h"
 
-// Lookup.defineClass can add to java.base, so a name in a plan is only a wish.
 static bool is_planned(const Class *class) {
-    return class->file && !class->is_hidden && class->package->module == java_base;
+    return class->file && !class->is_hidden && class->origin == CLASS_OF_LIBRARY && class->package->module == java_base;
 }
 
 uint32_t core_plan_size(void) {

@@ -2,6 +2,7 @@ package cache;
 
 import static support.Check.*;
 
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.*;
@@ -51,10 +52,22 @@ public class LibraryObjects {
     }
 
     static void userCache(String options) throws Exception {
-        String cache = "-XX:-UseBootImage -XX:CacheDirectory=" + Files.createTempDirectory(Path.of(""), "cache");
+        Path directory = Files.createTempDirectory(Path.of(""), "cache");
+        String cache = "-XX:-UseBootImage -XX:CacheDirectory=" + directory;
         run(cache + " " + options).lacks(LAYER).lacks(CORE);
         run(cache + " " + options).logs(LAYER).logs("saved ");
         compare(cache, options).logs(LAYER).logs(CORE).lacks("saved ");
+        run(cache + " -Xmx16m " + options).logs(LAYER).lacks(CORE);
+
+        // The core is most of the file, and its last part.
+        try (var files = Files.list(directory);
+             var pack = new RandomAccessFile(files.filter(file -> file.toString().endsWith(".pack"))
+                 .max(Comparator.comparing(file -> file.toFile().length())).get().toFile(), "rw")) {
+            pack.seek(pack.length() - (2 << 20));
+            pack.writeLong(0x0123456789abcdefL);
+        }
+        run(cache + " " + options).lacks(CORE).logs("saved the core");
+        run(cache + " " + options).logs(CORE);
     }
 
     public static void main(String[] arguments) throws Exception {
@@ -69,7 +82,7 @@ public class LibraryObjects {
                  "-Djava.lang.Integer.IntegerCache.high=2000 -XX:+UseSerialGC -XX:+VerifyBeforeGC",
                  "--add-opens=java.base/java.util=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED " +
                  "--add-reads=java.xml=ALL-UNNAMED --add-opens=no.such/module=ALL-UNNAMED -XX:+VerifyBeforeGC",
-                 "-Xmx16m -Djava.security.manager=allow"))
+                 "-Xmx16m -XX:+UseG1GC -XX:+VerifyBeforeGC -Djava.security.manager=allow"))
             orders.add(compare(image, options).logs(LAYER).logs(CORE).varying);
         orders.add(run(image).varying);
         that(orders.size() > 1);
