@@ -24,11 +24,11 @@ class Claim(NamedTuple):
 
 
 CLAIMS = [
-    Claim("minor: 10 times the old generation", "1 minor 50 4", "1 minor 500 4", 0, 1.3),
-    Claim("minor: 4 times the survivors", "1 minor 50 4", "1 minor 50 16", 3, 5),
+    Claim("minor: 10 times the old generation", "1 minor 50 16", "1 minor 500 16", 0, 1.3),
+    Claim("minor: 4 times the survivors", "1 minor 50 16", "1 minor 50 64", 3, 5),
     Claim("full: 10 times the live set", "2 full 50", "2 full 500", 0, 12),
-    Claim("minor: two workers for one", "1 minor 50 16", "2 minor 50 16", 0, 0.65),
-    Claim("full: two workers for one", "1 full 50", "2 full 50", 0, 0.65),
+    Claim("minor: two workers for one", "1 minor 50 64", "2 minor 50 64", 0, 0.65),
+    Claim("full: two workers for one", "1 full 500", "2 full 500", 0, 0.65),
     Claim("full: 500 MB made invisible", "2 full 500", "2 hidden 500", 0, 0.1),
 ]
 
@@ -36,7 +36,7 @@ CLAIMS = [
 @cache
 def measure(java: Path, classes: str, run: str) -> float:
     workers, kind, *sizes = run.split()
-    young = ["-Xmn96m", "-XX:SurvivorRatio=2"] if kind == "minor" else []
+    young = ["-Xmn320m", "-XX:SurvivorRatio=2"] if kind == "minor" else []
     command = [str(java), "-Xlog:gc", "-Xms1200m", "-Xmx1200m", *young, f"-XX:ParallelGCThreads={workers}",
                "-cp", classes, "Pauses", kind, *sizes]
     log = subprocess.run(command, check=True, capture_output=True, text=True).stdout

@@ -31,6 +31,12 @@ def cases(java: list[str]) -> Iterator[Case]:
     for name, (options, mentions) in COLLECTORS.items():
         yield Case(f"heap/log-{name}", [*java, "-Xmx16m", "-Xlog:gc*", *options.split(), "memory.Exhaustion"],
                    mentions=mentions + EVERY_LOG)
+    yield Case("heap/log-file", [*java, "-Xmx16m", "-XX:+PrintGCDetails", "-Xloggc:gc.log", "memory.Exhaustion"],
+               files={"gc.log": "an earlier run"}, lines=[],
+               leaves={"gc.log": ["Pause Full", "eden space"], "gc.log.0": ["an earlier run"]})
+    rotating = "-Xlog:gc*:file=gc.log:utctime,tags:filecount=2,filesize=2k"
+    yield Case("heap/log-rotation", [*java, "-Xmx16m", rotating, "memory.Exhaustion"],
+               leaves={"gc.log.0": ["+0000][gc"], "gc.log.1": ["+0000][gc"]})
     yield Case("heap/two-collectors", [*java, "-XX:+UseSerialGC", "-XX:+UseParNewGC", "-version"], status=1,
                mentions=["Multiple garbage collectors selected"])
     yield Case("heap/container", [*java, "-XX:MaxRAM=96m", "memory.Exhaustion", "96"])

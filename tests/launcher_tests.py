@@ -51,6 +51,8 @@ REFUSED = [
     ("-Xms2g -Xmx64m -version", "larger value than the maximum heap size"),
     ("-Xss1 -version", "stack size specified is too small"),
     ("-Xlog:gc=loud -version", "Invalid level 'loud'"),
+    ("-Xlog:gc::colour -version", "Invalid decorator 'colour'"),
+    ("-Xlog:gc:file=gc.log::filesize=big -version", "Invalid log output option 'filesize'"),
     ("-Xlog:gc:file=absent/gc.log -version", "Error opening log file 'absent/gc.log'"),
     ("-XX:NewRatio=-1 -version", "outside the allowed range"),
     ("-XX:ContendedPaddingWidth=12 -version", "must be a multiple of 8"),

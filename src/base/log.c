@@ -1,22 +1,19 @@
 #include "base/log.h"
 
+#include "base/log_output.h"
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #define MAXIMUM_OUTPUTS 8
 #define TAG_SEPARATORS "+,"
 
 typedef struct {
-    FILE *file;
+    LogOutput sink;
     const char *name;
     uint64_t topics;
-    bool is_decorated;
 } Output;
 
 #define AS_TAGS(topic, tags) [topic] = (tags),
@@ -25,80 +22,60 @@ static const char *const topic_tags[] = {LOG_TOPICS(AS_TAGS)};
 uint64_t log_enabled_topics;
 static Output outputs[MAXIMUM_OUTPUTS];
 static size_t output_count;
-static double start_seconds;
+static int64_t start_time;
 
-static double monotonic_seconds(void) {
+static int64_t monotonic_nanoseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-void log_start_clock(void) { start_seconds = monotonic_seconds(); }
+void log_start_clock(void) { start_time = monotonic_nanoseconds(); }
 
-static void write_line(FILE *file, const char *prefix, const char *format, va_list arguments) {
+void log_line(LogTopic topic, const char *format, ...) {
+    int64_t uptime = monotonic_nanoseconds() - start_time;
+    TEXT_SCOPE(message);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    for (Output *output = outputs; output < outputs + output_count; output++)
+        if (output->topics >> topic & 1)
+            log_output_write(&output->sink, topic_tags[topic], uptime, text_string(&message));
+}
+
+static void write_error(const char *prefix, const char *format, va_list arguments) {
     TEXT_SCOPE(line);
     text_append(&line, prefix);
     text_vprintf(&line, format, arguments);
     text_append_char(&line, '\n');
-    fwrite(line.characters, 1, line.length, file);
-    fflush(file);
-}
-
-void log_line(LogTopic topic, const char *format, ...) {
-    char decorations[64];
-    snprintf(decorations, sizeof decorations, "[%.3fs][info][%s] ", monotonic_seconds() - start_seconds,
-             topic_tags[topic]);
-    for (Output *output = outputs; output < outputs + output_count; output++) {
-        if (!(output->topics >> topic & 1)) continue;
-        va_list arguments;
-        va_start(arguments, format);
-        write_line(output->file, output->is_decorated ? decorations : "", format, arguments);
-        va_end(arguments);
-    }
+    fwrite(line.characters, 1, line.length, stderr);
+    fflush(stderr);
 }
 
 void log_warning(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    write_line(stderr, "Cezve 64-Bit Server VM warning: ", format, arguments);
+    write_error("Cezve 64-Bit Server VM warning: ", format, arguments);
     va_end(arguments);
 }
 
 void log_error(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    write_line(stderr, "", format, arguments);
+    write_error("", format, arguments);
     va_end(arguments);
 }
 
-static FILE *open_output(const char *name) {
-    if (strcmp(name, "stdout") == 0) return stdout;
-    if (strcmp(name, "stderr") == 0) return stderr;
-    if (strncmp(name, "file=", strlen("file=")) == 0) name += strlen("file=");
-    TEXT_SCOPE(path);
-    for (const char *next = name; *next; next++) {
-        if (next[0] == '%' && next[1] == 'p') {
-            text_printf(&path, "%d", getpid());
-            next++;
-        } else if (*next != '"') {
-            text_append_char(&path, *next);
-        }
-    }
-    FILE *file = fopen(text_string(&path), "we");
-    if (!file) log_error("Error opening log file '%s': %s", text_string(&path), strerror(errno));
-    return file;
-}
-
-static Output *output_named(const char *name) {
+static Output *output_named(const char *name, const char *settings) {
     for (Output *output = outputs; output < outputs + output_count; output++)
         if (strcmp(output->name, name) == 0) return output;
     if (output_count == MAXIMUM_OUTPUTS) {
         log_error("At most %d log outputs are supported", MAXIMUM_OUTPUTS);
         return NULL;
     }
-    FILE *file = open_output(name);
-    if (!file) return NULL;
-    outputs[output_count] = (Output){.file = file, .name = checked_strdup(name), .is_decorated = true};
+    if (!log_output_open(&outputs[output_count].sink, name, settings)) return NULL;
+    outputs[output_count].name = checked_strdup(name);
     return &outputs[output_count++];
 }
 
@@ -110,13 +87,13 @@ static void switch_topics(Output *output, uint64_t topics, bool enabled) {
 }
 
 void log_set_enabled(LogTopic topic, bool enabled) {
-    Output *output = output_named("stdout");
+    Output *output = output_named("stdout", NULL);
     if (output) switch_topics(output, UINT64_C(1) << topic, enabled);
 }
 
 bool log_is_on_standard_output(LogTopic topic) {
     for (const Output *output = outputs; output < outputs + output_count; output++)
-        if (output->file == stdout && output->topics >> topic & 1) return true;
+        if (output->sink.file == stdout && output->topics >> topic & 1) return true;
     return false;
 }
 
@@ -170,9 +147,8 @@ bool log_configure(const char *specification) {
     char *rest = copy;
     char *selections = strsep(&rest, ":"), *output_name = strsep(&rest, ":"), *decorators = strsep(&rest, ":");
 
-    Output *output = output_named(output_name && *output_name ? output_name : "stdout");
-    if (!output) return false;
-    if (decorators && *decorators) output->is_decorated = strcmp(decorators, "none") != 0;
+    Output *output = output_named(output_name && *output_name ? output_name : "stdout", rest);
+    if (!output || (decorators && *decorators && !log_output_decorate(&output->sink, decorators))) return false;
     while (selections)
         if (!apply_selection(output, strsep(&selections, ","))) return false;
     return true;

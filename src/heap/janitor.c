@@ -9,13 +9,13 @@
 #include <malloc.h>
 
 #define JANITOR_STACK_SIZE MB  // It may unload classes.
-#define SMALLEST_POPULATION (512 * KB)
+#define SMALLEST_POPULATION (128 * KB)
 
-// A process is idle while it uses less than this part of one processor, and a collection must take less of the wait.
+// A process is idle while it uses less than this part of one processor.
 enum { IDLE_FRACTION = 50 };
 
-// A full collection takes no longer than this for each byte of the heap.
-enum { NANOSECONDS_PER_BYTE = 1 };
+// The least wait, for each byte in the heap. A full collection takes less than a tenth of that.
+enum { NANOSECONDS_PER_BYTE = 10 };
 
 static struct {
     Mutex lock;
@@ -32,8 +32,8 @@ static int64_t processor_time(void) {
 }
 
 static int64_t idle_delay(void) {
-    int64_t longest_pause = (int64_t)heap_used() * NANOSECONDS_PER_BYTE;
-    return MAXIMUM(options.idle_collection_delay * NANOSECONDS_PER_MILLISECOND, longest_pause * IDLE_FRACTION);
+    return MAXIMUM(options.idle_collection_delay * NANOSECONDS_PER_MILLISECOND,
+                   (int64_t)heap_used() * NANOSECONDS_PER_BYTE);
 }
 
 // Returns how long until it is worth looking again, or 0 if the process is idle.

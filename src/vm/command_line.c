@@ -198,7 +198,7 @@ bool command_line_parse(const JavaVMInitArgs *arguments) {
     Arguments all = {0};
     bool is_valid = gather_environment(&all, "JAVA_TOOL_OPTIONS") && gather_host_options(&all, arguments) &&
                     gather_environment(&all, "_JAVA_OPTIONS") && gather_flags_file(&all) &&
-                    apply_all(&all, arguments->ignoreUnrecognized) && options_check();
+                    apply_all(&all, arguments->ignoreUnrecognized) && log_switches_apply() && options_check();
     VECTOR_FREE(&all);
     if (!is_valid) return false;
 

@@ -105,9 +105,26 @@ static bool apply_to_row(NamedOption given, Option *option) {
     return false;
 }
 
-static bool apply_log_switch(NamedOption given, const char *selection) {
-    if (!check_form(given, true)) return false;
-    return given.sign == '-' || log_configure(selection);
+static bool apply_log_switch(NamedOption given, bool *is_on) {
+    *is_on = given.sign == '+';
+    return check_form(given, true);
+}
+
+static bool log_switch_is_on[COUNT_OF(log_switches)];
+static const char *gc_log_path;
+
+void log_switches_set_gc_file(const char *path) { gc_log_path = checked_strdup(path); }
+
+bool log_switches_apply(void) {
+    for (size_t index = 0; index < COUNT_OF(log_switches); index++) {
+        const char *selection = log_switches[index].selection;
+        if (!log_switch_is_on[index]) continue;
+        bool goes_to_file = gc_log_path && strncmp(selection, "gc", strlen("gc")) == 0;
+        AUTO_FREE char *specification =
+            checked_format("%s:%s%s", selection, goes_to_file ? "file=" : "", goes_to_file ? gc_log_path : "");
+        if (!log_configure(specification)) return false;
+    }
+    return true;
 }
 
 static bool accept_without_effect(NamedOption given, bool is_switch) {
@@ -130,7 +147,7 @@ bool named_option_apply(const char *text, bool ignore_unrecognized) {
     Option *option = option_named(name, length);
     if (option) return apply_to_row(given, option);
     for (size_t index = 0; index < COUNT_OF(log_switches); index++)
-        if (strcmp(log_switches[index].name, name) == 0) return apply_log_switch(given, log_switches[index].selection);
+        if (strcmp(log_switches[index].name, name) == 0) return apply_log_switch(given, &log_switch_is_on[index]);
     if (is_listed(hotspot_switches, name)) return accept_without_effect(given, true);
     if (is_listed(hotspot_settings, name)) return accept_without_effect(given, false);
 

@@ -4,6 +4,7 @@
 #include "jdk/jvmti/agents.h"
 #include "runtime/assertions.h"
 #include "runtime/properties.h"
+#include "vm/named_options.h"
 #include "vm/option_values.h"
 
 #include <limits.h>
@@ -204,6 +205,11 @@ static bool configure_log(const StandardOption *option, const char *value) {
     return log_configure(specification);
 }
 
+static bool log_gc_to_file(const StandardOption *option, const char *value) {
+    log_switches_set_gc_file(value);
+    return configure_log(option, value);
+}
+
 static bool ignore(const StandardOption *option, const char *value) { return true; }
 
 static bool refuse(const StandardOption *option, const char *value) {
@@ -261,7 +267,7 @@ static const StandardOption standard_options[] = {
 
     {"-Xlog", EXACT, configure_log, "all"},
     {"-Xlog:", PREFIX, configure_log, ""},
-    {"-Xloggc:", PREFIX, configure_log, "gc:file="},
+    {"-Xloggc:", PREFIX, log_gc_to_file, "gc:file="},
     {"-verbose", EXACT, configure_log, "class+load,class+unload"},
     {"-verbose:class", EXACT, configure_log, "class+load,class+unload"},
     {"-verbose:module", EXACT, configure_log, "module+load"},
