@@ -2,6 +2,7 @@
 
 #include "heap/survey.h"
 #include "heap/thread_names.h"
+#include "service/hprof_format.h"
 
 enum { MAX_HIERARCHY_DEPTH = 10000, MIRROR_SIZE = 96 };
 
