@@ -1,7 +1,7 @@
 #include "compiler/anticipation.h"
 
 #include "compiler/queue.h"
-#include "compiler/tiering.h"
+#include "compiler/warm_up.h"
 #include "model/loader.h"
 
 static bool has_begun;
@@ -39,5 +39,5 @@ void prepare_class(Thread *thread, Class *class) {
     for (Method *method = class->methods; method != class->methods + class->method_count; method++)
         if (!(method->access_flags & (ACC_NATIVE | ACC_ABSTRACT)) && !LOAD_RELAXED(&method->code) &&
             !LOAD_RELAXED(&method->profile))
-            tiering_first_call(thread, method);
+            report_first_call(thread, method);
 }

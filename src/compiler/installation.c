@@ -151,6 +151,14 @@ bool wake_code(Method *method) {
     return method->code;
 }
 
+const void *find_loop_entry(Method *method, uint32_t bci, CodeLevel above) {
+    MUTEX_SCOPE(&compiler_lock);
+    Code *code = find_loop_code(method_record(method), (int32_t)bci);
+    if (!code || code->level <= above) return NULL;
+    if (code->is_idle) code->is_idle = false;  // A store beside instructions that are running would stall them.
+    return code_entry(code);
+}
+
 // In the order in which code is given up. Quick code is cheaper to make again than full code.
 typedef enum { WORTH_NOTHING, WORTH_LITTLE, WORTH_MUCH } Worth;
 

@@ -19,6 +19,9 @@ Code *install_code_if_room(Thread *thread, const CodeImage *image);
 // whether it is still called. This joins the two again. Returns whether the method has code.
 bool wake_code(Method *method);
 
+// The entry of code above that level for the loop at `bci`, or NULL.
+const void *find_loop_entry(Method *method, uint32_t bci, CodeLevel above);
+
 // The rest are called with compiler_lock held.
 
 static inline Code *method_code(const Method *method) { return low_pointer(method->code); }

@@ -16,6 +16,14 @@ MethodRecord *method_record(Method *method) {
     return record;
 }
 
+bool has_looped_long(Method *method, uint32_t needed_reports) {
+    MUTEX_SCOPE(&compiler_lock);
+    MethodRecord *record = method_record(method);
+    if (++record->loop_reports < needed_reports) return false;
+    record->loop_reports = 0;
+    return true;
+}
+
 void method_records_forget_dead(void) {
     PointerMap survivors = {0};
     POINTER_MAP_FOR_EACH(&records, entry) {

@@ -42,5 +42,8 @@ static inline uint8_t task_bit(CodeLevel level, int32_t osr_bci) {
 // Made if need be. The caller holds compiler_lock. A record lasts as long as its method.
 MethodRecord *method_record(Method *method);
 
+// Counts a report from a loop, and returns true at every so many. Takes compiler_lock.
+bool has_looped_long(Method *method, uint32_t needed_reports);
+
 // Frees the records of methods whose loaders are dying.
 void method_records_forget_dead(void);

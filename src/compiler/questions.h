@@ -65,7 +65,7 @@ static inline Class *ask_array_class(Compilation *compilation, Class *component_
     return ask_for_member(compilation, (Question){FACT_ARRAY_CLASS, .subject = component_type});
 }
 
-// Makes a class that was just read from a profile known, before any safepoint could unload it.
+// Makes a class from a profile known. It has been kept loaded since it was read there.
 static inline Class *adopt_profiled_class(Compilation *compilation, Class *class) {
     return ask_for_member(compilation, (Question){FACT_PROFILED_CLASS, .subject = class});
 }

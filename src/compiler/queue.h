@@ -9,7 +9,6 @@
 #pragma once
 
 #include "compiler/method_record.h"
-#include "compiler/production.h"
 
 // Asking again while the task waits moves it ahead.
 void request_compilation(Thread *thread, Method *method, CodeLevel level, int32_t osr_bci);

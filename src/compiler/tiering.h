@@ -1,9 +1,8 @@
 // tiering.h: decides when a method moves from the interpreter to starter code, quick code and full code, and back.
 //
-// All but full code count down, and report here when the count runs out. Starter code exists for the sake of the cache:
-// a method that has it from an earlier run begins there, and compiler/review.h finds its next code. Code that traps is
-// retired and its method starts again. The trap is recorded in the profile, so no bet is lost twice; should a method
-// keep failing all the same, each attempt waits twice as long as the last.
+// All but full code count down, and report when the count runs out; compiler/warm_up.h has the first two. Code that
+// traps is retired and its method starts again. The trap is recorded in the profile, so no bet is lost twice; should a
+// method keep failing all the same, each attempt waits twice as long as the last.
 //
 // Every function is called by a RUNNING thread.
 #pragma once
@@ -14,17 +13,6 @@
 
 // Returns false if the options rule compiling out. Call it before any class is loaded.
 bool tiering_initialize(void);
-
-// Has methods report early, for starter code. Call it next, if compiler/hooks.h is filled in.
-void tiering_use_starter_code(void);
-
-// The library's first phase is over, so what starter code relies on is there.
-void tiering_begin_program(void);
-
-// The interpreter's reports: see InterpreterHooks.
-bool tiering_first_call(Thread *thread, Method *method);
-bool tiering_hot_method(Thread *thread, Method *method);
-const void *tiering_hot_loop(Thread *thread, Method *method, uint32_t bci);
 
 // The reports of starter code and quick code, about the thread's top frame. May reach a safepoint.
 void tiering_hot_compiled_method(Thread *thread);

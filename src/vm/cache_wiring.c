@@ -7,7 +7,7 @@
 #include "cache/code/saved_profiles.h"
 #include "cache/code/versions.h"
 #include "compiler/anticipation.h"
-#include "compiler/tiering.h"
+#include "compiler/warm_up.h"
 #include "interpreter/interpreter.h"
 #include "model/library.h"
 #include "runtime/hooks.h"
@@ -19,10 +19,10 @@ static RuntimeHooks for_compiler;
 static void class_added(Thread *thread, Class *class) {
     for_compiler.class_added(thread, class);
     class_names_add(thread, class);
-    static bool has_begun;
+    static bool has_begun;  // Guarded by the hierarchy's lock.
     if (!has_begun && library.object && library.object->is_early) {
         has_begun = true;
-        tiering_begin_program();
+        warm_up_begin_program();
     }
     anticipate_class(class);
 }
@@ -51,6 +51,6 @@ void wire_cache(void) {
                                      .recall_heat = recall_heat,
                                      .recall_traps = recall_traps,
                                      .recall_counts = recall_counts};
-    tiering_use_starter_code();
-    interpreter_hooks.first_call = tiering_first_call;
+    use_starter_code();
+    interpreter_hooks.first_call = report_first_call;
 }

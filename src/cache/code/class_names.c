@@ -21,25 +21,47 @@ static LoaderKind kind_of(const Loader *loader) {
                : LOADER_OTHER;
 }
 
+// Naming and recording recurse over a class's relatives, so their height is bounded. A lineage has it in its low bits.
+enum { MAX_HEIGHT = 63 };
+
+static int height_of(const LastingName *name) { return (int)(name->lineage & MAX_HEIGHT); }
+
+bool is_nameless(const LastingName *name) { return height_of(name) == MAX_HEIGHT; }
+
 // Threads that race to name a class store the same values.
-const LastingName *class_name_of(Class *class) {
+static void publish_name(Class *class, uint64_t lineage, int height, uint64_t content, bool is_unique) {
     LastingName *name = &class->lasting_name;
-    if (LOAD_ACQUIRE(&name->fingerprint)) return name;
+    name->lineage = (lineage & ~(uint64_t)MAX_HEIGHT) | (uint64_t)height;
+    name->is_unique = is_unique;
+    STORE_RELEASE(&name->fingerprint, hash_combine(name->lineage, content) | 1);
+}
+
+// Returns false if the class is higher than `max_height`.
+static bool name_class(Class *class, int max_height) {
+    if (LOAD_ACQUIRE(&class->lasting_name.fingerprint)) return height_of(&class->lasting_name) <= max_height;
+    if (max_height < 0) return false;
     LoaderKind kind = kind_of(class->loader->named);
     uint64_t content = hash_class_content(class);
     uint64_t lineage = hash_combine(class->is_hidden ? content : hash_string(class->name), kind);
     bool is_unique = kind != LOADER_OTHER && !class->is_hidden;
+    int height = 0;
     Class *relative;
     for (uint32_t position = 0; (relative = class_relative(class, position)); position++) {
-        const LastingName *relative_name = class_name_of(relative);
+        if (!name_class(relative, max_height - 1)) return false;
+        const LastingName *name = &relative->lasting_name;
         // An array class is all that code mentions of its elements, so it must stand for their content too.
-        lineage = hash_combine(lineage, class->component_type ? relative_name->fingerprint : relative_name->lineage);
-        is_unique &= relative_name->is_unique;
+        lineage = hash_combine(lineage, class->component_type ? name->fingerprint : name->lineage);
+        is_unique &= name->is_unique;
+        height = MAXIMUM(height, height_of(name) + 1);
     }
-    name->lineage = hash_combine(lineage, class->access_flags);
-    name->is_unique = is_unique;
-    STORE_RELEASE(&name->fingerprint, hash_combine(name->lineage, content) | 1);
-    return name;
+    publish_name(class, hash_combine(lineage, class->access_flags), height, content, is_unique);
+    return true;
+}
+
+const LastingName *class_name_of(Class *class) {
+    if (!LOAD_ACQUIRE(&class->lasting_name.fingerprint) && !name_class(class, MAX_HEIGHT - 1))
+        publish_name(class, 0, MAX_HEIGHT, hash_class_content(class), false);
+    return &class->lasting_name;
 }
 
 uint64_t method_key(const Method *method) {

@@ -10,6 +10,9 @@
 
 // Complete from the first call on.
 const LastingName *class_name_of(Class *class);
+// Whether the class has too long a chain of relatives. Its fingerprint then covers its own content alone, and no code
+// that mentions it is saved.
+bool is_nameless(const LastingName *name);
 
 // Tells the method from all others, but for those of identical classes in loaders of the program's own.
 uint64_t method_key(const Method *method);

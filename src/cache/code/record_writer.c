@@ -46,7 +46,8 @@ static void put_class(Writer *writer, Class *class, Use use) {
     if (put_if_numbered(writer, &writer->classes, class)) return;
     give_number(&writer->classes, class, FIRST_CLASS_NUMBER);
     const LastingName *name = class_name_of(class);
-    writer->lacks_name |= use == TO_FIND && !name->is_unique;
+    writer->lacks_name |= is_nameless(name) || (use == TO_FIND && !name->is_unique);
+    if (writer->lacks_name) return;
 
     put_number(writer->stream, NEW_CLASS);
     if (use != TO_COMPARE) put_named_place(writer, class);

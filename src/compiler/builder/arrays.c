@@ -51,7 +51,8 @@ static Instruction *component_type_of(Builder *builder, Instruction *array) {
     KnownType type = known_type(builder, array);
     if (!type.is_exact) {
         SeenClasses seen = seen_classes(builder, array);
-        Class *guess = seen.is_complete && seen.count == 1 ? seen.classes[0] : NULL;
+        Class *guess =
+            seen.is_complete && seen.count == 1 ? adopt_profiled_class(builder->compilation, seen.classes[0]) : NULL;
         if (guess)
             guard(builder, test_of(add_class_of(builder, array), IF_EQUAL, class_symbol(builder, guess)), seen.reason);
         else if (type.class && class_is_array(type.class) && has_no_subtypes(builder, type.class))

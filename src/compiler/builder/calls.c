@@ -83,24 +83,36 @@ typedef struct {
 } ReceiverGroup;
 
 typedef struct {
+    Class *referenced;
+    Method *method;
     SeenClasses seen;
     ReceiverGroup groups[PROFILED_CLASSES];  // That of the most frequent class is first.
     ReceiverGroup *group_of[PROFILED_CLASSES];
 } Receivers;
 
-static void group_receivers(Builder *builder, Receivers *receivers, Class *referenced, Method *method) {
+static void group_receivers(Receivers *receivers) {
     SeenClasses *seen = &receivers->seen;
     for (int row = 0; row < seen->count; row++) {
-        Method *target = concrete_selection(builder, seen->classes[row], referenced, method);
+        Class *class = seen->classes[row];
+        Method *target =
+            is_subtype(class, receivers->referenced) ? peek_selected_method(class, receivers->method) : NULL;
+        if (target && method_is_abstract(target)) target = NULL;
         seen->is_complete &= target != NULL;
         ReceiverGroup *group = receivers->groups;
         while (group->class_count && group->target != target) group++;
-        KnownType type = {seen->classes[row], true, true};
+        KnownType type = {class, true, true};
         group->type = group->class_count++ ? common_type(group->type, type) : type;
         group->target = target;
         group->share += seen->shares[row];
         receivers->group_of[row] = group;
     }
+}
+
+// Only a class that the code tests for becomes a fact, so saved code does not wait for the others to be loaded.
+static Class *rely_on_receiver(Builder *builder, const Receivers *receivers, int row) {
+    Class *class = adopt_profiled_class(builder->compilation, receivers->seen.classes[row]);
+    ask_selected_method(builder->compilation, class, receivers->method);
+    return class;
 }
 
 static void call_seen_classes(Builder *builder, Call *call, Receivers *receivers) {
@@ -112,7 +124,7 @@ static void call_seen_classes(Builder *builder, Call *call, Receivers *receivers
         bool is_worth_testing =
             seen->shares[row] >= MIN_RECEIVER_SHARE && group->target && may_inline(builder, group->target);
         if (!seen->is_complete && !is_worth_testing) break;
-        Test is_it = test_of(class, IF_EQUAL, class_symbol(builder, seen->classes[row]));
+        Test is_it = test_of(class, IF_EQUAL, class_symbol(builder, rely_on_receiver(builder, receivers, row)));
         if (seen->is_complete && row == seen->count - 1) guard(builder, is_it, seen->reason);
         Path other = split(builder, test_negated(is_it), MAXIMUM(1 - seen->shares[row] / remaining, 0.01f));
         join(builder, &group->paths, NULL);
@@ -129,15 +141,17 @@ static void call_seen_classes(Builder *builder, Call *call, Receivers *receivers
 }
 
 static void call_by_profile(Builder *builder, Call *call, Class *referenced, Method *method) {
-    Receivers receivers = {.seen = seen_classes(builder, call->arguments[0])};
-    group_receivers(builder, &receivers, referenced, method);
+    Receivers receivers = {referenced, method, .seen = seen_classes(builder, call->arguments[0])};
+    group_receivers(&receivers);
     const ReceiverGroup *first = receivers.groups;
     bool shares_method = !receivers.seen.is_complete && first->target && first->class_count > 1 &&
                          !class_is_interface(referenced) && method->vtable_index >= 0;
-    if (shares_method && may_inline(builder, first->target))
+    if (shares_method && may_inline(builder, first->target)) {
+        rely_on_receiver(builder, &receivers, 0);
         call_if_selected(builder, call, method, first->target, MAXIMUM(first->share, 0.5f) * 0.99f);
-    else if (receivers.seen.count)
+    } else if (receivers.seen.count) {
         call_seen_classes(builder, call, &receivers);
+    }
 }
 
 void check_receiver(Builder *builder, Instruction *receiver, Instruction *interface, const void *thrower) {

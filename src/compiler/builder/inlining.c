@@ -126,11 +126,13 @@ static const char *objection(Builder *builder, const Call *call, Method *method)
     // One lambda form or adapter serves many handles, and so recurs without being recursive.
     if (recursion > MAX_RECURSION * (has_telling_argument(call) ? 3 : 1) && !is_forced(method)) return "recursive";
     if (builder->graph->instruction_count > FORCED_BUDGET) return "the caller is too large";
-    const char *cost = is_tiny ? NULL : objection_by_cost(builder, call, method);
-    return cost ? cost : ask_is_linked(builder->compilation, method->holder) ? NULL : "its class is not linked";
+    return is_tiny ? NULL : objection_by_cost(builder, call, method);
 }
 
-bool may_inline(Builder *builder, Method *method) { return method->intrinsic || !objection(builder, NULL, method); }
+// It asks no question, since nothing may have led to the method yet.
+bool may_inline(Builder *builder, Method *method) {
+    return method->intrinsic || (!objection(builder, NULL, method) && class_is_linked(method->holder));
+}
 
 static void log_decision(const Builder *builder, const Method *method, const char *objection) {
     int depth = 0;
@@ -142,6 +144,7 @@ static void log_decision(const Builder *builder, const Method *method, const cha
 
 bool try_inlining(Builder *builder, Call *call, Method *method) {
     const char *reason = objection(builder, call, method);
+    if (!reason && !ask_is_linked(builder->compilation, method->holder)) reason = "its class is not linked";
     Outline *outline = reason ? NULL : outline_of(builder->compilation, method, 0);
     if (outline && !outline->has_balanced_locks) reason = "its locks are not balanced";
     if (log_is_enabled(LOG_INLINING) && builder->is_full) log_decision(builder, method, reason);

@@ -131,7 +131,8 @@ static SeenClasses classes_seen_here(Builder *builder, const Class *bound) {
             seen.classes[position] = seen.classes[position - 1];
             seen.shares[position] = seen.shares[position - 1];
         }
-        seen.classes[position] = adopt_profiled_class(builder->compilation, class);
+        keep_loaded(builder->compilation, class);
+        seen.classes[position] = class;
         seen.shares[position] = count;
         total += count;
     }
@@ -144,8 +145,9 @@ SeenClasses seen_classes(Builder *builder, const Instruction *object) {
     const Class *bound = known_type(builder, object).class;
     Class *passed = builder->is_full ? class_passed_by_caller(builder, object) : NULL;
     if (!passed || (bound && !is_subtype(passed, bound))) return classes_seen_here(builder, bound);
+    keep_loaded(builder->compilation, passed);
     return (SeenClasses){.count = 1,
-                         .classes = {adopt_profiled_class(builder->compilation, passed)},
+                         .classes = {passed},
                          .shares = {1},
                          .is_complete = may_bet_on_argument(builder),
                          .reason = TRAP_ARGUMENT_GUESS};

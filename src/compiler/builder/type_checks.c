@@ -59,7 +59,8 @@ static void try_seen_classes(Builder *builder, Instruction *object, Class *class
     for (int row = 0; row < seen.count && seen.shares[row] >= MIN_SHARE_FOR_SHORTCUT; row++) {
         bool passes = is_subtype(seen.classes[row], class);
         if (is_cast && !passes) return;
-        Test is_it = test_of(add_class_of(builder, object), IF_EQUAL, class_symbol(builder, seen.classes[row]));
+        Class *guess = adopt_profiled_class(builder->compilation, seen.classes[row]);
+        Test is_it = test_of(add_class_of(builder, object), IF_EQUAL, class_symbol(builder, guess));
         if (seen.is_complete && seen.count == 1) guard(builder, is_it, seen.reason);
         join_if(builder, is_it, MINIMUM(seen.shares[row] / remaining, 0.99f), results, int_constant(builder, passes));
         remaining = MAXIMUM(remaining - seen.shares[row], RARELY);

@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "base/options.h"
-#include "compiler/queue.h"
+#include "compiler/production.h"
 #include "jdk/invocation.h"
 #include "jdk/management/interface.h"
 #include "os/clock.h"

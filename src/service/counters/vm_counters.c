@@ -2,7 +2,7 @@
 
 #include "base/options.h"
 #include "compiler/code_log.h"
-#include "compiler/queue.h"
+#include "compiler/production.h"
 #include "heap/ages.h"
 #include "heap/collector.h"
 #include "heap/pools.h"
