@@ -17,7 +17,8 @@
 #include "runtime/verifier/verifier.h"
 
 typedef struct {
-    Class *class, *draft;
+    Class *class;
+    Class *draft;  // NULL if the class stays as it is, as most do when an agent retransforms all.
     Transformation transformation;
 } Redefinition;
 
@@ -55,13 +56,14 @@ static const jvmtiError errors_of_differences[] = {
 static jvmtiError make_draft(Thread *thread, Redefinition *redefinition) {
     Class *class = redefinition->class;
     if (!link_class(thread, class)) return error_of_exception(thread);
-    transform_loaded_class(thread, class, &redefinition->transformation);
+    if (!transform_loaded_class(thread, class, &redefinition->transformation)) return JVMTI_ERROR_NONE;
     ClassDefinition definition = {.loader = class->loader,
                                   .bytes = (const uint8_t *)text_string(&redefinition->transformation.bytes),
                                   .length = redefinition->transformation.bytes.length};
     if (!parse_class_file(thread, &definition)) return error_of_exception(thread);
 
     AUTO_FREE ClassFile *file = definition.file;
+    if (file->content_hash == class->file->content_hash) return JVMTI_ERROR_NONE;
     ShapeDifference difference = match_class_shape(class->file, file);
     if (difference) return errors_of_differences[difference];
     if (!make_room_in_metaspace(thread, 2 * (size_t)file->size)) return error_of_exception(thread);
@@ -121,11 +123,12 @@ static void adopt_drafts(void *context) {
     Redefinitions *redefinitions = context;
     uint32_t count_offset = class_declared_field(library.class, "classRedefinedCount", "I")->offset;
     bool changes_bypassed = false;
-    invalidate_methods(is_redefined, redefinitions);
+    if (redefinitions->drafts.count > 0) invalidate_methods(is_redefined, redefinitions);
     VECTOR_FOR_EACH(&redefinitions->all, each) {
+        keep_original_bytes(each->class, &each->transformation);
+        if (!each->draft) continue;
         changes_bypassed |= mark_changes(each->class, each->draft);
         class_adopt_version(each->class, each->draft);
-        keep_original_bytes(each->class, &each->transformation);
         count_redefinition(each->class, count_offset);
     }
     move_frames(redefinitions);
@@ -149,7 +152,7 @@ static jvmtiError add_class(Thread *thread, Redefinitions *redefinitions, jclass
 static jvmtiError redefine(Thread *thread, Redefinitions *redefinitions, jvmtiError error) {
     VECTOR_FOR_EACH(&redefinitions->all, each) {
         if (error || (error = make_draft(thread, each))) break;
-        if (!pointer_map_get(&redefinitions->drafts, each->class))
+        if (each->draft && !pointer_map_get(&redefinitions->drafts, each->class))
             pointer_map_put(&redefinitions->drafts, each->class, each->draft);
     }
     if (!error) stop_the_compilers(thread, adopt_drafts, redefinitions);

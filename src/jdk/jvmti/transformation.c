@@ -25,13 +25,15 @@ void keep_original_bytes(const Class *class, Transformation *transformation) {
     transformation->original = (Text){0};
 }
 
-static void find_original_bytes(const Class *class, Text *bytes) {
+// Returns whether they differ from what the class is now.
+static bool find_original_bytes(const Class *class, Text *bytes) {
     MUTEX_SCOPE(&lock);
     const Text *original = pointer_map_get(&originals, class);
     if (original)
         text_append_bytes(bytes, original->characters, original->length);
     else
         reconstitute_class_file(bytes, class->file);
+    return original;
 }
 
 void original_bytes_forget_dead(void) {
@@ -96,15 +98,16 @@ static void let_read_agents(Thread *thread, const Module *module) {
         thread->pending_exception = NULL;
 }
 
-void transform_loaded_class(Thread *thread, Class *class, Transformation *transformation) {
+bool transform_loaded_class(Thread *thread, Class *class, Transformation *transformation) {
     HANDLE_SCOPE(thread);
     Subject subject = {class, class->loader, class->name, handle_new(thread, class_protection_domain(class))};
-    if (transformation->bytes.characters)
-        run_transformers(thread, false, &subject, transformation);
-    else
-        find_original_bytes(class, &transformation->bytes);
+    bool is_defined_anew = transformation->bytes.characters;
+    if (is_defined_anew) run_transformers(thread, false, &subject, transformation);
+    bool starts_otherwise = is_defined_anew || find_original_bytes(class, &transformation->bytes);
     run_transformers(thread, true, &subject, transformation);
+    if (!starts_otherwise && !transformation->has_changed) return false;
     let_read_agents(thread, class->package->module);
+    return true;
 }
 
 static Class *define_transformed(Thread *thread, const ClassDefinition *given) {

@@ -15,8 +15,9 @@ typedef struct Transformation {
     bool has_changed;
 } Transformation;
 
-// `bytes` holds the new definition, or is empty for a retransformation. May run Java, and leaves no exception.
-void transform_loaded_class(Thread *thread, Class *class, Transformation *transformation);
+// `bytes` holds the new definition, or is empty for a retransformation. Returns false if the result is what the
+// class already is. May run Java, and leaves no exception.
+bool transform_loaded_class(Thread *thread, Class *class, Transformation *transformation);
 
 // Notes the bytes from which the class is to be retransformed, and takes them. Never reaches a safepoint.
 void keep_original_bytes(const Class *class, Transformation *transformation);

@@ -5,6 +5,7 @@ import static support.Check.*;
 
 import com.sun.tools.attach.VirtualMachine;
 import java.lang.instrument.*;
+import java.lang.management.ManagementFactory;
 import java.nio.file.*;
 import java.security.ProtectionDomain;
 import java.util.*;
@@ -27,7 +28,7 @@ public class Rewriter {
     record Transformer(String name, UnaryOperator<byte[]> change) implements ClassFileTransformer {
         @Override
         public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-            return this.name.equals(name) ? change.apply(bytes) : null;
+            return this.name == null || this.name.equals(name) ? change.apply(bytes) : null;
         }
     }
 
@@ -213,9 +214,27 @@ public class Rewriter {
         Thread busy = start(() -> {
             while (!done.tryAcquire()) equal("[1, 2]", new TreeSet<>(List.of(2, 1)).toString());
         });
+        Transformer copier = new Transformer(null, byte[]::clone);
+        instrumentation.addTransformer(copier, true);
         instrumentation.retransformClasses(classes);
+        instrumentation.removeTransformer(copier);
         done.release();
         busy.join();
+    }
+
+    static long metaspaceUsed() {
+        return ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getName().equals("Metaspace"))
+                .mapToLong(pool -> pool.getUsage().getUsed()).sum();
+    }
+
+    // A class that comes out as it was gets no new version.
+    static void withoutChange() {
+        long before = metaspaceUsed();
+        for (int round = 0; round < 20; round++) {
+            retransform(String.class, bytes -> null);
+            retransform(Character.class, byte[]::clone);
+        }
+        that(metaspaceUsed() - before < 500_000);
     }
 
     static String makeJar() throws Exception {
@@ -246,6 +265,7 @@ public class Rewriter {
         duringResolution();
         atLoading();
         refusals();
+        withoutChange();
         everyClass();
         hotMethods();
     }
