@@ -7,8 +7,8 @@
 
 // A need is never withdrawn.
 typedef struct AgentNeeds {
-    // Agents see each class being loaded and linked, and may change its bytes. So every class must come through
-    // define_class and link_class: none is restored, and nothing is remembered of classes or objects for later runs.
+    // There is an agent, which may see each class being loaded and linked. So every class must come through
+    // define_class and link_class: no prelinked class or object is restored, nor remembered for later runs.
     bool sees_classes;
 
     // Compiled frames keep the local variables that are dead. Settled before anything is compiled.
@@ -55,6 +55,14 @@ typedef struct AgentHooks {
 } AgentHooks;
 
 extern AgentHooks agent_hooks;
+
+// Whether every class must come with its bytes.
+static inline bool agents_see_class_files(void) { return LOAD_RELAXED(&agent_hooks.define_class); }
+
+// Whether the VM may do the work of the library's code, which no agent has changed or is debugging, nor could be.
+static inline bool agents_allow_shortcuts(void) {
+    return !agents_see_class_files() && !LOAD_RELAXED(&agent_needs.forbids_saved_code);
+}
 
 #define TELL_AGENTS(hook, ...)                                                \
     do {                                                                      \

@@ -29,10 +29,10 @@ static ParseOptions parse_options_for(const ClassDefinition *definition) {
                           .for_agents = LOAD_RELAXED(&agent_needs.sees_classes)};
 }
 
-static bool has_cache(void) { return class_cache.recall_file && !LOAD_RELAXED(&agent_needs.sees_classes); }
+static bool has_cache(void) { return class_cache.recall_file && !agents_see_class_files(); }
 
 static uint64_t key_of(const ClassDefinition *definition, const ParseOptions *how) {
-    return hash_combine(definition->stamp, (uint64_t)(how->trusted | how->privileged << 1));
+    return hash_combine(definition->stamp, (uint64_t)(how->trusted | how->privileged << 1 | how->for_agents << 2));
 }
 
 // What the parser would refuse in this run is left for it to explain.

@@ -203,13 +203,13 @@ static void *throw_bootstrap_failure(Thread *thread) {
 }
 
 bool link_call_site(Thread *thread, Class *current, uint16_t index, Invoker *invoker) {
+    const ClassFile *file = current->file;
     if (!link_known_call_site(thread, current, index, invoker)) return throw_bootstrap_failure(thread);
     if (invoker->method) return true;
 
     HANDLE_SCOPE(thread);
     Handle appendix_box;
     Value member_name;
-    const ClassFile *file = current->file;
     if (!keep(thread, &appendix_box, new_array(thread, library.object_array, 1)) ||
         !try_bootstrap(thread, class_version(current, file), index, &call_site_upcall, appendix_box, &member_name))
         return throw_bootstrap_failure(thread);

@@ -5,6 +5,7 @@
 #include "cache/objects/boot_layer.h"
 #include "cache/objects/core.h"
 #include "heap/access.h"
+#include "jdk/jvmti/agents.h"
 #include "jdk/natives.h"
 #include "jdk/signals.h"
 #include "jdk/unsafe.h"
@@ -92,7 +93,9 @@ bool boot_library(Thread *thread) {
         return report_failure(thread);
     // The library has said why the module layer could not be built.
     if (status.i) return false;
-    if (!boot_layer_save(thread) || !run_phase(thread, "initPhase3", "()V", NULL)) return report_failure(thread);
+    if (!boot_layer_save(thread)) return report_failure(thread);
+    jvmti_enter_start_phase(thread);
+    if (!run_phase(thread, "initPhase3", "()V", NULL)) return report_failure(thread);
     identity_hashes_restart();
     return true;
 }

@@ -113,7 +113,6 @@ static jint create(const JavaVMInitArgs *arguments) {
     LOG(LOG_STARTUP, "Create the VM's areas");
 
     if (!boot_library(thread)) abandon_start();
-    jvmti_enter_start_phase(thread);
     invocation_set_vm_is_live(true);
     service_start(thread);  // First, since a debugger may hold the next step up.
     jvmti_enter_live_phase(thread);

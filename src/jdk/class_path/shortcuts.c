@@ -17,7 +17,7 @@
 #include "thread/frame_iterator.h"
 
 static bool may_take_shortcuts(void) {
-    return options.use_loader_shortcuts && !LOAD_RELAXED(&agent_needs.sees_classes) && !has_security_manager();
+    return options.use_loader_shortcuts && agents_allow_shortcuts() && !has_security_manager();
 }
 
 // ---- The built-in loaders

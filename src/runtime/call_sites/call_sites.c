@@ -54,11 +54,12 @@ bool link_known_call_site(Thread *thread, Class *host, uint16_t index, Invoker *
     const KnownBootstrap *known = find_bootstrap(host->file, bootstrap.method_handle_index);
     // No other class can name a hidden host, and a security manager has a say in the library's look-ups.
     if (!known || !options.link_call_sites_directly || host->is_hidden || has_security_manager()) return true;
-    if (agent_needs.sees_classes) return true;  // The host could be redefined meanwhile, as could the bootstrap method.
+    if (!agents_allow_shortcuts()) return true;
 
     ARENA_SCOPE(arena);
     DynamicSite site = {.thread = thread,
                         .host = host,
+                        .file = host->file,
                         .name = constant_member_name(host->file, index),
                         .arguments = bootstrap.arguments,
                         .arena = &arena,
@@ -69,7 +70,7 @@ bool link_known_call_site(Thread *thread, Class *host, uint16_t index, Invoker *
 
 uint16_t site_argument(const DynamicSite *site, int position, ConstantTag tag) {
     uint16_t index = position < site->arguments.count ? site->arguments.items[position] : 0;
-    return constant_tag(site->host->file, index) == tag ? index : 0;
+    return constant_tag(site->file, index) == tag ? index : 0;
 }
 
 bool resolve_signature(DynamicSite *site, const char *descriptor, Signature *signature) {

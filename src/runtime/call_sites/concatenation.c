@@ -30,7 +30,7 @@ typedef struct Concatenation {
 // Returns false if the recipe does not match the arguments and the constants.
 static bool read_recipe(Concatenation *concatenation) {
     DynamicSite *site = concatenation->site;
-    const ClassFile *file = site->host->file;
+    const ClassFile *file = site->file;
     uint16_t recipe = site_argument(site, 0, CONSTANT_STRING);
     if (!recipe) return false;
     TEXT_SCOPE(text);

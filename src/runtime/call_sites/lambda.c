@@ -16,7 +16,7 @@ enum { INTERFACE_TYPE_ARGUMENT, IMPLEMENTATION_ARGUMENT, DYNAMIC_TYPE_ARGUMENT, 
 
 static bool resolve_type_argument(DynamicSite *site, int position, Signature *signature) {
     uint16_t index = site_argument(site, position, CONSTANT_METHOD_TYPE);
-    return index && resolve_signature(site, constant_method_type(site->host->file, index), signature);
+    return index && resolve_signature(site, constant_method_type(site->file, index), signature);
 }
 
 static bool add_method(Lambda *lambda, int position) {
@@ -55,11 +55,12 @@ static bool has_receiver(const Lambda *lambda) {
 
 static bool resolve_implementation(Lambda *lambda) {
     DynamicSite *site = lambda->site;
-    const ClassFile *file = site->host->file;
+    const ClassFile *file = site->file;
     uint16_t index = site_argument(site, IMPLEMENTATION_ARGUMENT, CONSTANT_METHOD_HANDLE);
     if (!index || is_field_kind(lambda->kind = constant_method_handle_kind(file, index))) return false;
     Signature *type = &lambda->type;
-    if (!resolve_handle_member(site->thread, site->host, index, &lambda->class, (void **)&lambda->method) ||
+    if (!resolve_handle_member(site->thread, class_version(site->host, file), index, &lambda->class,
+                               (void **)&lambda->method) ||
         !resolve_signature(site, constant_member_descriptor(file, constant_method_handle_member(file, index)), type))
         return false;
     if (lambda->kind == REF_NEW_INVOKE_SPECIAL) type->result = lambda->class;
@@ -170,13 +171,13 @@ bool link_lambda(DynamicSite *site) {
 // Negative if the argument is not an integer.
 static int32_t take_integer(const DynamicSite *site, int *position) {
     uint16_t index = site_argument(site, (*position)++, CONSTANT_INTEGER);
-    return index ? constant_integer(site->host->file, index) : -1;
+    return index ? constant_integer(site->file, index) : -1;
 }
 
 static bool add_marker(Lambda *lambda, int position) {
     DynamicSite *site = lambda->site;
     uint16_t index = site_argument(site, position, CONSTANT_CLASS);
-    Class *marker = index ? resolve_class(site->thread, site->host, index) : NULL;
+    Class *marker = index ? resolve_class(site->thread, class_version(site->host, site->file), index) : NULL;
     return marker && add_interface(lambda, marker);
 }
 

@@ -23,7 +23,7 @@ typedef struct Record {
 
 static bool resolve_components(Record *record) {
     DynamicSite *site = record->site;
-    const ClassFile *file = site->host->file;
+    const ClassFile *file = site->file;
     uint16_t class_index = site_argument(site, CLASS_ARGUMENT, CONSTANT_CLASS);
     uint16_t names = site_argument(site, NAMES_ARGUMENT, CONSTANT_STRING);
     if (!names || class_index != file->this_class) return false;
@@ -35,7 +35,7 @@ static bool resolve_components(Record *record) {
         Class *class;
         Field *field;
         if (!getter || constant_method_handle_kind(file, getter) != REF_GET_FIELD ||
-            !resolve_handle_member(site->thread, site->host, getter, &class, (void **)&field) ||
+            !resolve_handle_member(site->thread, class_version(site->host, file), getter, &class, (void **)&field) ||
             !resolve_type(site->thread, site->host, field_descriptor(field)))
             return false;
         if (class != site->host || field_holder(field) != class || field_is_static(field)) return false;

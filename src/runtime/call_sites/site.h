@@ -16,6 +16,7 @@ typedef struct Signature {
 typedef struct DynamicSite {
     Thread *thread;
     Class *host;
+    const ClassFile *file;  // The host's, unless it is redefined meanwhile.
     const char *name;
     Signature type;
     IndexList arguments;  // Of the bootstrap method, in the host's constant pool.

@@ -2,7 +2,6 @@
 #include "runtime/verifier/verifier.h"
 
 #include "base/log.h"
-#include "model/agents.h"
 #include "os/library.h"
 #include "runtime/class_cache_hooks.h"
 #include "runtime/properties.h"
@@ -85,7 +84,7 @@ static MAY_THROW bool verify(Thread *thread, Class *class, Premises *premises) {
 }
 
 bool verify_class(Thread *thread, Class *class) {
-    if (!class->is_cached || agent_needs.sees_classes) return verify(thread, class, NULL);
+    if (!class->is_cached || class->next_version) return verify(thread, class, NULL);
     uint64_t key = premises_key(class);
     size_t size;
     AUTO_FREE char *known = class_cache.recall_premises(key, &size);
