@@ -29,18 +29,23 @@ static size_t first_difference(const uint8_t *left, const uint8_t *right, size_t
 }
 
 // The arrays are of different classes, so the method can copy again what has been copied before an element fails.
-static int32_t copy_checked(const Object *source, int32_t source_index, Object *destination, int32_t destination_index,
-                            int32_t count) {
+static ALWAYS_INLINE int32_t copy_checked(bool narrow, const Object *source, int32_t source_index, Object *destination,
+                                          int32_t destination_index, int32_t count) {
+    if (UNLIKELY(heap_barrier.is_logging)) snapshot_log_elements(destination, destination_index, count);
     const Class *component_type = class_of(destination)->component_type, *passed = component_type;
-    for (int32_t index = 0; index < count; index++) {
-        Object *element = array_load_reference(source, source_index + index);
+    const char *from = (const char *)source + reference_element_offset(source_index);
+    char *to = (char *)destination + reference_element_offset(destination_index);
+    size_t step = narrow ? sizeof(uint32_t) : sizeof(Object *), size = (size_t)count * step, done = 0;
+    for (; done < size; done += step) {
+        Object *element = slot_load(narrow, from + done);
         if (element && class_of(element) != passed) {
-            if (!is_instance(element, component_type)) return LEAF_DECLINED;
+            if (!is_instance(element, component_type)) break;
             passed = class_of(element);
         }
-        array_store_reference(destination, destination_index + index, element);
+        slot_store(narrow, to + done, element);
     }
-    return 0;
+    card_mark_range(to, done);
+    return done == size ? 0 : LEAF_DECLINED;
 }
 
 // Moves between `unit` and twice as many bytes. Both halves are read before either is written, so overlap is harmless.
@@ -72,7 +77,9 @@ static NOINLINE int32_t copy_references(Object *source, int32_t source_index, Ob
                                         int32_t destination_index, int32_t count) {
     const Class *from = class_of(source), *to = class_of(destination);
     if (from != to && !is_subtype(from, to))
-        return copy_checked(source, source_index, destination, destination_index, count);
+        return references_are_narrow()
+                   ? copy_checked(true, source, source_index, destination, destination_index, count)
+                   : copy_checked(false, source, source_index, destination, destination_index, count);
     array_copy_references(source, source_index, destination, destination_index, count);
     return 0;
 }

@@ -1,10 +1,10 @@
-// effects.c: removes stores and lock operations that a later one in the same block undoes before anyone can tell.
+// effects.c: removes stores and lock operations that a later one undoes before anyone can tell.
 #include "compiler/passes/optimizations.h"
 
 #include "base/options.h"
 #include "compiler/passes/locations.h"
 
-enum { MAX_DISTANCE = 32 };  // In instructions.
+enum { MAX_DISTANCE = 32, MAX_RELEASES = 4 };  // The first is in instructions.
 
 // With a state, an instruction may hand over to the interpreter, which reads anything.
 static bool may_read(const Instruction *instruction, const Instruction *store) {
@@ -28,15 +28,32 @@ void remove_dead_stores(Compilation *compilation) {
     }
 }
 
-// The release of the same object just before, or NULL. What lies between may move into the locked region, but must not
-// have a state, which would say that the lock is free.
-static Instruction *release_before(const Instruction *enter) {
-    Instruction *earlier = enter->previous;
-    for (int distance = 0; earlier && distance < MAX_DISTANCE; earlier = earlier->previous, distance++) {
-        if (earlier->operation == IR_MONITOR_EXIT) return earlier->inputs[0] == enter->inputs[0] ? earlier : NULL;
-        if (earlier->state || has_property(earlier, KILLS_MEMORY)) break;
+typedef struct {
+    const Instruction *object;
+    Instruction *found[MAX_RELEASES];
+    int count, distance;
+} Releases;
+
+// Whether the object is released on every path to `position`, with no other way on. What lies between may move into the
+// locked region, but must not have a state, which would say that the lock is free.
+static bool find_releases(Releases *releases, const Instruction *position) {
+    for (Instruction *earlier = position->previous; earlier; earlier = earlier->previous) {
+        if (earlier->operation == IR_MONITOR_EXIT && earlier->inputs[0] == releases->object &&
+            releases->count < MAX_RELEASES) {
+            releases->found[releases->count++] = earlier;
+            return true;
+        }
+        if (++releases->distance > MAX_DISTANCE || earlier == releases->object || earlier->state ||
+            has_property(earlier, KILLS_MEMORY))
+            return false;
     }
-    return NULL;
+    const Block *block = position->block;
+    for (uint32_t index = 0; index < block->predecessor_count; index++) {
+        const Block *from = block->predecessors[index];
+        if (from->id >= block->id || from->last->operation != IR_JUMP || !find_releases(releases, from->last))
+            return false;
+    }
+    return block->predecessor_count > 0;
 }
 
 void coarsen_locks(Compilation *compilation) {
@@ -44,9 +61,10 @@ void coarsen_locks(Compilation *compilation) {
     bool changed = false;
     FOR_EACH_BLOCK(&compilation->graph, block) {
         FOR_EACH_INSTRUCTION(block, enter) {
-            Instruction *release = enter->operation == IR_MONITOR_ENTER ? release_before(enter) : NULL;
-            if (!release) continue;
-            instruction_remove(release);
+            if (enter->operation != IR_MONITOR_ENTER) continue;
+            Releases releases = {.object = enter->inputs[0]};
+            if (!find_releases(&releases, enter)) continue;
+            while (releases.count) instruction_remove(releases.found[--releases.count]);
             instruction_remove(enter);
             changed = true;
         }

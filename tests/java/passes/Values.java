@@ -21,6 +21,14 @@ public class Values {
         return sum + count;
     }
 
+    synchronized int next() {
+        if (++other % 3 == 0) return -1;
+        return signal;
+    }
+
+    // IR locks: monitor_enter before 2, after 1
+    int nextTwo() { return next() * next(); }
+
     // IR selections: branch before 1, after 0
     int eitherField(int key) { return key < 0 ? count : other; }
 
@@ -115,6 +123,10 @@ public class Values {
             equal(18, values.acrossCopy(array, 2) + elementAcrossCopy(array, 2));
             equal(4 + values.other, values.eitherField(-1) + values.eitherField(1));
             equal(4, fieldUnlessNull(values) + fieldUnlessNull(null));
+            values.other = 1;
+            equal(0, values.nextTwo() + values.nextTwo() + values.nextTwo());
+            that(!Thread.holdsLock(values));
+            values.other = 6;
             equal(8, values.acrossVolatileRead());
             equal(6, values.acrossAliasingLoop(values, 3));
             equal(24, checkedByHand(array, 1) + halfChecked(array, 1) + masked(array, 5) + maskedMaybeEmpty(array, 5));
