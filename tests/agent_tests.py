@@ -24,7 +24,8 @@ def cases(java: list[str]) -> Iterator[Case]:
 
     # The second run finds whatever the first has left in the cache.
     at_start = shlex.join([*java, "-javaagent:agent.jar=a=b", *rewriter, "started"])
-    yield Case("agents/at-start", ["/bin/sh", "-ec", f"{shlex.join([*java, *rewriter, 'jar'])}; {at_start}; {at_start}"])
+    make_jar = shlex.join([*java, *rewriter, "jar"])
+    yield Case("agents/at-start", ["/bin/sh", "-ec", f"{make_jar}; {at_start}; {at_start}"])
     yield Case("agents/failing", [*java, probe, "-version"], 1, mentions=["agent library failed to init"])
     yield Case("agents/missing", [*java, "-agentlib:absent", "-version"], 1,
                mentions=["Could not find agent library absent"])

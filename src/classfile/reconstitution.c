@@ -82,21 +82,26 @@ typedef struct {
     uint8_t count_size, element_size;
 } PlainAttribute;
 
+// Attributes go in javac's order, so that most classes come out as the very bytes that were read.
 static const PlainAttribute owners_attributes[] = {
+    {ATTRIBUTE_EXCEPTIONS, "Exceptions", WORDS, 2, sizeof(uint16_t)},
+    {ATTRIBUTE_ANNOTATION_DEFAULT, "AnnotationDefault", BYTES, 0, 0},
+    {ATTRIBUTE_METHOD_PARAMETERS, "MethodParameters", WORDS, 1, sizeof(MethodParameter)},
     {ATTRIBUTE_SIGNATURE, "Signature", WORDS, 0, 0},
     {ATTRIBUTE_ANNOTATIONS, "RuntimeVisibleAnnotations", BYTES, 0, 0},
     {ATTRIBUTE_TYPE_ANNOTATIONS, "RuntimeVisibleTypeAnnotations", BYTES, 0, 0},
     {ATTRIBUTE_PARAMETER_ANNOTATIONS, "RuntimeVisibleParameterAnnotations", BYTES, 0, 0},
-    {ATTRIBUTE_ANNOTATION_DEFAULT, "AnnotationDefault", BYTES, 0, 0},
-    {ATTRIBUTE_EXCEPTIONS, "Exceptions", WORDS, 2, sizeof(uint16_t)},
-    {ATTRIBUTE_METHOD_PARAMETERS, "MethodParameters", WORDS, 1, sizeof(MethodParameter)},
     {ATTRIBUTE_SOURCE_FILE, "SourceFile", WORDS, 0, 0},
     {ATTRIBUTE_SOURCE_DEBUG_EXTENSION, "SourceDebugExtension", BYTES, 0, 0},
-    {ATTRIBUTE_INNER_CLASSES, "InnerClasses", WORDS, 2, sizeof(InnerClass)},
     {ATTRIBUTE_ENCLOSING_METHOD, "EnclosingMethod", WORDS, 0, 0},
     {ATTRIBUTE_NEST_HOST, "NestHost", WORDS, 0, 0},
     {ATTRIBUTE_NEST_MEMBERS, "NestMembers", WORDS, 2, sizeof(uint16_t)},
     {ATTRIBUTE_PERMITTED_SUBCLASSES, "PermittedSubclasses", WORDS, 2, sizeof(uint16_t)},
+    {0},
+};
+
+static const PlainAttribute last_attributes[] = {
+    {ATTRIBUTE_INNER_CLASSES, "InnerClasses", WORDS, 2, sizeof(InnerClass)},
     {0},
 };
 
@@ -193,18 +198,21 @@ static void put_members(Output *output) {
     put(output->bytes, file->field_count, 2);
     for (const FieldInfo *field = class_file_fields(file), *end = field + file->field_count; field != end; field++) {
         put_words(output->bytes, (uint16_t[]){field->access_flags, field->name_index, field->descriptor_index}, 6);
-        List list = put_attributes(output, field->attributes);
-        if (!field->constant_value_index) continue;
-        open_attribute(&list, "ConstantValue");
-        put(output->bytes, field->constant_value_index, 2);
-        close_attribute(&list);
+        List list = open_list(output);
+        if (field->constant_value_index) {
+            open_attribute(&list, "ConstantValue");
+            put(output->bytes, field->constant_value_index, 2);
+            close_attribute(&list);
+        }
+        put_plain_attributes(&list, field->attributes, owners_attributes);
     }
     put(output->bytes, file->method_count, 2);
     for (const MethodInfo *method = class_file_methods(file), *end = method + file->method_count; method != end;
          method++) {
         put_words(output->bytes, (uint16_t[]){method->access_flags, method->name_index, method->descriptor_index}, 6);
-        List list = put_attributes(output, method->attributes);
+        List list = open_list(output);
         if (method->code_length) put_code(&list, method);
+        put_plain_attributes(&list, method->attributes, owners_attributes);
     }
 }
 
@@ -221,7 +229,8 @@ void reconstitute_class_file(Text *bytes, const ClassFile *file) {
     put_words(bytes, class_file_at(file, file->interfaces), file->interface_count * sizeof(uint16_t));
     put_members(&output);
     List list = put_attributes(&output, file->attributes);
-    put_bootstrap_methods(&list);
     put_record(&list);
+    put_bootstrap_methods(&list);
+    put_plain_attributes(&list, file->attributes, last_attributes);
     string_map_free(&output.texts);
 }

@@ -222,6 +222,18 @@ public class Rewriter {
         busy.join();
     }
 
+    record Faithful<T>(T first) {
+        static final int CONSTANT = 1;
+
+        Supplier<T> get(List<T> others) throws Exception { return others.isEmpty() ? () -> first : null; }
+    }
+
+    static void sameBytes() throws Exception {
+        List<byte[]> seen = new ArrayList<>();
+        retransform(Faithful.class, bytes -> seen.add(bytes) ? null : bytes);
+        that(Arrays.equals(ClassLoader.getSystemResourceAsStream(nameOf(Faithful.class) + ".class").readAllBytes(), seen.get(0)));
+    }
+
     static long metaspaceUsed() {
         return ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getName().equals("Metaspace"))
                 .mapToLong(pool -> pool.getUsage().getUsed()).sum();
@@ -265,6 +277,7 @@ public class Rewriter {
         duringResolution();
         atLoading();
         refusals();
+        sameBytes();
         withoutChange();
         everyClass();
         hotMethods();
