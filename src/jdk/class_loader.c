@@ -23,7 +23,7 @@ EXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject l
         .bytes = (const uint8_t *)bytes,
         .length = (size_t)length,
         .origin = !source                            ? CLASS_MADE_AT_RUN_TIME
-                  : strncmp(source, "jrt:/", 5) != 0 ? CLASS_OF_PROGRAM
+                  : strncmp(source, "jrt:/", 5) != 0 ? CLASS_WITH_LOCATION
                                                      : CLASS_OF_LIBRARY,
         .source = source,
         .protection_domain = handle_of(protection_domain),

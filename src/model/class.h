@@ -214,6 +214,8 @@ void class_index_members(Class *class);
 // Members that the class itself declares; NULL if there is none.
 Method *class_declared_method(const Class *class, const char *name, const char *descriptor);
 Method *class_declared_method_hashed(const Class *class, const char *name, const char *descriptor, uint32_t hash);
+// With the name and descriptor of another, which are read only if the hash matches.
+Method *class_declared_method_like(const Class *class, const Method *other);
 Field *class_declared_field(const Class *class, const char *name, const char *descriptor);
 Field *class_declared_field_hashed(const Class *class, const char *name, const char *descriptor, uint32_t hash);
 

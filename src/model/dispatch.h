@@ -13,8 +13,6 @@ void make_methods(Class *class);
 void inherit_dispatch(Class *class, const Class *object);
 
 // Whether a method that `class` declares, with the same name and descriptor, overrides `inherited` (JVMS 5.4.5).
-// With the name and descriptor of another, which are read only if the hash matches.
-Method *class_declared_method_like(const Class *class, const Method *other);
 bool can_override(const Class *class, const Method *inherited);
 
 void interface_table_add(Class *class, const Method *method, const Method *target);

@@ -8,8 +8,9 @@
 
 typedef enum {
     CLASS_MADE_AT_RUN_TIME,
-    CLASS_OF_LIBRARY,  // From the module image.
-    CLASS_OF_PROGRAM,  // From any other file.
+    CLASS_OF_LIBRARY,     // From the module image.
+    CLASS_OF_PROGRAM,     // From any other file that the VM has read.
+    CLASS_WITH_LOCATION,  // From a loader that names a URL for it, as the compilers of scripts do too.
 } ClassOrigin;
 
 typedef struct {

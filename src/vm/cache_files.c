@@ -56,7 +56,7 @@ void open_cache(void) {
                                 .max_size = options.max_cache_size,
                                 .is_read_only = options.cache_read_only,
                                 .makes_boot_image = options.make_boot_image});
-    if (options.cache_classes && (directory || options.use_boot_image)) class_cache = class_records_hooks();
+    if (options.cache_classes && (directory || options.use_boot_image)) class_cache = class_records_open();
 }
 
 void save_cache(void) {

@@ -2,6 +2,7 @@
 #include "base/printable.h"
 #include "cache.h"
 #include "commands.h"
+#include "os/file.h"
 #include "store/directory.h"
 #include "store/pack.h"
 
@@ -47,6 +48,16 @@ static int clear_cache(const CacheRequest *request) {
     return status;
 }
 
+// The VM would make the missing parents private too.
+static bool create_for_all_users(const char *directory) {
+    AUTO_FREE char *path = checked_format("%s/", directory);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (!os_is_directory(path) && (mkdir(path, 0755) != 0 || chmod(path, 0755) != 0)) return false;
+    }
+    return true;
+}
+
 static int open_to_all_users(const char *directory) {
     CacheFiles files = cache_files_list(directory);
     int status = chmod(directory, 0755) == 0 ? EXIT_SUCCESS : report_failure("change the mode of", directory);
@@ -81,14 +92,15 @@ static int fill_cache(const CacheRequest *request) {
         fprintf(stderr, "cezve cache: %s is read-only, or not this user's own\n", request->directory);
         return EXIT_FAILURE;
     }
+    if (request->is_for_all_users && !create_for_all_users(request->directory))
+        return report_failure("create", request->directory);
     int run_count = 0;
     for (bool has_added = true; has_added && run_count < MOST_FILLING_RUNS; run_count++) {
         int status = fill_once(request, &has_added);
         if (status) return status;
     }
     printf("Filled in %d run%s\n", run_count, run_count == 1 ? "" : "s");
-    bool has_files = access(request->directory, F_OK) == 0;
-    return request->is_for_all_users && has_files ? open_to_all_users(request->directory) : EXIT_SUCCESS;
+    return request->is_for_all_users ? open_to_all_users(request->directory) : EXIT_SUCCESS;
 }
 
 static const struct Action {

@@ -18,18 +18,23 @@ typedef VECTOR(Miss *) Misses;
 // A line about one class or method is "VERB SUBJECT: REASON", and perhaps ": DETAIL". A NULL title marks a hit.
 static const struct {
     const char *verb, *title;
+    const char *reason;  // In place of the line's, if that is only a figure.
 } verbs[] = {
-    {"parsed ", "Classes parsed"},      {"verified ", "Classes verified"},
-    {"refused ", "Saved code refused"}, {"waiting ", NULL},
-    {"not saved ", "Code not saved"},   {"restored ", NULL},
-    {"saved ", "Code compiled"},
+    {.verb = "parsed ", .title = "Classes parsed"},
+    {.verb = "verified ", .title = "Classes verified"},
+    {.verb = "refused ", .title = "Saved code refused"},
+    {.verb = "not saved ", .title = "Code not saved"},
+    {.verb = "saved ", .title = "Methods compiled", .reason = "no earlier run left code that holds"},
+    {.verb = "waiting "},
+    {.verb = "restored "},
 };
 
-static void count_miss(Misses *misses, StringMap *by_reason, const char *title, char *subject) {
+static void count_miss(Misses *misses, StringMap *by_reason, size_t verb, char *subject) {
     char *colon = strstr(subject, ": ");
     if (!colon) return;
     *colon = '\0';
-    AUTO_FREE char *reason = checked_format("%s: %.*s", title, (int)strcspn(colon + 2, ":"), colon + 2);
+    const char *cause = verbs[verb].reason ? verbs[verb].reason : colon + 2;
+    AUTO_FREE char *reason = checked_format("%s: %.*s", verbs[verb].title, (int)strcspn(cause, ":"), cause);
     Miss *miss = string_map_get(by_reason, reason);
     if (!miss) {
         miss = checked_calloc(1, sizeof *miss);
@@ -78,7 +83,7 @@ int explain_run(const CacheRequest *request) {
         if (verb == COUNT_OF(verbs))
             print_line("  ", *line);
         else if (verbs[verb].title)
-            count_miss(&misses, &by_reason, verbs[verb].title, *line + strlen(verbs[verb].verb));
+            count_miss(&misses, &by_reason, verb, *line + strlen(verbs[verb].verb));
     }
     string_map_free(&by_reason);
     print_misses(&misses);

@@ -6,6 +6,7 @@
 
 #include "runtime/class_cache_hooks.h"
 
-ClassCacheHooks class_records_hooks(void);
+// Once the store is open.
+ClassCacheHooks class_records_open(void);
 // Before the store commits.
 void class_records_finish(void);

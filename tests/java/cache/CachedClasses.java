@@ -184,6 +184,11 @@ public class CachedClasses {
         cezve("cache").has(Job.class.getName()).has("parsed classes");
         cezve("cache fill --directory filled" + job).has("Filled in");
         cezve("cache why --directory filled -- -XX:+CacheReadOnly" + job.substring(3)).gives(1).has("Nothing missed");
+        boolean isRoot = System.getProperty("user.name").equals("root");
+        equal(isRoot ? 0 : 2, cezve("cache fill --for-all-users --directory new/shared" + job).status());
+        try (var paths = isRoot ? Files.walk(Path.of("new")) : java.util.stream.Stream.<Path>empty()) {
+            for (Path path : paths.toList()) that(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)).matches("rw.r-.r-."));
+        }
         equal(1, cezve("cache fill -- NoSuchClass").has("ended with status 1").status());
         for (String words : List.of("", "nonsense", "cache why", "cache clear show", "cache --directory", "cache -- x"))
             equal(2, cezve(words).has("--help").status());
