@@ -26,10 +26,13 @@ MODES: dict[str, list[str]] = {
 
 # More modes, for the tests that have to do with collection and choose no collector themselves.
 WORKERS = ["-XX:ParallelGCThreads=5", "-XX:-UseDynamicNumberOfGCThreads"]
+CYCLES = ["-XX:+StressConcurrentCycles", "-XX:+VerifyDuringGC", "-XX:+VerifyAfterGC", "-XX:+ZapUnusedHeapArea"]
 COLLECTOR_MODES: dict[str, list[str]] = {
     "serial": ["-XX:+UseSerialGC", "-XX:+VerifyAfterGC"],
     "par-new": ["-XX:+UseParNewGC", "-XX:-UseCompressedOops", "-XX:+VerifyAfterGC", *WORKERS],
     "parallel": ["-XX:+UseParallelGC", "-XX:+VerifyAfterGC", *WORKERS],
+    "g1": ["-XX:+UseG1GC", *CYCLES, "-XX:G1EvacuationFailureALotInterval=7"],
+    "cms": ["-XX:+UseConcMarkSweepGC", *CYCLES],
 }
 COLLECTS = re.compile(r"\Apackage (memory;|(?!scale;).*(System\.gc|collectUntil)\()", re.DOTALL)
 CHOOSES_COLLECTOR = re.compile(r"-XX:\+Use\w+GC")

@@ -9,13 +9,24 @@
 // Under CollectEvery, one collection in this many is a full one.
 enum { STRESS_FULL_PERIOD = 16 };
 
+// How often a thread waits for a concurrent cycle before it resorts to a full collection.
+enum { MOST_WAITS = 3 };
+
+typedef struct Attempt {
+    Request *request;
+    bool may_wait, should_wait;
+} Attempt;
+
 // The memory is claimed before the world resumes, or other threads could take it all.
 static void collect_and_claim(void *context) {
-    Request *request = context;
+    Attempt *attempt = context;
+    Request *request = attempt->request;
     uint64_t full_count = pause_totals[PAUSE_FULL].count;
     collector->collect_for(request);
     if (pause_totals[PAUSE_FULL].count == full_count) {
         if (collector->claim(request, CLAIM_WITHIN_LIMITS)) return;
+        attempt->should_wait = attempt->may_wait && collector->expects_room && collector->expects_room();
+        if (attempt->should_wait) return;
         collector->collect_full(CAUSE_ALLOCATION_FAILURE, false);
     }
     bool was_thrashing = pauses_are_thrashing();
@@ -44,13 +55,19 @@ static COLD void stress(Thread *thread) {
 }
 
 static void claim_after_collecting(Thread *thread, Request *request) {
-    if (!collection_lock(thread)) {
+    if (thread->critical_depth) {
         collector->claim(request, CLAIM_ANYWHERE);
         return;
     }
-    // Another thread may have collected while this one waited.
-    if (!collector->claim(request, CLAIM_WITHIN_LIMITS)) collection_run(thread, collect_and_claim, request);
-    collection_unlock();
+    for (int waits = 0;; waits++) {
+        Attempt attempt = {request, .may_wait = waits < MOST_WAITS};
+        if (collector->pace) collector->pace(thread, waits > 0);
+        collection_lock(thread);
+        // Another thread may have collected while this one waited.
+        if (!collector->claim(request, CLAIM_WITHIN_LIMITS)) collection_run(thread, collect_and_claim, &attempt);
+        collection_unlock();
+        if (!attempt.should_wait) return;
+    }
 }
 
 Object *heap_allocate_slow(Thread *thread, const Class *class, size_t size) {

@@ -18,6 +18,9 @@ typedef enum ClaimEffort {
 
 typedef void (*ObjectVisitor)(Object *object, void *context);
 
+// The kind is "free", "eden", "survivor", "old" or "humongous".
+typedef void (*RegionVisitor)(const char *kind, size_t used, size_t size, void *context);
+
 typedef struct Collector {
     const char *name;                          // In the log
     const char *young_manager, *full_manager;  // The beans
@@ -44,13 +47,19 @@ typedef struct Collector {
     void (*collect_full)(CollectionCause cause, bool clear_soft_references);
     void (*collect_for)(const Request *request);  // The cheapest collection that is likely to make room.
 
-    // Optional, and called while the world runs: returns whether a concurrent cycle has stood in for heap_collect.
+    // Optional: whether collect_for, having failed, is worth another try once `pace` has waited for a concurrent cycle.
+    bool (*expects_room)(void);
+    // Optional, and called while the world runs: may hold up a thread that is about to ask for collect_for.
+    void (*pace)(Thread *thread, bool has_failed);
+    // Likewise: returns whether a concurrent cycle has stood in for heap_collect.
     bool (*collect_concurrently)(Thread *thread, CollectionCause cause);
 
     // Inspection. Only `usage`, whose figures may then disagree a little, can be called while the world runs.
 
     HeapUsage (*usage)(void);
     bool (*is_young)(const Object *object);
+    // Optional, for a heap of regions, and as racy as `usage`: visits those up to the last that has ever been used.
+    void (*visit_regions)(RegionVisitor visit, void *context);
     // Visits, in the collector's spaces, every live object and any dead ones whose references are still valid.
     void (*for_each_object)(ObjectVisitor visit, void *context);
     // For the verifier: NULL, or what the collector's tables have missed about an object, or a slot that is not null.

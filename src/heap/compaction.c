@@ -279,7 +279,7 @@ size_t compact_live_objects(Space *const *spaces, size_t space_count, char *youn
     AUTO_FREE char **tops = checked_malloc(space_count * sizeof *tops);
     for (size_t index = 0; index < space_count; index++) {
         Space *space = spaces[index];
-        tops[index] = space->start;
+        tops[index] = space->start - space->pinned_slide;
         for (char *start = space->start; start < space->top; start += LIVE_CHUNK_SIZE)
             VECTOR_PUSH(&compaction.chunks, (Chunk){.start = start});
         if (space->start >= young_start) continue;
@@ -295,7 +295,8 @@ size_t compact_live_objects(Space *const *spaces, size_t space_count, char *youn
     run_step(&compaction, correct_the_rest, compaction.stretches.count);
     close_forwarding();
 
-    for (size_t index = 0; index < space_count; index++) space_set_top(spaces[index], tops[index]);
+    for (size_t index = 0; index < space_count; index++)
+        if (!spaces[index]->pinned_slide) space_set_top(spaces[index], tops[index]);
     VECTOR_FREE(&compaction.chunks);
     VECTOR_FREE(&compaction.stretches);
     free(compaction.progress);

@@ -87,9 +87,6 @@ static ALWAYS_INLINE void push_slots_in_window(bool narrow, char *start, char *e
     if (start < end) push_slots(narrow, start, end, &window->pusher);
 }
 
-// From the start of an object or a gap: the start of the first that may be touched, or `end` if none starts before it.
-typedef char *(*DeadSkipper)(char *address, char *end);
-
 // Pushes the slots in [start, end), walking from `object`, which starts no later; a Reference's referent counts as
 // strong. Returns the last object or gap that starts before the end. `skip_dead` may be NULL.
 static ALWAYS_INLINE Object *push_slots_between(bool narrow, Copier *copier, Object *object, char *start, char *end,

@@ -17,12 +17,13 @@ static const struct {
     bool *option;
     const Collector *collector;
 } choices[] = {
-    {&options.use_parallel_gc, &parallel_collector},
-    {&options.use_serial_gc, &serial_collector},
-    {&options.use_par_new_gc, &par_new_collector},
+    {&options.use_parallel_gc, &parallel_collector},   {&options.use_serial_gc, &serial_collector},
+    {&options.use_par_new_gc, &par_new_collector},     {&options.use_g1_gc, &g1_collector},
+    {&options.use_conc_mark_sweep_gc, &cms_collector},
 };
 
 static const char *choose_collector(void) {
+    options.use_par_new_gc &= !options.use_conc_mark_sweep_gc;  // It is part of CMS.
     options.use_parallel_gc |= options.use_parallel_old_gc;
     for (size_t index = 0; index < COUNT_OF(choices); index++) {
         if (!*choices[index].option) continue;

@@ -72,6 +72,7 @@ void heap_adopt_block(char *block, size_t size);
     CAUSE(CAUSE_PROMOTION_FAILED, "Promotion Failed")                    \
     CAUSE(CAUSE_CONCURRENT_MODE_FAILURE, "Concurrent Mode Failure")      \
     CAUSE(CAUSE_G1_EVACUATION, "G1 Evacuation Pause")                    \
+    CAUSE(CAUSE_G1_COMPACTION, "G1 Compaction Pause")                    \
     CAUSE(CAUSE_G1_HUMONGOUS, "G1 Humongous Allocation")                 \
     CAUSE(CAUSE_HEAP_INSPECTION, "Heap Inspection Initiated GC")         \
     CAUSE(CAUSE_HEAP_DUMP, "Heap Dump Initiated GC")                     \

@@ -73,7 +73,9 @@ void space_release_beyond(Space *space, size_t size) {
 }
 
 Object *space_next_object(const Space *space, char *address) {
-    for (; address < space->top; address += gap_size(address))
+    for (; address < space->top; address += gap_size(address)) {
+        if (space->skip_dead && (address = space->skip_dead(address, space->top)) == space->top) break;
         if (!is_gap(address)) return (Object *)address;
+    }
     return NULL;
 }

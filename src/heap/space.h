@@ -8,13 +8,18 @@
 
 #include "model/library.h"
 
+// From the start of an object or a gap: the start of the first that may be touched, or `end` if none starts before it.
+typedef char *(*DeadSkipper)(char *address, char *end);
+
 typedef struct Space {
     char *start, *top;
     char *limit;  // The working size: allocation stops here.
     char *end;
     char *untouched;
-    size_t capacity;  // The size that is reported, which follows -Xms and -Xmx.
-    bool is_pinned;   // Compaction moves nothing into it, or out of it.
+    size_t capacity;        // The size that is reported, which follows -Xms and -Xmx.
+    DeadSkipper skip_dead;  // Set while it holds dead objects that a concurrent cycle has still to make gaps of.
+    bool is_pinned;         // Compaction moves nothing into it, or out of it; but it may move all of it down,
+    size_t pinned_slide;    // by this much, and then leaves the bounds for the caller to correct.
 } Space;
 
 // A gap is unused memory that a walk steps over. Its first word has no class, and for a mark the number of words that

@@ -1,5 +1,6 @@
 #include "heap/verify.h"
 
+#include "heap/card_table.h"
 #include "heap/inspection.h"
 #include "heap/layout.h"
 #include "heap/live_map.h"
@@ -28,6 +29,14 @@ static void find_object(Object *object, void *context) {
     if (problem) FATAL("%s, the %s at %p %s", verification->when, class_of(object)->name, (void *)object, problem);
     live_map_mark(&pause_map, false, object, OBJECT_ALIGNMENT);
     verification->object = object;
+}
+
+const char *verify_start_table(const Space *space, Object *object) {
+    char *card = (char *)align_down((uintptr_t)object + object_size(object), CARD_SIZE);
+    if (card <= (char *)object) return NULL;
+    Object *found = space_next_object(space, (char *)object_start_before(card, (Object *)space->start));
+    while (found && found < object) found = space_next_object(space, (char *)found + object_size(found));
+    return found == object ? NULL : "is missed by the start table";
 }
 
 static bool is_object(const Object *object) {

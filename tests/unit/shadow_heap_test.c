@@ -106,6 +106,12 @@ typedef struct Check {
     size_t live_bytes;
 } Check;
 
+// A humongous object counts with all of its regions.
+static size_t room_taken(const Object *object) {
+    size_t size = object_size(object), region = options.g1_heap_region_size;
+    return region && size >= region / 2 ? align_up(size, region) : size;
+}
+
 static void expect(Check *check, const Object *object, uint32_t identity) {
     if (identity_of(object) != identity || (object && !identity))
         fail_msg("%u is not %u", identity_of(object), identity);
@@ -119,7 +125,7 @@ static void expect(Check *check, const Object *object, uint32_t identity) {
     if (class_is_array(shadow->class)) assert_int_equal(array_length(object), shadow->count);
     shadow->last_check = check_count;
     shadow->address = object;
-    check->live_bytes += object_size(object);
+    check->live_bytes += room_taken(object);
     VECTOR_PUSH(&check->pending, object);
 }
 
@@ -225,6 +231,12 @@ int main(void) {
         "UseParallelGC=1 MaxHeapSize=4m" MANY "2" VERIFIED,
         "UseParallelGC=1 MaxHeapSize=4m NewRatio=1" MANY "7",
         "UseParallelGC=1 MaxHeapSize=40g" MANY "4",
+        "UseG1GC=1 MaxHeapSize=12m InitiatingHeapOccupancyPercent=0 G1HeapWastePercent=0 VerifyDuringGC=1" MANY
+        "3" VERIFIED,
+        "UseG1GC=1 MaxHeapSize=12m UseCompressedOops=0 G1EvacuationFailureALotInterval=3 "
+        "StressConcurrentCycles=1" VERIFIED,
+        "UseConcMarkSweepGC=1 MaxHeapSize=4m CMSInitiatingOccupancyFraction=0 ConcGCThreads=2 VerifyDuringGC=1" MANY
+        "3" VERIFIED,
     };
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_heap_follows_the_model),

@@ -45,9 +45,11 @@ static void force(Thread *thread, CollectionCause cause) {
     collection_unlock();
 }
 
-static void await_end(Thread *thread) {
+void cycle_await_end(Thread *thread, int64_t nanoseconds) {
     uint32_t steps = LOAD_ACQUIRE(&cycles.steps);
-    while ((steps & 1) && LOAD_ACQUIRE(&cycles.steps) == steps) await_step(thread, steps, -1);
+    if (!(steps & 1)) return;
+    do await_step(thread, steps, nanoseconds);
+    while (nanoseconds < 0 && LOAD_ACQUIRE(&cycles.steps) == steps);
 }
 
 // A cycle that is already running may have marked what has died since, so an explicit request waits for the next.
@@ -58,9 +60,9 @@ bool cycles_collect(Thread *thread, CollectionCause cause) {
     }
     if (cause != CAUSE_SYSTEM_GC || !options.explicit_gc_invokes_concurrent || thread->critical_depth) return false;
     __atomic_add_fetch(&cycles.waiters, 1, __ATOMIC_RELAXED);
-    await_end(thread);
+    cycle_await_end(thread, -1);
     force(thread, cause);
-    await_end(thread);
+    cycle_await_end(thread, -1);
     __atomic_sub_fetch(&cycles.waiters, 1, __ATOMIC_RELAXED);
     return true;
 }

@@ -36,6 +36,9 @@ void cycle_abort(void);  // Does nothing if none is running.
 bool cycle_is_running(void);
 uint32_t cycle_number(void);  // In the log.
 
+// Waits if one is running, at most so long unless that is negative. May reach a safepoint.
+void cycle_await_end(Thread *thread, int64_t nanoseconds);
+
 // For the cycle's thread.
 
 bool cycle_poll(void);

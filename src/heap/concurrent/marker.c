@@ -55,9 +55,17 @@ static char *next_marked(const Marker *marker, char *address, char *end) {
     return end;
 }
 
+// No object starts between this one's card and that of `start`, so there is no mark to search for.
+static char *skip_large_unmarked(const Marker *marker, Object *object, const char *start) {
+    char *card_end = (char *)align_up((uintptr_t)object + 1, CARD_SIZE);
+    char *chunk = (char *)align_down((uintptr_t)start, LIVE_CHUNK_SIZE);
+    return card_end < chunk && live_map_find(&marker->map, (char *)object, card_end, true) == card_end ? chunk
+                                                                                                       : (char *)object;
+}
+
 Object *marker_add_between(Marker *marker, Object *object, char *start, char *end) {
     bool skips_unmarked = needs_mark(object);
-    for (char *next = (char *)object; next < end;) {
+    for (char *next = skips_unmarked ? skip_large_unmarked(marker, object, start) : (char *)object; next < end;) {
         if (skips_unmarked && (next = next_marked(marker, next, end)) == end) break;
         object = (Object *)next;
         if (UNLIKELY(is_gap(object))) {

@@ -33,6 +33,6 @@ bool marking_run(MarkerFeed feed);
 void marker_add(Object *object, void *marker);
 
 // Adds the targets of the slots in [start, end), and the loaders of their objects; a referent counts as strong. The
-// walk begins at `object`, which starts no later, and passes over objects that lack a mark. Returns the last that it
-// met.
+// walk begins at `object`, which the start table gives, and passes over objects that lack a mark. Returns the last that
+// it met.
 Object *marker_add_between(Marker *marker, Object *object, char *start, char *end);

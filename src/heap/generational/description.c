@@ -4,6 +4,7 @@
 #include "heap/generational/generational.h"
 #include "heap/generational/generations.h"
 #include "heap/generational/sizing.h"
+#include "heap/verify.h"
 
 static Usage space_usage(const Space *space) {
     return (Usage){space_used(space), space_capacity(space), space_max_size(space)};
@@ -38,13 +39,8 @@ void generational_for_each_object(ObjectVisitor visit, void *context) {
     FOR_EACH_SPACE(space) { SPACE_FOR_EACH_OBJECT(space, object) visit(object, context); }
 }
 
-// A walk from whatever the start table gives for a card must come to each object on it.
 const char *generational_check_object(Object *object) {
-    char *card = (char *)align_down((uintptr_t)object + object_size(object), CARD_SIZE);
-    if (is_young(object) || card <= (char *)object) return NULL;
-    Object *found = space_next_object(old_space(), (char *)object_start_before(card, (Object *)old_space()->start));
-    while (found && found < object) found = space_next_object(old_space(), (char *)found + object_size(found));
-    return found == object ? NULL : "is missed by the start table";
+    return is_young(object) ? NULL : verify_start_table(old_space(), object);
 }
 
 const char *generational_check_slot(const void *slot, const Object *target) {

@@ -52,7 +52,7 @@ static ALWAYS_INLINE Object *scan_group_as(bool narrow, Copier *copier, char *gr
         card_set_take_run(&cards, group, &start, &end);
         if (start >= scavenging.old_top) break;
         known = push_slots_between(narrow, copier, object_start_before(start, known), start,
-                                   MINIMUM(end, scavenging.old_top), scavenging.promotion->skip_dead);
+                                   MINIMUM(end, scavenging.old_top), old_space()->skip_dead);
     }
     return known;
 }

@@ -14,8 +14,6 @@ typedef struct Promotion {
 
     // Optional: is told of the dirty cards of a group as they are cleaned.
     void (*note_cards)(const char *group, CardSet cards);
-    // Optional, for an old generation that holds objects which must not be touched: as in push_slots_between.
-    char *(*skip_dead)(char *address, char *end);
 } Promotion;
 
 // Promotes to the top of old_space(), up to its end.
