@@ -10,7 +10,8 @@
 
 #define RESERVED_SIZE (1 * GB)
 #define CONSTANT_PART_SIZE (32 * MB)  // At the end.
-#define GROWTH (4 * MB)
+#define GROWTH OS_HUGE_PAGE_SIZE
+#define SMALL_PAGE_PREFIX (4 * MB)  // Unless an image fills it.
 #define SMALLEST_CHUNK (1 * KB)
 #define LARGEST_CHUNK (128 * KB)
 
@@ -78,7 +79,7 @@ static void prefer_huge_pages(size_t offset, size_t size) {
 static void grow(void) {
     if (space.frontier == RESERVED_SIZE - CONSTANT_PART_SIZE || !os_commit(space.start + space.frontier, GROWTH))
         FATAL("metaspace is exhausted at %zu MB", space.frontier / MB);
-    if (space.frontier) prefer_huge_pages(space.frontier, GROWTH);
+    if (space.frontier >= SMALL_PAGE_PREFIX) prefer_huge_pages(space.frontier, GROWTH);
     space.frontier += GROWTH;
     add_and_merge(space.frontier - GROWTH, __builtin_ctzl(GROWTH));
 }

@@ -1,6 +1,7 @@
 #include "store/pack.h"
 
 #include "base/hash.h"
+#include "os/file.h"
 #include "os/virtual_memory.h"
 
 #include <errno.h>
@@ -20,7 +21,21 @@ uint64_t pack_header_checksum(const PackHeader *header) {
     return hash_bytes(&header->magic, sizeof *header - offsetof(PackHeader, magic));
 }
 
-static size_t mapped_size(uint32_t slot_count) { return align_up(slot_count * (sizeof(PackEntry) + 1), OS_PAGE_SIZE); }
+static size_t pages_for(size_t size) { return align_up(size, OS_PAGE_SIZE); }
+static size_t mapped_size(uint32_t slot_count) { return pages_for(slot_count * sizeof(PackEntry)) + pages_for(slot_count); }
+
+// Touching a mapping beyond the end of its file would be fatal.
+static bool file_reaches(const Pack *pack, size_t end) {
+    struct stat status;
+    return fstat(pack->descriptor, &status) == 0 && (size_t)status.st_size >= end;
+}
+
+static bool fetch_entries(const Pack *pack, size_t size) {
+    size_t offset = pack->header.index_offset;
+    if (size >= PACK_MAPPED_INDEX_SIZE && offset % OS_PAGE_SIZE == 0)
+        return file_reaches(pack, offset + size) && os_map_into(pack->entries, pages_for(size), pack->descriptor, offset);
+    return os_read_at(pack->descriptor, pack->entries, size, offset);
+}
 
 static PackState read_index(Pack *pack, uint64_t build) {
     PackHeader *header = &pack->header;
@@ -32,12 +47,11 @@ static PackState read_index(Pack *pack, uint64_t build) {
 
     size_t size = header->slot_count * sizeof(PackEntry);
     if (!(pack->entries = os_allocate_pages(mapped_size(header->slot_count)))) return PACK_ABSENT;
-    os_populate(pack->entries, mapped_size(header->slot_count));
-    if (pread(pack->descriptor, pack->entries, size, header->index_offset) != (ssize_t)size ||
+    if (!fetch_entries(pack, size) ||
         header->index_checksum != hash_bytes(pack->entries, size))
         return PACK_DAMAGED;
     pack->count = header->record_count;
-    pack->uses = (uint8_t *)(pack->entries + header->slot_count);
+    pack->uses = (uint8_t *)pack->entries + pages_for(size);
     return PACK_SOUND;
 }
 
@@ -84,8 +98,7 @@ bool pack_read(const Pack *pack, const PackEntry *entry, void *destination) {
 bool pack_check(const Pack *pack, const PackEntry *entry) {
     uint64_t checksum;
     size_t start = align_down(entry->offset, OS_PAGE_SIZE), end = entry->offset + sizeof checksum + entry->size;
-    struct stat status;
-    if (fstat(pack->descriptor, &status) != 0 || (size_t)status.st_size < end) return false;
+    if (!file_reaches(pack, end)) return false;
     char *pages = mmap(NULL, end - start, PROT_READ, MAP_PRIVATE | MAP_POPULATE, pack->descriptor, (off_t)start);
     if (pages == MAP_FAILED) return false;
     const char *stored = pages + (entry->offset - start);

@@ -16,6 +16,7 @@
 
 #define PACK_MAGIC UINT64_C(0x3330205a45564543)  // "CEVEZ 03"
 #define PACK_MAX_FILE_SIZE (1 * GB)
+#define PACK_MAPPED_INDEX_SIZE (32 * KB)  // From this size on, an index starts on a page and is mapped.
 #define PACK_MAX_RECORD_SIZE (64 * MB - 1)
 enum { PACK_MAX_AGE = 15 };
 

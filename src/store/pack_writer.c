@@ -72,16 +72,16 @@ static bool write_batch(PackWriter *writer) {
     return true;
 }
 
-// So that the next record's bytes can be mapped, unless another process appends first.
-static void pad_to_page(PackWriter *writer) {
+// So that what follows the next `skipped` bytes can be mapped, unless another process appends first.
+static void pad_to_page(PackWriter *writer, size_t skipped) {
     static const char zeros[OS_PAGE_SIZE];
     if (!open_file(writer)) return;
-    size_t start = (size_t)lseek(writer->descriptor, 0, SEEK_END) + writer->batch.length + sizeof(uint64_t);
+    size_t start = (size_t)lseek(writer->descriptor, 0, SEEK_END) + writer->batch.length + skipped;
     text_append_bytes(&writer->batch, zeros, align_up(start, OS_PAGE_SIZE) - start);
 }
 
 static void add_entry(PackWriter *writer, PackEntry entry, const void *bytes) {
-    if (entry.size >= MB) pad_to_page(writer);
+    if (entry.size >= MB) pad_to_page(writer, sizeof(uint64_t));
     uint64_t checksum = pack_record_checksum(entry.key, bytes, entry.size);
     entry.offset = writer->batch.length;
     VECTOR_PUSH(&writer->added, entry);
@@ -158,6 +158,10 @@ static bool append_index(PackWriter *writer, const PackEntries *index, PackHeade
     }
     VECTOR_RESIZE(&slots, MAXIMUM(slots.count, pack_home_of(UINT64_MAX, index->count)) + 1);
     size_t size = slots.count * sizeof(PackEntry);
+    if (size >= PACK_MAPPED_INDEX_SIZE) {
+        pad_to_page(writer, 0);
+        write_batch(writer);
+    }
     header->record_count = index->count;
     header->slot_count = slots.count;
     header->index_checksum = hash_bytes(slots.items, size);

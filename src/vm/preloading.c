@@ -25,7 +25,7 @@ static void open_library(char *path) {
 // In the order of need. The C library keeps what it learns of the locale, the users' database and the time zone.
 static void preload(void) {
     open_library(libjava);
-    newlocale(LC_ALL_MASK, "", (locale_t)0);
+    (void)newlocale(LC_ALL_MASK, "", (locale_t)0);
     char strings[KB];
     getpwuid_r(getuid(), &(struct passwd){0}, strings, sizeof strings, &(struct passwd *){NULL});
     tzset();
