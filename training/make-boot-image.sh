@@ -19,7 +19,7 @@ train() {
 }
 
 # The first run makes the boot layer, the second plans the core that every launch restores, and the third makes that.
-train -XX:-CacheClasses -jar "$jar"
+train -jar "$jar"
 train -jar "$jar"
 train -cp "$build/classes" Hello
 

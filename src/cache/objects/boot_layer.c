@@ -59,7 +59,7 @@ static const ModuleOption module_options[] = {
 };
 
 static struct {
-    bool may_save;
+    bool may_save, was_saved;
     uint64_t key_without_extras, key;
     bool is_given[COUNT_OF(module_options)];
     const Field *roots[COUNT_OF(root_fields)];
@@ -170,6 +170,7 @@ bool boot_layer_restore(Thread *thread) {
     if (!check_library(thread, &layer.may_save)) return false;
     if (!is_known || !layer.may_save || !restore_record(thread, &record)) return !thread->pending_exception;
     layer.may_save = false;
+    LOG(LOG_STARTUP, "Restore the boot layer");
     LOG(LOG_CACHE, "restored the boot layer: %zu bytes", record.size);
     return true;
 }
@@ -244,7 +245,10 @@ static void write_record(const ModuleVector *modules, const Field *const *omitte
         LOG(LOG_CACHE, "the boot layer is not kept, because it holds a %s", refused->name);
     else
         store_add_for_library(STORE_OBJECTS, layer.key, record.characters, record.length);
+    layer.was_saved = !refused;
 }
+
+bool boot_layer_was_saved(void) { return layer.was_saved; }
 
 bool boot_layer_save(Thread *thread) {
     if (!layer.may_save || !store_is_writable()) return true;

@@ -13,3 +13,4 @@ MAY_THROW bool boot_layer_restore(Thread *thread);
 MAY_THROW bool boot_layer_define_modules(Thread *thread);
 // After that phase: saves a layer that was not restored.
 MAY_THROW bool boot_layer_save(Thread *thread);
+bool boot_layer_was_saved(void);

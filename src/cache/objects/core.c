@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "base/vector.h"
+#include "cache/objects/boot_layer.h"
 #include "cache/objects/core_image.h"
 #include "cache/objects/graph.h"
 #include "cache/objects/preinitialization.h"
@@ -17,8 +18,9 @@
 #include "runtime/loading.h"
 #include "runtime/properties.h"
 
-// A core is extended only by this many classes, or a sixteenth, so that rewriting it soon stops.
-enum { LEAST_GROWTH = 48, LEAST_GROWTH_FRACTION = 16 };
+// Checking a program's core takes as long as loading a hundred classes, and rewriting it must soon stop. So it is
+// extended only by this many classes, or by a sixteenth if that is more.
+enum { LEAST_GROWTH = 100, LEAST_GROWTH_FRACTION = 16 };
 
 #define ROOMY_HEAP_SIZE (24 * MB)
 #define ROOMY_METASPACE_SIZE (64 * MB)
@@ -169,9 +171,11 @@ bool core_complete(Thread *thread) {
     return core_image_resume(thread);
 }
 
-// Every program starts with the boot image's core, so that stays as the first training run leaves it.
 void core_leave_plan(void) {
     if (!core.may_grow || !boot_loader || agent_needs.sees_classes) return;
+    // Later runs will not need the classes that build a layer.
+    if (boot_layer_was_saved()) return;
+    // Every program starts with the boot image's core, so that stays as the smallest training program leaves it.
     if (store_is_making_boot_image() && core.size) return;
     uint32_t least_size = core.size + MAXIMUM(LEAST_GROWTH, core.size / LEAST_GROWTH_FRACTION);
     if (boot_class_count() < least_size || core_plan_size() < least_size) return;

@@ -55,7 +55,8 @@ public class LibraryObjects {
         Path directory = Files.createTempDirectory(Path.of(""), "cache");
         String cache = "-XX:-UseBootImage -XX:CacheDirectory=" + directory;
         run(cache + " " + options).lacks(LAYER).lacks(CORE);
-        run(cache + " " + options).logs(LAYER).logs("saved ");
+        run(cache + " " + options).logs(LAYER).lacks(CORE);
+        run(cache + " " + options).logs("saved the core");
         compare(cache, options).logs(LAYER).logs(CORE).lacks("saved ");
         run(cache + " -Xmx16m " + options).logs(LAYER).lacks(CORE);
 
@@ -72,7 +73,8 @@ public class LibraryObjects {
 
     public static void main(String[] arguments) throws Exception {
         String image = "-XX:-UseCache -XX:BootImage=image";
-        run(image + " -XX:+MakeBootImage -Dprobe=training");
+        run(image + " -XX:+MakeBootImage -Dprobe=training");  // Saves the layer.
+        run(image + " -XX:+MakeBootImage -Dprobe=training");  // Plans the core.
         run(image + " -XX:+MakeBootImage -Dprobe=training").logs("java/lang/ref/Reference is initialized in each run")
             .logs("java/lang/Integer$IntegerCache is initialized in each run").lacks("java/lang/Long$LongCache is");
 
