@@ -22,7 +22,9 @@ uint64_t pack_header_checksum(const PackHeader *header) {
 }
 
 static size_t pages_for(size_t size) { return align_up(size, OS_PAGE_SIZE); }
-static size_t mapped_size(uint32_t slot_count) { return pages_for(slot_count * sizeof(PackEntry)) + pages_for(slot_count); }
+static size_t mapped_size(uint32_t slot_count) {
+    return pages_for(slot_count * sizeof(PackEntry)) + pages_for(slot_count);
+}
 
 // Touching a mapping beyond the end of its file would be fatal.
 static bool file_reaches(const Pack *pack, size_t end) {
@@ -33,7 +35,8 @@ static bool file_reaches(const Pack *pack, size_t end) {
 static bool fetch_entries(const Pack *pack, size_t size) {
     size_t offset = pack->header.index_offset;
     if (size >= PACK_MAPPED_INDEX_SIZE && offset % OS_PAGE_SIZE == 0)
-        return file_reaches(pack, offset + size) && os_map_into(pack->entries, pages_for(size), pack->descriptor, offset);
+        return file_reaches(pack, offset + size) &&
+               os_map_into(pack->entries, pages_for(size), pack->descriptor, offset);
     return os_read_at(pack->descriptor, pack->entries, size, offset);
 }
 
@@ -47,9 +50,7 @@ static PackState read_index(Pack *pack, uint64_t build) {
 
     size_t size = header->slot_count * sizeof(PackEntry);
     if (!(pack->entries = os_allocate_pages(mapped_size(header->slot_count)))) return PACK_ABSENT;
-    if (!fetch_entries(pack, size) ||
-        header->index_checksum != hash_bytes(pack->entries, size))
-        return PACK_DAMAGED;
+    if (!fetch_entries(pack, size) || header->index_checksum != hash_bytes(pack->entries, size)) return PACK_DAMAGED;
     pack->count = header->record_count;
     pack->uses = (uint8_t *)pack->entries + pages_for(size);
     return PACK_SOUND;
