@@ -15,7 +15,9 @@ from typing import Iterator
 from cases import Case
 
 SOURCES = Path(__file__).resolve().parent / "java" / "passes"
-FLAGS = ["-Xbatch", "-XX:+VerifyIR", "-XX:-UseOnStackReplacement", "-XX:QuickThreshold=10", "-XX:FullThreshold=1000"]
+# The library's profiles depend on how much of its start-up the boot image saves.
+FLAGS = ["-Xshare:off", "-Xbatch", "-XX:+VerifyIR", "-XX:-UseOnStackReplacement",
+         "-XX:QuickThreshold=10", "-XX:FullThreshold=1000"]
 
 EXPECTATION = re.compile(r"// IR ([\w-]+): (\w+)( in loops)? before (\d+), after (\d+)\n"
                          r"(?=(?:\s*//.*\n)*[^(]* (\w+)\()")

@@ -17,8 +17,8 @@ enum { COMPILER_STACK_SIZE = 4 * 1024 * 1024, BORROWED_STACK_SIZE = 256 * 1024 }
 // at short intervals, and sleeps only when none has come for a while.
 enum { NAP_NANOSECONDS = 100 * 1000, NAPS_BEFORE_SLEEP = 100 };
 
-// Spare time is judged over this much of it. If the thread had to share its processor then, it stands back for longer.
-enum { SPARE_WINDOW_NANOSECONDS = 4 * 1000 * 1000, STANDING_BACK_FACTOR = 8 };
+// Spare time is judged over a window. If the thread had to share its processor in one, it stands back for several.
+enum { SPARE_WINDOW_NANOSECONDS = 4 * 1000 * 1000, PAUSE_NANOSECONDS = 8 * SPARE_WINDOW_NANOSECONDS };
 
 #define REVIEW CODE_LEVEL_NONE  // As the level of a task.
 
@@ -61,16 +61,24 @@ static void run_task(Thread *thread, Task task) {
 
 // Spare time. Only the quick worker's thread uses this.
 
-static struct { int64_t start, start_cpu, resumption; } spare;
+static struct {
+    bool is_later_run, has_third_processor;
+    int64_t start, start_cpu;  // Of the window; 0 between two.
+    int64_t resumption;
+} spare;
 
+// A program that has run before is likely to run again, and then its starter code repays the time at once.
 static bool has_spare_time(void) {
+    if (spare.is_later_run) return true;
+    if (full_worker.is_busy && !spare.has_third_processor) return false;
     int64_t now = os_monotonic_nanoseconds(), elapsed = now - spare.start;
     if (now < spare.resumption) return false;
     if (spare.start && elapsed < SPARE_WINDOW_NANOSECONDS) return true;
     int64_t cpu = os_thread_cpu_nanoseconds();
     bool was_shared = spare.start && (cpu - spare.start_cpu) * 3 < elapsed * 2;
-    spare = was_shared ? (__typeof__(spare)){.resumption = now + SPARE_WINDOW_NANOSECONDS * STANDING_BACK_FACTOR}
-                       : (__typeof__(spare)){.start = now, .start_cpu = cpu};
+    spare.start = was_shared ? 0 : now;
+    spare.start_cpu = cpu;
+    if (was_shared) spare.resumption = now + PAUSE_NANOSECONDS;
     return !was_shared;
 }
 
@@ -96,12 +104,11 @@ static bool take_hottest(Queue *queue, Task *task) {
     return true;
 }
 
-static bool take_task(const Worker *worker, bool has_spare_processor, Task *task) {
+static bool take_task(const Worker *worker, Task *task) {
     if (worker == &full_worker) return take_hottest(&queues[CODE_LEVEL_FULL], task);
     if (take_oldest(&queues[REVIEW], task) || take_hottest(&queues[CODE_LEVEL_QUICK], task)) return true;
     Queue *starters = &queues[CODE_LEVEL_STARTER];
-    return (has_spare_processor || !full_worker.is_busy) && !is_empty(starters) && has_spare_time() &&
-           take_oldest(starters, task);
+    return !is_empty(starters) && has_spare_time() && take_oldest(starters, task);
 }
 
 static bool has_tasks(const Worker *worker) {
@@ -123,12 +130,15 @@ static void rest(Thread *thread, Worker *worker, bool may_sleep) {
 
 static void serve(Thread *thread, void *context) {
     Worker *worker = context;
-    bool has_spare_processor = os_processor_count() > 2;
+    if (worker == &quick_worker) {
+        spare.has_third_processor = os_processor_count() > 2;
+        spare.is_later_run = uses_earlier_runs() && compiler_hooks.expected_code_size();
+    }
     for (int naps = 0;; safepoint_poll(thread)) {
         mutex_lock(&compiler_lock);
         Task task;
         Class *class = worker == &quick_worker ? take_anticipated_class() : NULL;
-        bool is_busy = worker->is_busy = class || take_task(worker, has_spare_processor, &task);
+        bool is_busy = worker->is_busy = class || take_task(worker, &task);
         mutex_unlock(&compiler_lock);
         if (class)
             prepare_class(thread, class);

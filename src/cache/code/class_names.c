@@ -49,8 +49,7 @@ static bool name_class(Class *class, int max_height) {
     for (uint32_t position = 0; (relative = class_relative(class, position)); position++) {
         if (!name_class(relative, max_height - 1)) return false;
         const LastingName *name = &relative->lasting_name;
-        // An array class is all that code mentions of its elements, so it must stand for their content too.
-        lineage = hash_combine(lineage, class->component_type ? name->fingerprint : name->lineage);
+        lineage = hash_combine(lineage, name->lineage);
         is_unique &= name->is_unique;
         height = MAXIMUM(height, height_of(name) + 1);
     }
@@ -62,6 +61,10 @@ const LastingName *class_name_of(Class *class) {
     if (!LOAD_ACQUIRE(&class->lasting_name.fingerprint) && !name_class(class, MAX_HEIGHT - 1))
         publish_name(class, 0, MAX_HEIGHT, hash_class_content(class), false);
     return &class->lasting_name;
+}
+
+uint64_t class_shape_of(Class *class) {
+    return hash_combine(class_name_of(class)->lineage, hash_class_shape(class)) | 1;
 }
 
 uint64_t method_key(const Method *method) {

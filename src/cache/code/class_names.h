@@ -14,6 +14,9 @@ const LastingName *class_name_of(Class *class);
 // that mentions it is saved.
 bool is_nameless(const LastingName *name);
 
+// A weaker fingerprint, with the shape of the class (fingerprint.h) in place of its content. Never 0.
+uint64_t class_shape_of(Class *class);
+
 // Tells the method from all others, but for those of identical classes in loaders of the program's own.
 uint64_t method_key(const Method *method);
 

@@ -50,14 +50,27 @@ static uint64_t hash_hidden_file(const Class *class) {
     return hash;
 }
 
-uint64_t hash_class_content(const Class *class) {
+static uint64_t hash_layout(const Class *class) {
     // Code that tests for a class outside the display holds the hash of its name, number and all.
     uint64_t hash =
         MIX(0, class->kind, class->element_type, class->instance_size, class->is_hidden, class->is_unchecked,
             class->has_finalizer, class->depth == NOT_IN_DISPLAY ? class->name_hash : 0);
-    if (!class->file) return hash;
     for (int index = 0; index < class->field_count; index++) hash = hash_integer(hash + class->fields[index].offset);
     for (int index = 0; index < class->method_count; index++)
         hash = hash_integer(hash + (uint32_t) class->methods[index].vtable_index);
-    return hash_combine(hash, class->is_hidden ? hash_hidden_file(class) : class->file->content_hash);
+    return hash;
+}
+
+uint64_t hash_class_content(const Class *class) {
+    uint64_t file = !class->file ? 0 : class->is_hidden ? hash_hidden_file(class) : class->file->content_hash;
+    return hash_combine(hash_layout(class), file);
+}
+
+uint64_t hash_class_shape(const Class *class) {
+    uint64_t hash = hash_combine(hash_layout(class), class->is_record);
+    for (const Field *field = class->fields; field != class->fields + class->field_count; field++)
+        hash = hash_combine(hash, (uint64_t)field->access_flags << 8 | field->type);
+    for (const Method *method = class->methods; method != class->methods + class->method_count; method++)
+        hash = hash_combine(hash, (uint64_t)method->access_flags << 32 | method->hash);
+    return hash;
 }

@@ -6,7 +6,8 @@
 // path that led to it, and so are most classes. Only a class that no answer leads to is looked up by its locator.
 //
 // Invariants, which make the code as right here as it was there:
-//  - Corresponding classes have equal fingerprints, and corresponding objects have corresponding classes.
+//  - Corresponding classes have equal fingerprints or, if the compiler read neither their bytecode nor their constants,
+//    equal shapes. Corresponding objects have corresponding classes.
 //  - The correspondence is one to one, since the compiler folds comparisons of classes and of objects.
 //  - It preserves subtyping. A unique class's fingerprint settles who its relatives are; any other's are listed.
 //  - A class is looked up only if it is unique, or if it came from a profile, for which the code tests before it
@@ -15,7 +16,7 @@
 //     record:     method, facts, END_OF_FACTS, inlined bytes, IMAGE_NUMBERS, code, relocations
 //     fact:       kind, index, detail, [subject], [operand], [member], object, bits
 //     relocation: offset, addend, kind and field, [target]
-//     class:      its number, or NEW_CLASS, [place, name], fingerprint, [relatives]
+//     class:      its number, or NEW_CLASS, [place, name], fingerprint, shape or 0, [relatives]
 //     method:     class, Linker, then its index or a linker's hash
 //     field:      class, index
 //     object:     its number, NO_OBJECT, or NEW_OBJECT, class, [mirrored class]

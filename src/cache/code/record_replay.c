@@ -54,7 +54,9 @@ static bool match_class(Replay *replay, Class *class);
 
 static bool match_new_class(Replay *replay, Class *class) {
     const LastingName *name = class_name_of(class);
-    if (take_hash(&replay->stream) != name->fingerprint) return refuse(replay, OBSTACLE_CHANGED_CLASS, class->name);
+    uint64_t fingerprint = take_hash(&replay->stream), shape = take_number(&replay->stream);
+    if (fingerprint != name->fingerprint && (!shape || shape != class_shape_of(class)))
+        return refuse(replay, OBSTACLE_CHANGED_CLASS, class->name);
     if (!expect(replay, name->is_unique || !is_among(replay->classes.items, replay->classes.count, class), class))
         return false;
     VECTOR_PUSH(&replay->classes, class);

@@ -6,6 +6,7 @@
 #include "cache/code/class_names.h"
 #include "cache/stream.h"
 #include "model/field.h"
+#include "model/loader.h"
 #include "model/method.h"
 #include "os/own_library.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     Text *stream;
     PointerMap classes;  // To their numbers.
     PointerMap objects;  // From their root slots to their numbers.
+    PointerMap read;     // As keys, the classes whose bytecode or constants the compiler has read.
     bool lacks_name;
 } Writer;
 
@@ -42,6 +44,11 @@ static void put_named_place(Writer *writer, Class *class) {
     text_append_char(writer->stream, '\0');
 }
 
+// The compiler knows the JDK's classes by name, and heeds their annotations.
+static bool may_change_inside(const Writer *writer, const Class *class) {
+    return class->file && !class->is_hidden && !class->loader->named->trusted && !pointer_map_get(&writer->read, class);
+}
+
 static void put_class(Writer *writer, Class *class, Use use) {
     if (put_if_numbered(writer, &writer->classes, class)) return;
     give_number(&writer->classes, class, FIRST_CLASS_NUMBER);
@@ -52,6 +59,7 @@ static void put_class(Writer *writer, Class *class, Use use) {
     put_number(writer->stream, NEW_CLASS);
     if (use != TO_COMPARE) put_named_place(writer, class);
     put_hash(writer->stream, name->fingerprint);
+    put_number(writer->stream, may_change_inside(writer, class) ? class_shape_of(class) : 0);
     Class *relative;
     for (uint32_t position = 0; !name->is_unique && (relative = class_relative(class, position)); position++)
         put_class(writer, relative, TO_COMPARE);
@@ -179,13 +187,34 @@ static void put_image(Writer *writer, const CodeImage *image) {
         put_relocation(writer, &image->relocations[index]);
 }
 
+// Inlining asks whether a class is linked.
+static void find_read_classes(Writer *writer, const Compilation *compilation) {
+    pointer_map_put(&writer->read, compilation->method->holder, writer);
+    for (const Fact *fact = compilation->facts; fact; fact = fact->next) {
+        switch (fact->question.kind) {
+        case FACT_POOL_FIELD:
+        case FACT_DYNAMIC_CALL:
+            pointer_map_put(&writer->read, ((Method *)fact->question.subject)->holder, writer);
+            break;
+        case FACT_POOL_CLASS:
+        case FACT_POOL_CALL:
+        case FACT_POOL_OBJECT:
+        case FACT_DECLARED_CLASS:
+        case FACT_LINKED: pointer_map_put(&writer->read, fact->question.subject, writer); break;
+        default: break;
+        }
+    }
+}
+
 bool write_record(Text *record, const Compilation *compilation) {
     Writer writer = {.stream = record};
+    find_read_classes(&writer, compilation);
     put_method(&writer, compilation->method, TO_COMPARE);
     put_facts(&writer, compilation);
     put_number(record, compilation->inlined_bytes);
     put_image(&writer, &compilation->image);
     pointer_map_free(&writer.classes);
     pointer_map_free(&writer.objects);
+    pointer_map_free(&writer.read);
     return !writer.lacks_name;
 }

@@ -25,7 +25,7 @@ public class SavedCode {
         Map.entry("kinship", 1), Map.entry("virtual", 0), Map.entry("constantLambda", 81),
         Map.entry("capturingLambda", 14), Map.entry("passedLambda", 6),
         Map.entry("concatenation", "<42:cezve>".hashCode()), Map.entry("rarePath", 12), Map.entry("loop", 300_000),
-        Map.entry("late", 32), Map.entry("broken", 1), Map.entry("unrelated", 81));
+        Map.entry("late", 32), Map.entry("broken", 1), Map.entry("unrelated", 81), Map.entry("inherited", 1));
     // Their callers stay interpreted, so each of these runs its own code whatever the compiler would inline.
     static final String COMPILED =
         "cache/support/*.applyAsInt,*.area,*.recurring,cache/support/Subject."
@@ -152,7 +152,9 @@ public class SavedCode {
         // Derived itself is the same, but its field has moved.
         rerun(replacing("Base")).computes(Map.of()).logs("restored starter", "layout", "")
             .logs("refused full", "layout", ": a class is different").logs("restored full", "callee", "");
-        rerun(replacing("Root")).computes(Map.of()).logs("restored full", "unrelated", "");
+        // Code that uses only a field of the edited class holds.
+        rerun(replacing("Root")).computes(Map.of("inherited", 2)).logs("restored full", "unrelated", "")
+            .logs("refused full", "inherited", ": a class is different.*Root1");
     }
 
     static void starterCodeLinksToWhatIsThere() throws Exception {

@@ -78,17 +78,21 @@ public class Subject {
 
     // Its twin has another body, and the same layout.
     static class Root1 {
+        int scale = 1;
+
         int depth() { return 1; }
     }
 
     static class Root2 {
+        int scale = 1;
+
         int depth() { return 2; }
     }
 
     static class Leaf extends Root1 {
         int size = 9;
 
-        int area() { return size * size; }
+        int area() { return size * size * scale; }
     }
 
     public static class Parent {}
@@ -189,6 +193,8 @@ public class Subject {
 
     static int unrelated(Leaf leaf) { return leaf.area(); }
 
+    static int inherited(Leaf leaf) { return leaf.depth(); }
+
     static int recurring(Shape shape) { return shape.corners() + 1; }
 
     static int loop() {
@@ -236,6 +242,7 @@ public class Subject {
         show("broken", () -> broken());
         Leaf leaf = new Leaf();
         show("unrelated", () -> unrelated(leaf));
+        show("inherited", () -> inherited(leaf));
         for (int count = 0; count < 120; count++) recurring(shape);
         System.out.println("loop = " + loop());
 
