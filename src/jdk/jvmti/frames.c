@@ -93,7 +93,8 @@ JVMTI_FUNCTION(GetThreadListStackTraces, LIVE, true, ANY(jint, count), NEEDED(co
     for (jint index = 0; index < count; index++)
         if (!object_of(threads[index]) || !is_instance(object_of(threads[index]), library.thread))
             return JVMTI_ERROR_INVALID_THREAD;
-    Traces traces = {.self = thread, .threads = {(jobject *)threads, (uint32_t)count}, .most_frames = most};
+    Traces traces = {
+        .self = thread, .threads = {.items = (jobject *)threads, .count = (uint32_t)count}, .most_frames = most};
     stop_the_world(thread, take_traces, &traces);
     *infos = traces.infos;
     return JVMTI_ERROR_NONE;

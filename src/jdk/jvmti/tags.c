@@ -101,15 +101,15 @@ void report_freed_objects(Thread *thread) {
 static void *run_sweeper(UNUSED void *argument) {
     os_set_thread_name("Tag sweeper");
     Thread *thread = java_thread_attach_bare();
-    for (uint32_t seen; thread;) {
-        seen = LOAD_ACQUIRE(&collection_count);
+    if (!thread) return NULL;
+    for (;;) {
+        uint32_t seen = LOAD_ACQUIRE(&collection_count);
         report_freed_objects(thread);
         thread_leave_running(thread, THREAD_BLOCKED);
         usleep(SWEEP_INTERVAL_MICROSECONDS);
         while (LOAD_ACQUIRE(&collection_count) == seen) os_futex_wait(&collection_count, seen, -1);
         thread_enter_running(thread);
     }
-    return NULL;
 }
 
 void tags_note_collection(void) {
