@@ -17,7 +17,7 @@ check() {
 tidy() {
     mkdir -p "$build/tidy"
     # These options are gcc's alone.
-    sed -E 's/ -fno-(gcse|crossjumping)//g' "$build/compile_commands.json" >"$build/tidy/compile_commands.json"
+    sed -E 's/ -(fno-gcse|fno-crossjumping|Wno-tsan)//g' "$build/compile_commands.json" >"$build/tidy/compile_commands.json"
     find src tools -name '*.c' -print0 | xargs -0 -n 4 -P "$jobs" clang-tidy -p "$build/tidy" --quiet 2>&1 |
         sed '/^[0-9]* warnings* generated\.$/d'
 }

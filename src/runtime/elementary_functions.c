@@ -2,10 +2,13 @@
 
 #include <math.h>
 
-// glibc's are well within the bound, and agree with Java on every special case.
-double math_sin(double angle) { return sin(angle); }
-double math_cos(double angle) { return cos(angle); }
-double math_tan(double angle) { return tan(angle); }
+// Beyond this, glibc's doubles lose many ulps where the angle is very near a multiple of a right angle.
+#define LARGE_ANGLE 1e8
+
+// Otherwise its functions are well within the bound, and agree with Java on every special case.
+double math_sin(double angle) { return fabs(angle) < LARGE_ANGLE ? sin(angle) : (double)sinl(angle); }
+double math_cos(double angle) { return fabs(angle) < LARGE_ANGLE ? cos(angle) : (double)cosl(angle); }
+double math_tan(double angle) { return fabs(angle) < LARGE_ANGLE ? tan(angle) : (double)tanl(angle); }
 double math_exp(double exponent) { return exp(exponent); }
 double math_log(double value) { return log(value); }
 

@@ -11,6 +11,7 @@ import java.util.Random;
 public class ElementaryFunctions {
     static final double[] SPECIAL = {0.0, -0.0, 1, -1, 2, -2, 3, -3, 0.5, -0.5, 1e22, Double.MAX_VALUE,
         Double.MIN_VALUE, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
+    static final double[] NEAR_RIGHT_ANGLES = {0x1.604759040fb6fp68, 0x1.81ae0dffa3b33p959, 0x1.6ac5b262ca1ffp849};
     static final String[] NAMES = {"sin", "cos", "tan", "exp", "log", "log10"};
 
     static double[] all(double value, double exponent) {
@@ -56,6 +57,7 @@ public class ElementaryFunctions {
             equal(sums[0], sums[time]);
             for (double value : SPECIAL)
                 for (double exponent : SPECIAL) check(methods, value, exponent);
+            for (double angle : NEAR_RIGHT_ANGLES) check(methods, angle, 1);
             double power = 1;
             for (int exponent = 0; exponent <= 22; exponent++, power *= 10) {
                 equal(power, Math.pow(10, exponent));
