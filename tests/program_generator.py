@@ -82,6 +82,7 @@ RESULTS = ["i0", "i1", "i2", "l0", "Double.doubleToLongBits(d0)", "n1.x", "n2.y"
            "digest(n2, 3)"]
 OPERATORS = ["+", "+", "-", "*", "&", "|", "^", "<<", ">>", ">>>"]
 DIVISORS = ["3", "2", "8", "8", "-1", "(q + 1)", "(275 - round)"]
+DOUBLES = ["-0.0", "p * 0.0", "p / (q + 0.0)"]
 EDGES = ["0", "1", "-1", "2", "3", "7", "31", "127", "128", "-129", "1000", "Integer.MAX_VALUE", "Integer.MIN_VALUE"]
 
 
@@ -190,7 +191,7 @@ class Generator:
                                       "s0 = s0.clone();", "a1 = a0;", "grid[0] = a1;")),
             (1, lambda: "i1 += {0}.bump() + {0}.bump();".format(self.node())),
             (len(self.counters), lambda: f"i0 += a0[{self.one_of('n0.y', 'counter')}++ & 7];"),
-            (1, lambda: f"d0 = Math.{self.one_of('min', 'max')}(d0, {self.one_of('-0.0', 'p * 0.0', 'p / (q + 0.0)')});"),
+            (1, lambda: f"d0 = Math.{self.one_of('min', 'max')}(d0, {self.one_of(*DOUBLES)});"),
             (1, self.bulk_write),
             (1, self.escape))
 

@@ -7,7 +7,7 @@ import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
 import support.Classes;
 
-/** A method that is too large to be profiled is compiled nonetheless, and no compilation takes over 32 MB. */
+/** Large methods are compiled, and one that would take over 32 MB is abandoned and still runs. */
 public class LargeMethods {
     static final int LOCALS = 100, COUNTER = LOCALS;
 
@@ -54,7 +54,8 @@ public class LargeMethods {
             "-XX:CompileOnly=Loops*", "-XX:+PrintCompilation", "-XX:+CITime", "compiler.LargeMethods", "child")
             .redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes());
-        if (process.waitFor() != 0 || !output.contains("full Loops1000::run:") || !output.contains("quick Loops1900::run:"))
+        if (process.waitFor() != 0 || !output.contains("full Loops1000::run:") || !output.contains("full Loops1900::run:")
+            || !output.contains("Loops3500::run skipped: the method is too large"))
             fail(output);
         that(Integer.parseInt(output.replaceAll("(?s).*most working memory: (\\d+) KB.*", "$1")) <= 32 * 1024);
     }
