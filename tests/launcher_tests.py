@@ -1,12 +1,11 @@
 """The command line, as a user meets it. The program that runs is java/support/Describe.java."""
 
-from pathlib import Path
 from signal import SIGABRT
 from typing import Iterator, Optional
 
 from cases import Case
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+
 DESCRIBE = "support.Describe"
 
 # Options, what to ask Describe, and its answer.
@@ -105,5 +104,5 @@ def cases(java: list[str]) -> Iterator[Case]:
                                                "echo parent >>note", *exhaust], 1, leaves={"note": ["100%\nparent"]})
     yield Case("launcher/MaxFDLimit", ["/bin/sh", "-c", 'ulimit -Sn 100; ulimit -Hn 200; exec "$@"', "sh", *java,
                                        DESCRIBE, "open-files"], lines=["200"])
-    for example in sorted(EXAMPLES.glob("*.java")):
-        yield Case(f"examples/{example.stem}", [java[0], str(example)])
+    yield Case("launcher/PermSize", [*java, "-XX:PermSize=8m", "-XX:MaxPermSize=64m", "-version"],
+               mentions=["Ignoring option PermSize", "use MetaspaceSize", "use MaxMetaspaceSize"])

@@ -100,8 +100,12 @@ static ALWAYS_INLINE Object *push_slots_between(bool narrow, Copier *copier, Obj
             continue;
         }
         const Class *class = class_of(object);
-        next += object_size_as(object, class);
-        object_visit_all(narrow, object, class, push_slots_in_window, &window);
+        next += class_is_plain(class) ? class->instance_size : object_size_as(object, class);
+        if (next <= start) continue;
+        if (class_is_plain(class) && (char *)object >= start && next <= end)
+            object_visit_plain(narrow, object, class, push_slot, &window.pusher);
+        else
+            object_visit_all(narrow, object, class, push_slots_in_window, &window);
     }
     pusher_close(&window.pusher);
     return object;

@@ -68,7 +68,8 @@ typedef struct FieldPusher {
 static ALWAYS_INLINE void marker_push_field(bool narrow, char *slot, void *context) {
     FieldPusher *pusher = context;
     Object *target = slot_load(narrow, slot);
-    work_push_if(&pusher->top, is_subject(target) & !live_map_test(&pusher->map, target), target);
+    bool is_wanted = is_subject(target), is_marked = live_map_test(&pusher->map, target);
+    work_push_if(&pusher->top, is_wanted & !is_marked, target);
 }
 
 static NOINLINE void marker_scan_special(Marker *marker, Object *object, const Class *class) {

@@ -8,13 +8,16 @@
 // As a header it names no class and as a reference of either width no object, so a stale pointer faults at once.
 enum { POISON = 0xFB };
 
-// A short program pays only for the small pages that it touches. One that fills these can afford huge ones.
-#define SMALL_PAGE_PREFIX OS_HUGE_PAGE_SIZE
+// A short program pays only for the small pages that it touches; and a virtual machine's host may take milliseconds to
+// back a huge one. A program that fills these, or has had memory set aside, can afford that.
+size_t space_small_page_prefix(void) { return OPTION_IS_GIVEN(initial_heap_size) ? OS_HUGE_PAGE_SIZE : 8 * MB; }
 
 void space_initialize(Space *space, char *start, size_t size) {
     *space = (Space){.start = start, .top = start, .limit = start, .end = start + size, .untouched = start};
-    if (options.use_transparent_huge_pages && size > SMALL_PAGE_PREFIX)
-        os_advise_huge_pages(start + SMALL_PAGE_PREFIX, size - SMALL_PAGE_PREFIX, true);
+    size_t pages = align_down(size, OS_PAGE_SIZE);
+    size_t small = options.use_transparent_huge_pages ? MINIMUM(pages, space_small_page_prefix()) : pages;
+    os_advise_huge_pages(start, small, false);
+    if (small < pages) os_advise_huge_pages(start + small, pages - small, true);
 }
 
 char *space_claim_below(Space *space, const char *limit, size_t minimum, size_t *size) {

@@ -40,6 +40,9 @@ void space_poison(char *start, const char *end);
 
 void space_initialize(Space *space, char *start, size_t size);
 
+// How much of the start of each space has small pages.
+size_t space_small_page_prefix(void);
+
 static inline size_t space_used(const Space *space) { return (size_t)(LOAD_RELAXED(&space->top) - space->start); }
 static inline size_t space_working_size(const Space *space) { return (size_t)(space->limit - space->start); }
 static inline size_t space_max_size(const Space *space) { return (size_t)(space->end - space->start); }

@@ -10,7 +10,7 @@
 #define HELPER_STACK_SIZE (256 * KB)
 
 // Tracing this much takes a few times as long as waking a thread.
-#define BYTES_PER_WORKER (128 * KB)
+#define BYTES_PER_WORKER (256 * KB)
 
 static Gang pause_gang = {.name = "GC Thread"};
 

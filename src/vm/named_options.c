@@ -28,6 +28,11 @@ static const struct {
     {"TraceClassUnloading", "class+unload"},
 };
 
+// Options of the permanent generation, which metaspace has replaced.
+static const struct {
+    const char *name, *successor;
+} retired_options[] = {{"PermSize", "MetaspaceSize"}, {"MaxPermSize", "MaxMetaspaceSize"}};
+
 #define FOR_EACH_NAME(list, name, length) \
     for (const char *name = list; ((length) = strcspn(name, " ")); name += (length) + 1)
 
@@ -134,6 +139,14 @@ static bool accept_without_effect(NamedOption given, bool is_switch) {
     return true;
 }
 
+static bool name_successor(NamedOption given, const char *successor) {
+    if (!check_form(given, false)) return false;
+    if (options.print_warnings)
+        log_warning("Ignoring option %s: metaspace replaces the permanent generation, so use %s", given.name,
+                    successor);
+    return true;
+}
+
 bool named_option_apply(const char *text, bool ignore_unrecognized) {
     NamedOption given = {0};
     if (*text == '+' || *text == '-') given.sign = *text++;
@@ -148,6 +161,9 @@ bool named_option_apply(const char *text, bool ignore_unrecognized) {
     if (option) return apply_to_row(given, option);
     for (size_t index = 0; index < COUNT_OF(log_switches); index++)
         if (strcmp(log_switches[index].name, name) == 0) return apply_log_switch(given, &log_switch_is_on[index]);
+    for (size_t index = 0; index < COUNT_OF(retired_options); index++)
+        if (strcmp(retired_options[index].name, name) == 0)
+            return name_successor(given, retired_options[index].successor);
     if (is_listed(hotspot_switches, name)) return accept_without_effect(given, true);
     if (is_listed(hotspot_settings, name)) return accept_without_effect(given, false);
 

@@ -1,4 +1,5 @@
 # The unit tests of the parallel collectors under ThreadSanitizer, with just the folders that they use.
+set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)  # Or the lint would see each file twice.
 set(folders base os classfile model code thread heap)
 list(TRANSFORM folders REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.[cS]")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})

@@ -230,7 +230,7 @@ int main(void) {
         "UseParNewGC=1 MaxHeapSize=8m UseCompressedOops=0 MaxTenuringThreshold=2" MANY "3" VERIFIED,
         "UseParallelGC=1 MaxHeapSize=4m" MANY "2" VERIFIED,
         "UseParallelGC=1 MaxHeapSize=4m NewRatio=1" MANY "7",
-        "UseParallelGC=1 MaxHeapSize=40g" MANY "4",
+        "UseParallelGC=1 MaxHeapSize=40g GCTimeRatio=0" MANY "4",
         "UseG1GC=1 MaxHeapSize=12m InitiatingHeapOccupancyPercent=0 G1HeapWastePercent=0 VerifyDuringGC=1" MANY
         "3" VERIFIED,
         "UseG1GC=1 MaxHeapSize=12m UseCompressedOops=0 G1EvacuationFailureALotInterval=3 "

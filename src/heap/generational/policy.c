@@ -27,7 +27,8 @@ bool generational_is_large(size_t size) { return sizing_is_large(size); }
 
 // Eden starts with small pages, and one call faults in a buffer's worth far more cheaply than touching each does.
 static void populate_if_fresh(const Space *eden, char *start, size_t size) {
-    if (start < eden->untouched || size < 2 * OS_PAGE_SIZE || start + size > eden->start + OS_HUGE_PAGE_SIZE) return;
+    if (start < eden->untouched || size < 2 * OS_PAGE_SIZE || start + size > eden->start + space_small_page_prefix())
+        return;
     uintptr_t first = align_down((uintptr_t)start, OS_PAGE_SIZE);
     os_populate((void *)first, align_up((uintptr_t)start + size, OS_PAGE_SIZE) - first);
 }

@@ -11,6 +11,7 @@ enum { GROUPS_PER_STRIPE = 8, STRIPES_PER_WORKER = 64 };
 
 // How many bytes could be copied in the time that each takes.
 enum { WORK_PER_CARD = CARD_SIZE / 4, WORK_PER_PAUSE = 64 * KB };
+enum { SLOWEST_NANOSECONDS_PER_BYTE = 4 };
 
 static struct {
     const Promotion *promotion;
@@ -146,7 +147,9 @@ bool scavenge(CollectionCause cause, const Promotion *promotion) {
     }
 
     size_t work = result.survived_bytes + result.promoted_bytes + scavenging.scanned_cards * WORK_PER_CARD;
-    scavenging.expected_work = MAXIMUM(work, scavenging.expected_work / 2);
+    // Many threads, or deep stacks, show only in the time.
+    size_t timed_work = (size_t)pause_times(&pause).pause / SLOWEST_NANOSECONDS_PER_BYTE;
+    scavenging.expected_work = MAXIMUM(MAXIMUM(work, timed_work * (size_t)pause.workers), scavenging.expected_work / 2);
     space_set_top(eden_space(), eden_space()->start);
     space_set_top(generations.from, generations.from->start);
     generations_swap_survivors();
