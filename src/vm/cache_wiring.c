@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/options.h"
+#include "cache/code/additions.h"
 #include "cache/code/class_names.h"
 #include "cache/code/saved_code.h"
 #include "cache/code/saved_profiles.h"

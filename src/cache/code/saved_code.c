@@ -2,20 +2,17 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "cache/code/additions.h"
 #include "cache/code/keys.h"
 #include "cache/code/record.h"
 #include "cache/code/saved_profiles.h"
 #include "cache/code/versions.h"
-#include "code/code_cache.h"
 #include "compiler/method_record.h"
 #include "model/loader.h"
 #include "store/store.h"
 
 // A method whose constants have differed from those of this many versions is taken to get new ones in every run.
 enum { MAX_OTHER_ANSWERS = 2 };
-
-// A program with less code than this gains nothing from another thread.
-#define MIN_NOTED_CODE_SIZE (256 * KB)
 
 // ---- The log
 
@@ -77,14 +74,6 @@ static Restoration outcome_of(Obstacle obstacle) {
     return !obstacle ? RESTORATION_DONE : may_pass(obstacle) ? RESTORATION_NOT_YET : RESTORATION_NONE;
 }
 
-size_t expected_code_size(void) {
-    StoreRecord record;
-    size_t size;
-    bool is_known =
-        store_find_in(STORE_PROGRAM, STORE_CODE, configuration_key(), &record) && record.size == sizeof size;
-    return is_known && store_read(&record, &size) ? size : 0;
-}
-
 bool is_known_to_be_warm(const Method *method) {
     StoreRecord record;
     return store_find_in(STORE_PROGRAM, STORE_CODE, key_for(method, KEY_STARTER), &record);
@@ -96,7 +85,7 @@ static Restoration restore_starter(Compilation *compilation) {
     bool is_known = store_find_in(STORE_PROGRAM, STORE_CODE, key, &record);
     if ((!is_known || !record.size) && !store_find_in(STORE_BOOT, STORE_CODE, key, &record)) return RESTORATION_NONE;
     Obstacle obstacle = try_record(compilation, &record);
-    if (!obstacle && !is_known && !store_is_making_boot_image()) store_add(STORE_CODE, key, "", 0);
+    if (!obstacle && !is_known && !store_is_making_boot_image()) add_record(STORE_CODE, key, "", 0, false);
     return outcome_of(obstacle);
 }
 
@@ -150,13 +139,13 @@ static bool has_unsteady_constants(Method *method) {
 static void store_record(const Compilation *compilation, const Text *record) {
     const Method *method = compilation->method;
     if (compilation->level == CODE_LEVEL_STARTER) {
-        (method->holder->loader->named->trusted ? store_add_for_library : store_add)(
-            STORE_CODE, key_for(method, KEY_STARTER), record->characters, record->length);
+        add_record(STORE_CODE, key_for(method, KEY_STARTER), record->characters, record->length,
+                   method->holder->loader->named->trusted);
         return;
     }
     uint64_t key = hash_combine(key_for(method, KEY_VERSIONS) + (uint32_t)compilation->osr_bci,
                                 hash_bytes(record->characters, record->length));
-    store_add(STORE_CODE, key, record->characters, record->length);
+    add_record(STORE_CODE, key, record->characters, record->length, false);
     list_version(method, (Version){key, compilation->osr_bci}, true);
 }
 
@@ -172,13 +161,6 @@ void save_code(const Compilation *compilation) {
         store_record(compilation, &record);
         report(SAVED, compilation, "%zu bytes, %u bytecodes inlined", record.length, compilation->inlined_bytes);
     }
-}
-
-// Only a large change is worth writing.
-static void save_code_size(void) {
-    size_t size = code_cache_usage().used, expected = expected_code_size();
-    if (size >= MIN_NOTED_CODE_SIZE && (size > expected + expected / 2 || size < expected / 2))
-        store_add(STORE_CODE, configuration_key(), &size, sizeof size);
 }
 
 void write_saved_code(void) {

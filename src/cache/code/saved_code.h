@@ -11,7 +11,6 @@
 #include "compiler/hooks.h"
 
 // These are CompilerHooks.
-size_t expected_code_size(void);
 bool is_known_to_be_warm(const Method *method);
 Restoration restore_code(Compilation *compilation);
 void save_code(const Compilation *compilation);

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "cache/code/additions.h"
 #include "cache/code/class_names.h"
 #include "cache/code/keys.h"
 #include "model/loader.h"
@@ -177,8 +178,8 @@ static bool save_profile(MethodProfile *live, Text *record) {
     SAVED_SCOPE(saved, method);
     ARENA_SCOPE(arena);
     uint32_t known_trap_count = add_traps(method, &saved), live_heat = live->is_filled ? profile_heat(live) : 0;
-    bool is_news =
-        live->is_filled && live_heat >= saved.heat.heat && saved.heat.heat < heat_of_calls(options.full_threshold);
+    bool is_news = live->is_filled && (!saved.is_filled || live_heat > saved.heat.heat) &&
+                   saved.heat.heat < heat_of_calls(options.full_threshold);
     MethodProfile *profile = saved.is_filled ? profile_copy(method, &arena) : live;
     if (saved.is_filled) is_news |= add_counts(profile, &saved);
 
@@ -190,7 +191,7 @@ static bool save_profile(MethodProfile *live, Text *record) {
     is_news |= put_traps(record, profile) > known_trap_count;
     if (!is_news) return false;
     if (profile->is_filled) put_counts(record, profile);
-    store_add(STORE_PROFILE, key_for(method, KEY_PROFILE), record->characters, record->length);
+    add_record(STORE_PROFILE, key_for(method, KEY_PROFILE), record->characters, record->length, false);
     return true;
 }
 

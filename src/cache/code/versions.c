@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/pointer_map.h"
+#include "cache/code/additions.h"
 #include "cache/code/keys.h"
 #include "os/mutex.h"
 #include "store/store.h"
@@ -48,5 +49,5 @@ void list_version(const Method *method, Version version, bool is_new) {
 
     size_t size = offsetof(Versions, items) + versions.count * sizeof(Version);
     pointer_map_put(&changed.lists, map_key, memcpy(checked_malloc(size), &versions, size));
-    store_add(STORE_CODE, key, versions.items, versions.count * sizeof(Version));
+    add_record(STORE_CODE, key, versions.items, versions.count * sizeof(Version), false);
 }
