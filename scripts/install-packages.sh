@@ -27,6 +27,7 @@ for purpose in "$@"; do
         need_header stdio.h libc6-dev
         need_header xxhash.h libxxhash-dev
         need_header jansson.h libjansson-dev
+        need_header microhttpd.h libmicrohttpd-dev
         [[ -x $web/node_modules/.bin/esbuild ]] || need_program esbuild esbuild
         [[ -d $web/node_modules/chart.js || -d /usr/share/nodejs/chart.js ]] || missing+=(node-chart.js)
         need_header zlib.h zlib1g-dev

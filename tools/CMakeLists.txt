@@ -2,7 +2,7 @@
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS *.c)
 add_executable(cezve ${tool_sources})
 target_include_directories(cezve PRIVATE .)
-target_link_libraries(cezve PRIVATE vm_archive z jansson)
+target_link_libraries(cezve PRIVATE vm_archive z jansson microhttpd)
 set_target_properties(cezve PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${JDK_HOME}/bin")
 
 # The pages, which page.c embeds.
@@ -10,7 +10,7 @@ find_program(ESBUILD esbuild PATHS web/node_modules/.bin REQUIRED)
 find_path(NODE_MODULES chart.js/package.json PATHS /usr/share/nodejs web/node_modules REQUIRED)
 set(web_build "${CMAKE_CURRENT_BINARY_DIR}/web")
 file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS web/src/*)
-foreach(page IN ITEMS heap trace)
+foreach(page IN ITEMS heap trace watch)
     list(APPEND entry_points "${page}=${CMAKE_CURRENT_SOURCE_DIR}/web/src/${page}/main.ts")
     list(APPEND bundles "${web_build}/${page}.js" "${web_build}/${page}.css")
 endforeach()

@@ -60,31 +60,46 @@ static int start_listener(pid_t pid) {
     return connection;
 }
 
-static bool exchange(int connection, Text *reply, const char *operation, const char *const *arguments) {
+static int open_connection(pid_t pid, Text *reply) {
+    int connection = connect_to(pid);
+    const char *fault = connection < 0 ? obstacle(pid) : NULL;
+    if (connection < 0 && !fault && (connection = start_listener(pid)) < 0)
+        fault = "it does not answer; it may be stopped, in a container, or started with -XX:+DisableAttachMechanism";
+    if (fault) text_printf(reply, "cannot attach to process %d: %s", pid, fault);
+    return connection;
+}
+
+static bool is_success(const Text *answer) { return !strncmp(text_string(answer), "0\n", 2); }
+
+static bool exchange(int connection, Text *reply, const char *operation, const char *const *arguments, bool is_held) {
     TEXT_SCOPE(message);
     text_printf(&message, "1%c%s%c", 0, operation, 0);
     for (int index = 0; index < ARGUMENT_COUNT; index++)
         text_printf(&message, "%s%c", *arguments ? *arguments++ : "", 0);
     ssize_t size = send(connection, message.characters, message.length, MSG_NOSIGNAL);
     text_truncate(&message, 0);
-    for (char bytes[4 * KB]; size > 0 && (size = read(connection, bytes, sizeof bytes)) > 0;)
+    for (char bytes[4 * KB];
+         size > 0 && !(is_held && is_success(&message)) && (size = read(connection, bytes, sizeof bytes)) > 0;)
         text_append_bytes(&message, bytes, (size_t)size);
 
-    const char *status = text_string(&message), *body = strchr(status, '\n');
+    const char *body = strchr(text_string(&message), '\n');
     text_append(reply, body ? body + 1 : "the process ended without an answer");
-    return body && !strncmp(status, "0\n", 2);
+    return is_success(&message);
 }
 
 bool attach_request(pid_t pid, Text *reply, const char *operation, const char *const *arguments) {
-    int connection = connect_to(pid);
-    const char *fault = connection < 0 ? obstacle(pid) : NULL;
-    if (connection < 0 && !fault && (connection = start_listener(pid)) < 0)
-        fault = "it does not answer; it may be stopped, in a container, or started with -XX:+DisableAttachMechanism";
-    if (fault) {
-        text_printf(reply, "cannot attach to process %d: %s", pid, fault);
-        return false;
-    }
-    bool succeeded = exchange(connection, reply, operation, arguments);
+    AUTO_CLOSE int connection = open_connection(pid, reply);
+    return connection >= 0 && exchange(connection, reply, operation, arguments, false);
+}
+
+int attach_hold(pid_t pid, Text *reply, const char *operation) {
+    int connection = open_connection(pid, reply);
+    if (connection < 0 || exchange(connection, reply, operation, (const char *[]){NULL}, true)) return connection;
     close(connection);
-    return succeeded;
+    return -1;
+}
+
+bool attach_is_listening(pid_t pid) {
+    AUTO_CLOSE int connection = connect_to(pid);
+    return connection >= 0;
 }

@@ -11,6 +11,7 @@
 #define COMMANDS(COMMAND) \
     COMMAND(home, "Print the JDK home that runs on Cezve, for JAVA_HOME") \
     COMMAND(trace, "Run a program, and show each bytecode with its local variables and operand stack") \
+    COMMAND(watch, "Serve a live page of a VM's memory, threads, allocations, compiler and classes") \
     COMMAND(layout, "Draw an object's header, fields and padding") \
     COMMAND(heap, "Say what fills a heap, what holds it there, and whether that is a leak") \
     COMMAND(cache, "Show, explain, clear or fill the start-up cache")

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#define PAGES(PAGE) PAGE(heap) PAGE(trace)
+#define PAGES(PAGE) PAGE(heap) PAGE(trace) PAGE(watch)
 
 #define AS_ENUMERATOR(name) PAGE_##name,
 typedef enum { PAGES(AS_ENUMERATOR) } Page;

@@ -7,7 +7,8 @@
 // Slot n of a frame is the 8 bytes at sp + 8 * n.
 
 // Invariants:
-//  - Only `state`, `is_on_stack` and `is_idle` change after installation. Instructions are never patched.
+//  - Only `state`, `is_restored`, `is_on_stack` and `is_idle` change after installation. Instructions are never
+//  patched.
 //  - A Code is freed only at a safepoint, when it is no longer in use and no frame of it is left.
 #pragma once
 
@@ -54,6 +55,7 @@ typedef struct Code {
     uint8_t level;             // A CodeLevel.
     uint8_t state;             // A CodeState.
     bool has_plain_arguments;  // None is a long, a float or a double.
+    bool is_restored;          // An earlier run compiled it.
     bool is_on_stack;          // Meaningful only while dead code is being reclaimed.
     bool is_idle;              // In use, but not entered since the cache began to fill up (compiler/installation.c).
     _Alignas(32) uint8_t instructions[];  // The entry point comes first.

@@ -5,6 +5,7 @@
 #include "compiler/backend/backend.h"
 #include "compiler/builder/build_graph.h"
 #include "compiler/builder/outline.h"
+#include "compiler/decisions.h"
 #include "compiler/facts.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/verify.h"
@@ -143,10 +144,12 @@ static void attempt(Compilation *compilation) {
 
 void compilation_reset(Compilation *compilation) {
     compilation_finish(compilation);
+    if (compilation->decisions) compilation->decisions->made.count = 0;
     *compilation = (Compilation){.thread = compilation->thread,
                                  .method = compilation->method,
                                  .level = compilation->level,
                                  .osr_bci = compilation->osr_bci,
+                                 .decisions = compilation->decisions,
                                  .arena = compilation->arena};
 }
 

@@ -20,7 +20,8 @@ typedef struct Compilation {
     struct Thread *thread;  // The one that compiles.
     struct Method *method;
     CodeLevel level;
-    int32_t osr_bci;  // Or NOT_OSR.
+    int32_t osr_bci;              // Or NOT_OSR.
+    struct Decisions *decisions;  // Optional: see compiler/decisions.h.
 
     Arena *arena;   // Holds everything below.
     Arena scratch;  // For what a pass releases before it ends.

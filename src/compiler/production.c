@@ -51,7 +51,10 @@ static Restoration restore(Thread *thread, Method *method, CodeLevel level, int3
     Compilation compilation = {.thread = thread, .method = method, .level = level, .osr_bci = osr_bci, .arena = &arena};
     Restoration outcome = compiler_hooks.restore(&compilation);
     Code *code = outcome == RESTORATION_DONE ? install(thread, &compilation.image) : NULL;
-    if (code) log_compilation(&compilation, code, 0);
+    if (code) {
+        code->is_restored = true;
+        log_compilation(&compilation, code, 0);
+    }
     compilation_finish(&compilation);
     return outcome == RESTORATION_DONE && !code ? RESTORATION_NONE : outcome;
 }

@@ -12,6 +12,7 @@
 enum { FUTILE_FULLS_TO_GIVE_UP = 5, FUTILE_PERCENT = 2 };
 
 PauseTotals pause_totals[PAUSE_KIND_COUNT];
+void (*pause_watcher)(const Pause *pause, const HeapUsage *after, bool is_abandoned);
 
 static int64_t heap_birth, last_resumption;
 static uint64_t stopping_at_resumption;
@@ -104,6 +105,7 @@ void pause_end(const Pause *pause) {
     judge_progress(pause, &after);
     last_resumption = account_for(pause, &after);
     stopping_at_resumption = safepoint_statistics.stopping_nanoseconds;
+    if (pause_watcher) pause_watcher(pause, &after, false);
     if (heap_hooks.after_collection) heap_hooks.after_collection(pause->has_marked);
     TELL_AGENTS(collection, true);
     references_end((last_resumption - heap_birth) / NANOSECONDS_PER_MILLISECOND, after.available);
@@ -113,6 +115,7 @@ void pause_end(const Pause *pause) {
 void pause_abandon(const Pause *pause) {
     HeapUsage after = heap_usage();
     account_for(pause, &after);
+    if (pause_watcher) pause_watcher(pause, &after, true);
     TELL_AGENTS(collection, true);
     last_was_abandoned = true;
 }

@@ -59,6 +59,9 @@ void pause_end(const Pause *pause);
 // Ends a pause that leaves a heap which cannot be walked. A full collection must follow before the world resumes.
 void pause_abandon(const Pause *pause);
 
+// Optional: is shown each pause as it ends, with the world stopped. After one that is abandoned, no object may be read.
+extern void (*pause_watcher)(const Pause *pause, const HeapUsage *after, bool is_abandoned);
+
 // How long the pause has taken so far, and how long the program ran before it.
 typedef struct CollectionTimes {
     int64_t pause, running;

@@ -36,13 +36,13 @@ char *tlab_allocate(Thread *thread, size_t size) {
     tlab_retire(thread);
     thread->tlab_start = memory;
     thread->tlab_top = memory + size;
-    thread->tlab_end = memory + claimed;
+    thread->tlab_end = thread->tlab_limit = memory + claimed;
     return memory;
 }
 
 void tlab_retire(Thread *thread) {
     thread->allocated_bytes += (size_t)(thread->tlab_top - thread->tlab_start);
-    thread->tlab_start = thread->tlab_top = thread->tlab_end = NULL;
+    thread->tlab_start = thread->tlab_top = thread->tlab_end = thread->tlab_limit = NULL;
 }
 
 void tlabs_retire_all(void) {

@@ -31,6 +31,8 @@ static const StatusWords *words_for(ThreadStatus status) {
     return &rows[0];
 }
 
+const char *thread_state_text(ThreadStatus status) { return words_for(status)->state; }
+
 static void print_name(Text *text, const ThreadSnapshot *snapshot) {
     AUTO_FREE char *name = string_to_utf8(load_reference(handle_get(snapshot->java_thread), OFFSET_OF(thread, name)));
     text_append_char(text, '"');

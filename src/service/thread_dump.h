@@ -2,8 +2,11 @@
 #pragma once
 
 #include "base/text.h"
-#include "thread/thread.h"
+#include "runtime/java_thread.h"
 
 // Stops the world, but runs no Java code and allocates nothing in the heap. Finding the java.util.concurrent locks that
 // threads own takes a walk over the heap.
 void thread_dump(Thread *self, bool with_synchronizers, Text *text);
+
+// "WAITING (parking)"
+const char *thread_state_text(ThreadStatus status);

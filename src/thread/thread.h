@@ -103,9 +103,9 @@ struct Thread {
     bool (*deferred_throw)(Thread *thread);  // What REQUEST_DEFERRED_THROW calls.
 
     // The heap's.
-    char *tlab_start;
-    size_t tlab_size;          // Of the next buffer.
-    uint32_t tlab_refills;     // Since the last collection.
+    char *tlab_start, *tlab_limit;  // tlab_end falls short of the limit only for heap/sampling.h.
+    uint64_t sample_point;
+    uint32_t sample_interval;
     uint64_t allocated_bytes;  // In retired buffers and outside any.
     uint32_t critical_depth;   // JNI critical regions entered.
 

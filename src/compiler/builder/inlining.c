@@ -1,5 +1,6 @@
 // inlining.c: decides which calls to inline, and parses their methods in place.
 #include "compiler/builder/builder.h"
+#include "compiler/decisions.h"
 
 #include "base/log.h"
 #include "base/options.h"
@@ -137,9 +138,12 @@ bool may_inline(Builder *builder, Method *method) {
 static void log_decision(const Builder *builder, const Method *method, const char *objection) {
     int depth = 0;
     for (const Scope *scope = builder->scope; scope; scope = scope->caller) depth++;
-    log_line(LOG_INLINING, "%*s%s@%d: %s.%s (%d bytes, frequency %.3g): %s", 2 * depth, "",
-             method_name(builder->scope->method), builder->scope->bci, method->holder->name, method_name(method),
-             method->info->code_length, call_frequency(builder), objection ? objection : "inlined");
+    note_decision(builder->compilation,
+                  (Decision){objection ? VERDICT_CALLED : VERDICT_INLINED, objection, builder->scope->method,
+                             (uint32_t)builder->scope->bci, method, depth});
+    LOG(LOG_INLINING, "%*s%s@%d: %s.%s (%d bytes, frequency %.3g): %s", 2 * depth, "",
+        method_name(builder->scope->method), builder->scope->bci, method->holder->name, method_name(method),
+        method->info->code_length, call_frequency(builder), objection ? objection : "inlined");
 }
 
 bool try_inlining(Builder *builder, Call *call, Method *method) {
@@ -147,7 +151,8 @@ bool try_inlining(Builder *builder, Call *call, Method *method) {
     if (!reason && !ask_is_linked(builder->compilation, method->holder)) reason = "its class is not linked";
     Outline *outline = reason ? NULL : outline_of(builder->compilation, method, 0);
     if (outline && !outline->has_balanced_locks) reason = "its locks are not balanced";
-    if (log_is_enabled(LOG_INLINING) && builder->is_full) log_decision(builder, method, reason);
+    if ((log_is_enabled(LOG_INLINING) || builder->compilation->decisions) && builder->is_full)
+        log_decision(builder, method, reason);
     if (reason) return false;
 
     safepoint_poll(builder->compilation->thread);

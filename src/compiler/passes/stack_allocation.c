@@ -4,6 +4,7 @@
 // one instruction: never stored, returned, locked, merged by a phi or a selection, or given to code that may reach a
 // safepoint. That also makes one block of slots enough in a loop, since only a phi could carry an earlier trip's array
 // past the instruction that clears the block.
+#include "compiler/decisions.h"
 #include "compiler/passes/optimizations.h"
 
 #include "base/options.h"
@@ -113,7 +114,11 @@ static void address_as_roots(const Graph *graph, const Instruction *array) {
 }
 
 static void move_to_frame(Compilation *compilation, Instruction *array) {
-    if (options.print_escape_analysis) report(compilation, array);
+    if (compilation->decisions)
+        note_decision(compilation, (Decision){VERDICT_IN_FRAME, NULL, array->state->method, array->state->bci,
+                                              .allocation = array, .class = class_named_by(array->inputs[0])});
+    else if (options.print_escape_analysis)
+        report(compilation, array);
     if (holds_references(array)) address_as_roots(&compilation->graph, array);
     array->access = elements_in_frame(array);
     array->operation = IR_STACK_ARRAY;

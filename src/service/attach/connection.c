@@ -3,6 +3,7 @@
 #include "os/clock.h"
 #include "runtime/java_thread.h"
 #include "service/attach/operations.h"
+#include "service/watch/watch.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -85,6 +86,22 @@ static bool perform(const char *name, const char *const *arguments, Text *output
     return succeeded;
 }
 
+static bool run_attached(void (*action)(Thread *thread)) {
+    Thread *thread = java_thread_attach_bare();
+    if (!thread) return false;
+    action(thread);
+    java_thread_detach_bare(thread);
+    return true;
+}
+
+// The VM is watched for as long as this connection is open, so a watcher that is killed leaves nothing behind.
+static void serve_watcher(int connection) {
+    if (!run_attached(watch_begin)) return;
+    reply(connection, REPLY_OK, "", 0);
+    TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = connection, .events = POLLIN}, 1, -1));
+    while (!run_attached(watch_end)) sleep(1);
+}
+
 void connection_serve(int connection) {
     char buffer[LONGEST_REQUEST];
     const char *strings[STRING_COUNT];
@@ -94,6 +111,8 @@ void connection_serve(int connection) {
         refuse(connection, REPLY_ERROR, "The request is too long\n");
     } else if (strcmp(strings[0], "1") != 0) {
         refuse(connection, REPLY_BAD_VERSION, "");
+    } else if (!strcmp(strings[1], "watcher")) {
+        serve_watcher(connection);
     } else {
         TEXT_SCOPE(output);
         bool succeeded = perform(strings[1], strings + 2, &output);

@@ -8,6 +8,7 @@
 #include "service/commands/command.h"
 #include "service/library_properties.h"
 #include "service/service.h"
+#include "service/watch/watch.h"
 #include "thread/safepoint.h"
 
 #include <fcntl.h>
@@ -94,6 +95,7 @@ static bool dispatch(Session *session, const char *name, const char *const *argu
         {"setflag", set_flag},
         {"properties", print_system_properties},
         {"agentProperties", print_agent_properties},
+        {"watch", watch_answer},
         {"load", load_agent},
         {"datadump", act_as_for_quit_signal},
     };

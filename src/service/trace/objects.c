@@ -5,12 +5,11 @@
 #include "base/utf8.h"
 #include "classfile/disassembly.h"
 #include "heap/access.h"
-#include "heap/collector.h"
-#include "heap/layout.h"
 #include "model/loader.h"
 #include "runtime/boxes.h"
 #include "runtime/strings.h"
 #include "service/trace/scene.h"
+#include "service/views/object_view.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -31,17 +30,11 @@ static struct {
     uint32_t step;
 } objects = {.step = 1};
 
-// An object has an age once it has been copied.
-static const char *space_of(const Object *object) {
-    if (!is_collected(object)) return "invisible";
-    return !collector->is_young(object) ? "old" : object->mark & MARK_AGE_MASK ? "survivor" : "eden";
-}
-
 static uint32_t mention(Object *object) {
     uint32_t number = low_address(pointer_map_get(&objects.numbers, object));
     if (!number) {
         if (!objects.known.count) heap_add_weak_roots(&objects.roots);
-        VECTOR_PUSH(&objects.known, (Known){root_new(&objects.roots, object), space_of(object), 0});
+        VECTOR_PUSH(&objects.known, (Known){root_new(&objects.roots, object), object_space_name(object), 0});
         pointer_map_put(&objects.numbers, object, low_pointer(number = objects.known.count));
     }
     Known *known = &objects.known.items[number - 1];
@@ -148,9 +141,9 @@ static void add_object(Text *json, Object *object) {
     if (append_if_string(&text, object)) json_add_string(json, "text", text_string(&text));
     json_add_format(json, "address", "%p", (void *)object);
     json_add_integer(json, "size", (int64_t)object_size(object));
-    json_add_string(json, "space", space_of(object));
+    json_add_string(json, "space", object_space_name(object));
     uint32_t mark = LOAD_RELAXED(&object->mark);
-    json_add_integer(json, "age", (mark & MARK_AGE_MASK) >> MARK_AGE_SHIFT);
+    json_add_integer(json, "age", object_age(object));
     json_add_integer(json, "hash", mark >> MARK_HASH_SHIFT);
     json_add_string(json, "lock", locks[mark & MARK_LOCK_MASK]);
     if (class_is_array(class_of(object))) json_add_integer(json, "length", array_length(object));
@@ -190,7 +183,7 @@ Fates follow_collected_objects(void) {
     for (uint32_t number = 1; number <= count; number++) {
         Known *known = &objects.known.items[number - 1];
         if (known->root && *known->root) {
-            const char *space = space_of(*known->root);
+            const char *space = object_space_name(*known->root);
             fates.promoted += space != known->space && !strcmp(space, "old");
             fates.survived += !strcmp(space, "survivor");
             known->space = space;

@@ -8,7 +8,6 @@
 #include "model/field.h"
 #include "model/loader.h"
 #include "runtime/modules.h"
-#include "runtime/resolve.h"
 #include "runtime/strings.h"
 #include "service/trace/frames.h"
 #include "service/trace/objects.h"
@@ -76,21 +75,12 @@ uint32_t scene_show_thread(Thread *thread) {
 }
 
 static void show_class_state(const Class *class, uint32_t number) {
-    static const char *const states[] = {[CLASS_LOADED] = "loaded",
-                                         [CLASS_LINKED] = "linked",
-                                         [CLASS_INITIALIZING] = "initializing",
-                                         [CLASS_ERRONEOUS] = "erroneous",
-                                         [CLASS_INITIALIZED] = "initialized"};
     TEXT_SCOPE(value);
     json_begin(&value, NULL, '{');
-    json_add_string(&value, "state", states[class->state]);
+    add_class_progress(&value, class);
     json_begin(&value, "statics", '[');
     for (int index = 0; index < class->field_count; index++)
         if (field_is_static(&class->fields[index])) add_field_value(&value, class_mirror(class), &class->fields[index]);
-    json_end(&value, ']');
-    json_begin(&value, "resolved", '[');
-    for (uint16_t index = 1; index < class->file->constant_count; index++)
-        if (resolved_entry(class, index)) json_add_integer(&value, NULL, index);
     json_end(&value, ']');
     json_end(&value, '}');
     set_numbered(&value, "state", number);

@@ -5,6 +5,7 @@
 #include "classfile/disassembly.h"
 #include "model/field.h"
 #include "model/loader.h"
+#include "runtime/resolve.h"
 
 void append_method_title(Text *text, const Method *method) {
     append_short_class(text, method->holder->name);
@@ -128,4 +129,17 @@ void add_class_view(Text *json, const char *key, const Class *class) {
     for (int index = 0; index < class->method_count; index++) add_method(json, &class->methods[index]);
     json_end(json, ']');
     json_end(json, '}');
+}
+
+void add_class_progress(Text *json, const Class *class) {
+    static const char *const states[] = {[CLASS_LOADED] = "loaded",
+                                         [CLASS_LINKED] = "linked",
+                                         [CLASS_INITIALIZING] = "initializing",
+                                         [CLASS_ERRONEOUS] = "erroneous",
+                                         [CLASS_INITIALIZED] = "initialized"};
+    json_add_string(json, "state", states[class->state]);
+    json_begin(json, "resolved", '[');
+    for (uint16_t index = 1; index < class->file->constant_count; index++)
+        if (resolved_entry(class, index)) json_add_integer(json, NULL, index);
+    json_end(json, ']');
 }

@@ -7,5 +7,8 @@
 // What never changes: constant pool, fields, methods and bytecode. The class has a file.
 void add_class_view(Text *json, const char *key, const Class *class);
 
+// What does: its "state", and the constants that are "resolved".
+void add_class_progress(Text *json, const Class *class);
+
 // Without packages: "Shop.total(int): long"
 void append_method_title(Text *text, const Method *method);

@@ -1,4 +1,5 @@
 // candidates.c: which objects are worth tracking, and what their fields are.
+#include "compiler/decisions.h"
 #include "compiler/passes/escape/analysis.h"
 
 #include "base/text.h"
@@ -165,10 +166,21 @@ void pin_unprofitable(Analysis *analysis) {
     }
 }
 
-// ---- -XX:+PrintEscapeAnalysis ----
+// ---- Reporting ----
 
 static void append_place(Text *text, const FrameState *state) {
     text_printf(text, "%s.%s@%u", state->method->holder->name, method_name(state->method), state->bci);
+}
+
+static void note_candidate(const Compilation *compilation, const Candidate *candidate) {
+    const FrameState *state = candidate->definition->state, *place = candidate->reason ? candidate->place : NULL;
+    Verdict verdict = !candidate->reason     ? VERDICT_ELIMINATED
+                      : candidate->is_pinned ? VERDICT_ALLOCATED
+                                             : VERDICT_DEFERRED;
+    note_decision(compilation,
+                  (Decision){verdict, candidate->reason, state->method, state->bci, .allocation = candidate->definition,
+                             .class = candidate->shape.class, .escape_method = place ? place->method : NULL,
+                             .escape_bci = place ? place->bci : 0});
 }
 
 void report_candidates(const Analysis *analysis, const Compilation *compilation) {
@@ -178,6 +190,7 @@ void report_candidates(const Analysis *analysis, const Compilation *compilation)
     VECTOR_FOR_EACH(&analysis->candidates, each) {
         const Candidate *candidate = *each;
         if (candidate->definition->operation == IR_PHI) continue;
+        note_candidate(compilation, candidate);
         text_printf(&text, "  %s at ", candidate->shape.class ? candidate->shape.class->name : "array");
         append_place(&text, candidate->definition->state);
         if (!candidate->reason)
@@ -191,6 +204,7 @@ void report_candidates(const Analysis *analysis, const Compilation *compilation)
         }
         text_append_char(&text, '\n');
     }
+    if (compilation->decisions) return;
     fputs(text_string(&text), stdout);
     fflush(stdout);
 }

@@ -287,7 +287,7 @@ static bool analyze(Compilation *compilation, bool is_second) {
                          .decisions = ARENA_ARRAY(graph->arena, Decision *, graph->block_count)};
     find_candidates(&analysis);
     analysis.rewrites = converge(&analysis);
-    if (options.print_escape_analysis) report_candidates(&analysis, compilation);
+    if (options.print_escape_analysis || compilation->decisions) report_candidates(&analysis, compilation);
     if (!analysis.rewrites) return false;
     run_round(&analysis);
     CHECK(!analysis.has_guessed_wrong);
