@@ -4,17 +4,17 @@
 #include "base/vector.h"
 #include "compiler/compile.h"
 
-typedef enum Verdict {
-    VERDICT_INLINED,
-    VERDICT_CALLED,
-    VERDICT_ELIMINATED,
-    VERDICT_DEFERRED,  // Allocated only on the paths where it escapes.
-    VERDICT_IN_FRAME,
-    VERDICT_ALLOCATED,
-} Verdict;
+typedef enum DecisionKind {
+    DECISION_INLINED,
+    DECISION_CALLED,
+    DECISION_ELIMINATED,
+    DECISION_DEFERRED,  // Allocated only on the paths where it escapes.
+    DECISION_IN_FRAME,
+    DECISION_ALLOCATED,
+} DecisionKind;
 
-typedef struct Decision {
-    Verdict verdict;
+typedef struct CompilerDecision {
+    DecisionKind kind;
     const char *reason;           // Why it is not better, or NULL.
     const struct Method *method;  // With `bci`, where the call or allocation is.
     uint32_t bci;
@@ -28,12 +28,12 @@ typedef struct Decision {
     const struct Class *class;           // NULL if it is not known.
     const struct Method *escape_method;  // With `escape_bci`, where the reason applies; or NULL.
     uint32_t escape_bci;
-} Decision;
+} CompilerDecision;
 
 // In the order in which they were made.
 typedef struct Decisions {
-    VECTOR(Decision) made;
+    VECTOR(CompilerDecision) made;
 } Decisions;
 
 // Does nothing unless the compilation has `decisions`. A later decision about an allocation replaces an earlier one.
-void note_decision(const Compilation *compilation, Decision decision);
+void note_decision(const Compilation *compilation, CompilerDecision decision);

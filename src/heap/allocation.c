@@ -3,6 +3,7 @@
 #include "heap/card_table.h"
 #include "heap/collection.h"
 #include "heap/collector.h"
+#include "heap/sampling.h"
 #include "heap/tlab.h"
 #include "model/library.h"
 
@@ -70,7 +71,7 @@ static void claim_after_collecting(Thread *thread, Request *request) {
     }
 }
 
-Object *heap_allocate_slow(Thread *thread, const Class *class, size_t size) {
+static Object *allocate(Thread *thread, const Class *class, size_t size) {
     if (UNLIKELY(options.collect_every)) stress(thread);
 
     char *memory = LIKELY(!collector->is_large(size)) ? tlab_allocate(thread, size) : NULL;
@@ -82,6 +83,10 @@ Object *heap_allocate_slow(Thread *thread, const Class *class, size_t size) {
     collector->prepare(&request);
     thread->allocated_bytes += size;
     return (Object *)request.memory;
+}
+
+Object *heap_allocate_slow(Thread *thread, const Class *class, size_t size) {
+    return UNLIKELY(sample_listener) ? sampling_allocate(thread, class, size, allocate) : allocate(thread, class, size);
 }
 
 char *heap_claim_block(size_t size) {

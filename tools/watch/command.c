@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "watch/server.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <poll.h>
 #include <signal.h>

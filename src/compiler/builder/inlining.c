@@ -139,8 +139,8 @@ static void log_decision(const Builder *builder, const Method *method, const cha
     int depth = 0;
     for (const Scope *scope = builder->scope; scope; scope = scope->caller) depth++;
     note_decision(builder->compilation,
-                  (Decision){objection ? VERDICT_CALLED : VERDICT_INLINED, objection, builder->scope->method,
-                             (uint32_t)builder->scope->bci, method, depth});
+                  (CompilerDecision){objection ? DECISION_CALLED : DECISION_INLINED, objection, builder->scope->method,
+                                     (uint32_t)builder->scope->bci, .callee = method, .depth = depth});
     LOG(LOG_INLINING, "%*s%s@%d: %s.%s (%d bytes, frequency %.3g): %s", 2 * depth, "",
         method_name(builder->scope->method), builder->scope->bci, method->holder->name, method_name(method),
         method->info->code_length, call_frequency(builder), objection ? objection : "inlined");

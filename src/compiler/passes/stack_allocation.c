@@ -115,8 +115,8 @@ static void address_as_roots(const Graph *graph, const Instruction *array) {
 
 static void move_to_frame(Compilation *compilation, Instruction *array) {
     if (compilation->decisions)
-        note_decision(compilation, (Decision){VERDICT_IN_FRAME, NULL, array->state->method, array->state->bci,
-                                              .allocation = array, .class = class_named_by(array->inputs[0])});
+        note_decision(compilation, (CompilerDecision){DECISION_IN_FRAME, NULL, array->state->method, array->state->bci,
+                                                      .allocation = array, .class = class_named_by(array->inputs[0])});
     else if (options.print_escape_analysis)
         report(compilation, array);
     if (holds_references(array)) address_as_roots(&compilation->graph, array);

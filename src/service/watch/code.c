@@ -111,19 +111,19 @@ static void add_all_traps(Text *json, Compilation *compilation) {
     add_traps(json, compilation, compilation->method);
     VECTOR_FOR_EACH(&compilation->decisions->made, decision) {
         Method *callee = (Method *)decision->callee;
-        if (decision->verdict == VERDICT_INLINED && !pointer_map_put(&methods, callee, callee))
+        if (decision->kind == DECISION_INLINED && !pointer_map_put(&methods, callee, callee))
             add_traps(json, compilation, callee);
     }
     json_end(json, ']');
     pointer_map_free(&methods);
 }
 
-static void add_decision(Text *json, const Decision *decision) {
+static void add_decision(Text *json, const CompilerDecision *decision) {
     static const char verdicts[][12] = {
-        [VERDICT_INLINED] = "inlined",   [VERDICT_CALLED] = "called",     [VERDICT_ELIMINATED] = "eliminated",
-        [VERDICT_DEFERRED] = "deferred", [VERDICT_IN_FRAME] = "in frame", [VERDICT_ALLOCATED] = "allocated"};
+        [DECISION_INLINED] = "inlined",   [DECISION_CALLED] = "called",     [DECISION_ELIMINATED] = "eliminated",
+        [DECISION_DEFERRED] = "deferred", [DECISION_IN_FRAME] = "in frame", [DECISION_ALLOCATED] = "allocated"};
     json_begin(json, NULL, '{');
-    json_add_string(json, "verdict", verdicts[decision->verdict]);
+    json_add_string(json, "verdict", verdicts[decision->kind]);
     json_add_string(json, "reason", decision->reason);
     add_place(json, "place", decision->method, (int32_t)decision->bci);
     json_add_integer(json, "depth", decision->depth);

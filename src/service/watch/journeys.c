@@ -31,7 +31,7 @@ static VECTOR(Journey) journeys;
 static uint32_t begun_count, fate_counts[FATE_COUNT];
 
 static Stop stop_of(const Object *object, int64_t collection) {
-    if (!object) return (Stop){uptime_nanoseconds(), collection};
+    if (!object) return (Stop){.time = uptime_nanoseconds(), .collection = collection};
     return (Stop){uptime_nanoseconds(), collection, object_space_name(object), object, object_age(object)};
 }
 
@@ -40,7 +40,7 @@ void journey_begin(Object *object, size_t size) {
     if (!are_roots_known) heap_add_weak_roots(&roots);
     are_roots_known = true;
     fate_counts[FATE_OPEN]++;
-    VECTOR_PUSH(&journeys, (Journey){++begun_count, FATE_OPEN, root_new(&roots, object), size});
+    VECTOR_PUSH(&journeys, (Journey){++begun_count, FATE_OPEN, root_new(&roots, object), .size = size});
     VECTOR_PUSH(&VECTOR_LAST(&journeys).stops, stop_of(object, -1));
 }
 

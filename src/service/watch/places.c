@@ -53,7 +53,7 @@ static void search_classes(void *context) {
 }
 
 Found find_by_address(Session *session, const char *address) {
-    Search search = {session->thread, strtoul(address, NULL, 10)};
+    Search search = {.thread = session->thread, .address = strtoul(address, NULL, 10)};
     stop_the_world(session->thread, search_classes, &search);
     if (!search.found.class) session_fail(session, "That class is no longer loaded.");
     return search.found;

@@ -47,7 +47,7 @@ typedef struct {
 } Origin;
 
 static Origin origin_of(Thread *thread, const Class *class) {
-    Origin origin = {class};
+    Origin origin = {.class = class};
     JavaFrame frame = java_frame_top(thread);
     origin.place = (Place){frame.method, frame.bci};
     for (int depth = 0; frame.method && depth < SEARCHED_FRAMES; depth++, java_frame_next(&frame)) {
@@ -83,7 +83,7 @@ static Tally *count_in(PointerMap *tallies, const Origin *origin, size_t size, s
     if (!tally && tallies->count == MOST_TALLIES) return NULL;
     if (!tally) {
         pointer_map_put(tallies, key, tally = checked_malloc(sizeof *tally));
-        *tally = (Tally){tallies->count, describe(origin)};
+        *tally = (Tally){.number = tallies->count, .description = describe(origin)};
     }
     tally->bytes += weight;
     tally->objects += (double)weight / (double)size;
@@ -106,7 +106,7 @@ static void review_interval(void) {
 static void take_sample(Thread *thread, const Class *class, Object *object, size_t size, size_t weight) {
     Origin origin = origin_of(thread, class);
     MUTEX_SCOPE(&lock);
-    count_in(&seen.classes, &(Origin){class}, size, weight);
+    count_in(&seen.classes, &(Origin){.class = class}, size, weight);
     const Tally *site = count_in(&seen.sites, &origin, size, weight);
     if (site && site == seen.followed) journey_begin(object, size);
     seen.bytes += weight;

@@ -174,13 +174,13 @@ static void append_place(Text *text, const FrameState *state) {
 
 static void note_candidate(const Compilation *compilation, const Candidate *candidate) {
     const FrameState *state = candidate->definition->state, *place = candidate->reason ? candidate->place : NULL;
-    Verdict verdict = !candidate->reason     ? VERDICT_ELIMINATED
-                      : candidate->is_pinned ? VERDICT_ALLOCATED
-                                             : VERDICT_DEFERRED;
-    note_decision(compilation,
-                  (Decision){verdict, candidate->reason, state->method, state->bci, .allocation = candidate->definition,
-                             .class = candidate->shape.class, .escape_method = place ? place->method : NULL,
-                             .escape_bci = place ? place->bci : 0});
+    DecisionKind kind = !candidate->reason     ? DECISION_ELIMINATED
+                        : candidate->is_pinned ? DECISION_ALLOCATED
+                                               : DECISION_DEFERRED;
+    note_decision(compilation, (CompilerDecision){kind, candidate->reason, state->method, state->bci,
+                                                  .allocation = candidate->definition, .class = candidate->shape.class,
+                                                  .escape_method = place ? place->method : NULL,
+                                                  .escape_bci = place ? place->bci : 0});
 }
 
 void report_candidates(const Analysis *analysis, const Compilation *compilation) {

@@ -2,7 +2,7 @@
 import { bar, type Child, h, panel, table } from "../dom";
 import { percent, size } from "../format";
 import { chip, link, markRow, note, placeLink, type Tab, update } from "./parts";
-import { ask, type Thread, type ThreadWithStack, type Views } from "./views";
+import { ask, type Thread, type Views } from "./views";
 
 const MAIN_THREAD = 1;
 
@@ -21,14 +21,15 @@ function listView(now: Views["threads"], before: Views["threads"], chosen: numbe
     return markRow(table(["Thread", "State", "Processor>", "Allocated>"], rows), threads.findIndex((thread) => thread.id === chosen));
 }
 
-function stackView(thread?: ThreadWithStack): Child {
+// A deadlock shows only among all the threads.
+function stackView({ threads, chosen: [thread] }: Views["threads"]): Child {
     if (!thread) return note("That thread has ended. Pick another.");
     const frames = thread.frames.map((frame, depth) => {
         const locks = thread.locks.filter((lock) => lock.depth === depth).map((lock) => chip("survivor", `holds a ${lock.class}`));
         return h(frame.own ? "li.own" : "li", placeLink(frame), locks, h("span.remark", frame.pc === undefined ? "native" : `pc ${frame.pc}`));
     });
     return [
-        h("p.subject", h("b", thread.name), stateChip(thread)),
+        h("p.subject", h("b", thread.name), stateChip({ ...thread, deadlocked: threads.some((each) => each.id === thread.id && each.deadlocked) })),
         thread.blocker && h("p.blocker", "It waits for a ", h("code", thread.blocker), thread.owner !== undefined && [", which is held by ", h("b", thread.owner)], "."),
         h("ol.frames", frames),
         thread.depth > frames.length && note(`And ${thread.depth - frames.length} older frames.`),
@@ -44,7 +45,7 @@ export const threadsTab: Tab = {
     async refresh([chosen = MAIN_THREAD]) {
         const now = await ask("threads", chosen);
         update(parts.list, listView(now, previous ?? now, chosen));
-        update(parts.stack, stackView(now.chosen[0]));
+        update(parts.stack, stackView(now));
         previous = now;
     },
 };
