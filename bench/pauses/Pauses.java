@@ -36,7 +36,8 @@ public class Pauses {
                 kept = forest(Integer.parseInt(arguments[2]));
                 overflowEden();
             } else {
-                forest[round] = null;  // So that the rest must move.
+                // A few trees die, all over the heap, so that the rest must move.
+                for (int index = round; index < forest.length; index += 200) forest[index] = null;
                 System.gc();
             }
         }

@@ -79,7 +79,8 @@ size_t sizing_expected_promotion(void) { return (size_t)(sizing.promotion + sizi
 // A fresh page costs the system about as long as filling it does. That is better spent outside the pause.
 static void prepare_for_promotion(void) {
     Space *old = old_space();
-    char *end = MINIMUM(old->top + sizing_expected_promotion(), old->limit);
+    size_t ahead = sizing_expected_promotion() * (OPTION_IS_GIVEN(initial_heap_size) ? 3 : 1);
+    char *end = MINIMUM(old->top + ahead, old->limit);
     if (options.parallel_gc_threads > 1) janitor_populate(MAXIMUM(old->top, old->untouched), end);
 }
 

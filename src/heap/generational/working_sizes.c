@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-#define USUAL_EDEN (2 * MB)  // It is smaller only to meet a goal for pauses, or in a heap that is nearly full.
+#define FRUGAL_EDEN (2 * MB)
+#define GENEROUS_EDEN (32 * MB)
 #define SMALLEST_EDEN (256 * KB)
 #define FIRST_OLD_SIZE (16 * MB)
 #define SMALLEST_MARGIN (4 * MB)
@@ -45,6 +46,12 @@ static size_t set_aside(void) { return OPTION_IS_GIVEN(initial_heap_size) ? opti
 static size_t young_size_for(size_t eden) { return eden + 2 * (eden / EDEN_PER_SURVIVOR); }
 static size_t eden_size_within(size_t young) { return young / (EDEN_PER_SURVIVOR + 2) * EDEN_PER_SURVIVOR; }
 static size_t less(size_t whole, size_t part) { return whole - MINIMUM(part, whole); }
+
+// Eden is smaller only to meet a goal for pauses, or in a heap that is nearly full. Where memory has been set aside it
+// starts large enough for collections that all workers can share.
+static size_t usual_eden(void) {
+    return clamp_size(align_down(set_aside() / 12, SIZE_GRANULE), FRUGAL_EDEN, GENEROUS_EDEN);
+}
 
 static size_t young_size(void) {
     size_t size = 0;
@@ -133,8 +140,8 @@ static size_t next_eden_size(void) {
     double cost_of_change = (double)young_size_for(state.eden) * NANOSECONDS_PER_NEW_BYTE;
     if (state.regret_of_small > cost_of_change && 2 * state.pause <= pause_goal)
         return MAXIMUM(MINIMUM(2 * state.eden, eden_bound()), state.eden);
-    if (state.regret_of_large > cost_of_change * RELUCTANCE_TO_SHRINK && state.eden > USUAL_EDEN)
-        return MAXIMUM(state.eden / 2, USUAL_EDEN);
+    if (state.regret_of_large > cost_of_change * RELUCTANCE_TO_SHRINK && state.eden > usual_eden())
+        return MAXIMUM(state.eden / 2, usual_eden());
     return state.eden;
 }
 
@@ -183,7 +190,7 @@ void working_sizes_after_full(const Pause *pause) {
 
     if (state.young_adapts) {
         bool is_idle = pause->cause == CAUSE_IDLE;
-        size_t eden = is_idle ? USUAL_EDEN : MAXIMUM(state.eden, options.max_gc_pause_millis ? 0 : USUAL_EDEN);
+        size_t eden = is_idle ? usual_eden() : MAXIMUM(state.eden, options.max_gc_pause_millis ? 0 : usual_eden());
         set_eden_size(MINIMUM(eden, eden_bound()));
         if (is_idle) release_spare_pages();
     }
@@ -203,7 +210,7 @@ size_t working_sizes_old_reservation(size_t eden, size_t survivor) {
 
 void working_sizes_initialize(bool young_adapts) {
     state.young_adapts = young_adapts;
-    if (young_adapts) set_eden_size(MINIMUM(USUAL_EDEN, eden_bound()));
+    if (young_adapts) set_eden_size(MINIMUM(usual_eden(), eden_bound()));
     set_old_size(FIRST_OLD_SIZE);
 }
 
