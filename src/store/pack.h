@@ -8,7 +8,8 @@
 //
 // Invariants:
 //  - The header, the index and each record have a checksum. A record's comes just before it, and covers its key.
-//  - Packs are read and never mapped: mapped pages count as resident memory, and fault if the file is cut short.
+//  - Records are read, since mapped pages count as resident memory. Only a large index or record is mapped, so no
+//    writer ever shortens a file: it removes or replaces it.
 #pragma once
 
 #include "base/common.h"

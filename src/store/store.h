@@ -9,7 +9,7 @@
 //  - Any record may vanish between runs, whatever becomes of those that were added with it.
 //  - A run does not see its own additions. Other runs see all of them, after store_commit, or none.
 //  - Any thread may call anything between store_open and the end of the process. Nothing reaches a safepoint.
-//  - Finding costs no system call, and reading costs one. Only the packs' indices stay in memory.
+//  - Finding costs no system call, and reading at most one. Only the packs' indices stay in memory.
 #pragma once
 
 #include "base/common.h"
