@@ -56,6 +56,7 @@ bench: all
 	@scripts/install-packages.sh bench
 	@python3 bench/compare.py --build $(BUILD) --hotspot "$(SYSTEM_JDK)" $(ARGS)
 	@$(if $(ARGS),,python3 bench/pauses.py --build $(BUILD))
+	@$(if $(ARGS),,python3 bench/collectors.py --build $(BUILD) --hotspot "$(SYSTEM_JDK)")
 
 fuzz:
 	@scripts/install-packages.sh test fuzz

@@ -37,6 +37,10 @@ def cases(java: list[str]) -> Iterator[Case]:
             yield case(f"{name}/barriers-{engine}", f"{collector} {STRESS} {options} -Xmx48m -Xlog:gc", "Hiding 400",
                        ["Pause Remark"])
 
+    for name, collector in ("g1", G1), ("cms", CMS):
+        yield case(f"{name}/unreachable", f"{collector} {VERIFY} -XX:+ExplicitGCInvokesConcurrent -Xlog:gc,class+unload",
+                   "Unreachable", ["unloading class Passing"], lacks=["Pause Full"])
+
     g1 = f"{G1} -Xms40m -Xmx40m -Xlog:gc"
     yield case("g1/mixed", f"{g1} -Xmn4m {VERIFY}", "Regions mixed",
                ["Pause Young (Concurrent Start) (G1 Evacuation Pause)", "Concurrent Mark Cycle", "Pause Remark",

@@ -10,7 +10,7 @@ uint32_t recorded_pause_count;
 void (*pause_listener)(PauseKind kind, const PauseRecord *record);
 
 static Mutex peak_lock;
-static PoolUsage peaks[POOL_COUNT];
+static PoolUsage peaks[POOL_COUNT], after_collection[POOL_COUNT];
 static size_t initial_sizes[POOL_COUNT];  // Of the heap's pools: as first measured, at latest before the first pause.
 
 const char *pool_name(Pool pool) {
@@ -75,9 +75,17 @@ void pool_reset_peak_usage(Pool pool) {
     peaks[pool] = (PoolUsage){0};
 }
 
-PoolUsage pool_usage_after_collection(Pool pool) {
-    const PauseRecord *young = &last_pauses[PAUSE_YOUNG], *full = &last_pauses[PAUSE_FULL];
-    return (manager_has_pool(MANAGER_YOUNG, pool) && young->end > full->end ? young : full)->after[pool];
+PoolUsage pool_usage_after_collection(Pool pool) { return after_collection[pool]; }
+
+void pools_note_old_collected(void) { after_collection[POOL_OLD] = pool_usage(POOL_OLD); }
+
+void pools_record_cycle(const Pause *first) {
+    Pause whole = *first;
+    whole.kind = PAUSE_FULL;
+    pause_totals[PAUSE_FULL].count++;
+    pause_totals[PAUSE_FULL].last_end = os_monotonic_nanoseconds();
+    HeapUsage after = heap_usage();
+    pools_record_pause(&whole, &after);
 }
 
 void pools_record_pause(const Pause *pause, const HeapUsage *after) {
@@ -90,6 +98,8 @@ void pools_record_pause(const Pause *pause, const HeapUsage *after) {
         record->before[pool] = usage_within(&pause->before, pool);
         record->after[pool] = usage_within(after, pool);
         raise_peak(pool, record->before[pool]);
+        if (pause->kind == PAUSE_FULL || (pause->kind == PAUSE_YOUNG && manager_has_pool(MANAGER_YOUNG, pool)))
+            after_collection[pool] = record->after[pool];
     }
     if (pause_listener) pause_listener(pause->kind, record);
     __atomic_add_fetch(&recorded_pause_count, 1, __ATOMIC_RELEASE);

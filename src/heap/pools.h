@@ -42,6 +42,11 @@ extern PauseRecord last_pauses[PAUSE_KIND_COUNT];
 // Called as a pause ends, once it is in pause_totals.
 void pools_record_pause(const Pause *pause, const HeapUsage *after);
 
+// For concurrent collectors, with the world stopped. The first says that the old pool holds what a collection has left.
+// The second also counts the cycle that began with that pause as one of the full manager's collections.
+void pools_note_old_collected(void);
+void pools_record_cycle(const Pause *first);
+
 // Optional: is shown each record as it is made, with the world stopped.
 extern void (*pause_listener)(PauseKind kind, const PauseRecord *record);
 

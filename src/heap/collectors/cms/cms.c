@@ -63,9 +63,9 @@ static bool cycle_is_due(void) {
     return (double)used + 2 * growth >= (double)capacity;
 }
 
-static void begin_cycle(void) {
+static void begin_cycle(CollectionCause cause) {
     history.cycle_start = os_monotonic_nanoseconds();
-    sweep_cycle_begin();
+    sweep_cycle_begin(cause);
 }
 
 static void run_cycle(void) {
@@ -120,11 +120,11 @@ static bool collect_minor(CollectionCause cause) {
 static void collect_young(CollectionCause cause) {
     if (!collect_minor(cause)) return;
     learn_from_history();
-    if (cycle_is_due() && cycle_can_begin()) begin_cycle();
+    if (cycle_is_due() && cycle_can_begin()) begin_cycle(cause);
 }
 
 static void force_cycle(CollectionCause cause) {
-    if (collect_minor(cause)) begin_cycle();
+    if (collect_minor(cause)) begin_cycle(cause);
 }
 
 static void collect_for(const Request *request) {
@@ -134,7 +134,7 @@ static void collect_for(const Request *request) {
     }
     learn_from_history();
     sweep_cycle_hasten(SIZE_MAX);
-    if (cycle_is_due() && cycle_can_begin()) begin_cycle();
+    if (cycle_is_due() && cycle_can_begin()) begin_cycle(CAUSE_ALLOCATION_FAILURE);
 }
 
 // Allocation.

@@ -7,12 +7,14 @@
 #include "heap/concurrent/marks.h"
 #include "heap/generational/generations.h"
 #include "heap/generational/sizing.h"
+#include "heap/pools.h"
 
 // A round of precleaning that finds less than this is followed by a rest.
 #define LITTLE_WORK (256 * KB)
 #define REST_NANOSECONDS (2 * NANOSECONDS_PER_MILLISECOND)
 #define LONGEST_REST_NANOSECONDS (32 * NANOSECONDS_PER_MILLISECOND)
 
+static Pause initial_mark;
 static ChangeCount taken;  // Last.
 
 static struct {
@@ -24,13 +26,13 @@ static size_t bytes_of(ChangeCount count) { return count.cards * CARD_SIZE + cou
 
 // Marking.
 
-void sweep_cycle_begin(void) {
+void sweep_cycle_begin(CollectionCause cause) {
     cycle_begin();
-    Pause pause = pause_begin_as(PAUSE_CONCURRENT, CAUSE_ALLOCATION_FAILURE, "Initial Mark", cycle_number());
+    initial_mark = pause_begin_as(PAUSE_CONCURRENT, cause, "Initial Mark", cycle_number());
     marking_begin();
     changes_begin();
     changes_take();
-    pause_end(&pause);
+    pause_end(&initial_mark);
 }
 
 static bool mark(void) { return marking_run(changes_feed); }
@@ -74,7 +76,7 @@ static char *skip_dead(char *address, char *end) {
 }
 
 static void remark(UNUSED void *context) {
-    Pause pause = pause_begin_as(PAUSE_CONCURRENT, CAUSE_ALLOCATION_FAILURE, "Remark", cycle_number());
+    Pause pause = pause_begin_as(PAUSE_CONCURRENT, initial_mark.cause, "Remark", cycle_number());
     taken = changes_take();
     LOG(LOG_GC_MARKING, "GC(%u) Rescanning %zu cards and %zuK of young objects", cycle_number(), taken.cards,
         taken.young_bytes / KB);
@@ -102,9 +104,11 @@ static void sweep_some(void) {
     if (sweep.swept == sweep.limit) end_sweep();
 }
 
+static void record_cycle(UNUSED void *context) { pools_record_cycle(&initial_mark); }
+
 static bool sweep_all(void) {
     while (cycle_poll()) {
-        if (sweep.swept == sweep.limit) return true;
+        if (sweep.swept == sweep.limit) return cycle_stop_the_world(record_cycle);
         sweep_some();
     }
     return false;

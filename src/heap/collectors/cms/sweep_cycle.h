@@ -4,11 +4,11 @@
 // allocated among the objects that are still to be swept, and what is allocated needs no mark.
 #pragma once
 
-#include "base/common.h"
+#include "heap/heap.h"
 
 // With the world stopped.
 
-void sweep_cycle_begin(void);  // The initial mark.
+void sweep_cycle_begin(CollectionCause cause);  // The initial mark.
 void sweep_cycle_abort(void);
 
 // Sweeps, if that is what the cycle is doing, until the free lists hold so much.

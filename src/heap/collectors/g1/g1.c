@@ -8,6 +8,7 @@
 #include "heap/collectors/g1/policy.h"
 #include "heap/concurrent/cycle.h"
 #include "heap/heap_log.h"
+#include "heap/pools.h"
 
 static Region *eden_region;  // The one being filled, or NULL.
 static size_t taken_count;   // Of eden and humongous regions, since the last pause.
@@ -93,6 +94,7 @@ static void evacuate_regions(CollectionCause cause, bool starts_marking) {
     if (work.has_failed) LOG(LOG_GC, "GC(%u) To-space exhausted", pause.number);
     if (starts_marking) mark_cycle_begin();
     policy_after_evacuation(&pause, &work, starts_marking);
+    if (set.candidate_count) pools_note_old_collected();
     heap_log_ages(&pause);
     pause_end(&pause);
 }
@@ -113,8 +115,8 @@ static bool expects_room(void) { return cycle_is_running() || candidate_count();
 
 // A few short stalls are better than the long one, or the full collection, that a late cycle would end in.
 static void pace(Thread *thread, bool has_failed) {
-    int64_t nanoseconds = policy_stall_nanoseconds();
-    if (has_failed || nanoseconds) cycle_await_end(thread, has_failed ? -1 : nanoseconds);
+    int64_t nanoseconds = policy_stall_nanoseconds(has_failed);
+    if (nanoseconds) cycle_await_end(thread, nanoseconds);
 }
 
 // Under stress the mixed collections have their turn too.

@@ -8,6 +8,7 @@
 #include "heap/concurrent/marker.h"
 #include "heap/concurrent/snapshot.h"
 #include "heap/concurrent/window_walk.h"
+#include "heap/pools.h"
 #include "heap/workers.h"
 
 #define SCAN_WINDOW_SIZE (64 * KB)
@@ -88,6 +89,7 @@ static void remark(UNUSED void *context) {
     rebuild.has_candidates = candidate_count();
     rebuild.regions = (WorkRange){.end = (size_t)(regions.used_end - regions.table)};
     policy_after_marking();
+    if (!rebuild.has_candidates) pools_note_old_collected();
     pause_end(&pause);
 }
 

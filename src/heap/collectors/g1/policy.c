@@ -24,6 +24,9 @@ enum { CARD_WORK = 128, SLOT_WORK = 24, FRESH_BYTES_PER_WORK = 32 };
 // A cycle starts while there is room for this many times what the program is likely to promote during it.
 #define GROWTH_MARGIN 1.5
 
+// Nanoseconds for each old byte.
+#define SLOWEST_CYCLE_COST 4
+
 // The regions that survivors and promoted objects leave partly empty.
 enum { DESTINATION_SLACK = 2 };
 
@@ -113,8 +116,11 @@ static void size_eden(void) {
 
 size_t policy_eden_limit(void) { return LOAD_RELAXED(&policy.eden_limit); }
 
-int64_t policy_stall_nanoseconds(void) {
-    return LOAD_RELAXED(&policy.is_short_of_room) ? options.max_gc_pause_millis * NANOSECONDS_PER_MILLISECOND / 2 : 0;
+// Even a thread that has run out waits only so long: it may hold a lock that the cycle's pause needs.
+int64_t policy_stall_nanoseconds(bool has_failed) {
+    int64_t goal = options.max_gc_pause_millis * NANOSECONDS_PER_MILLISECOND;
+    if (has_failed) return goal + (int64_t)(bytes_in(old_region_count()) * SLOWEST_CYCLE_COST);
+    return LOAD_RELAXED(&policy.is_short_of_room) ? goal / 2 : 0;
 }
 
 static void set_regions_aside(void) {

@@ -15,7 +15,7 @@ void policy_initialize(void);
 size_t policy_eden_limit(void);
 
 // How long a thread that needs a pause should first wait for a cycle that is falling behind. Anyone may ask.
-int64_t policy_stall_nanoseconds(void);
+int64_t policy_stall_nanoseconds(bool has_failed);
 
 bool policy_wants_marking(void);
 

@@ -25,10 +25,10 @@ public final class Collectors {
     public static long oldUsed() { return OLD_POOL.getUsage().getUsed(); }
 
     public static void fillEden() {
-        for (long before = collections(); collections() == before; ) sink = new byte[8 * KB];
+        for (long before = edenUsed(), now; (now = edenUsed()) >= before; before = now) sink = new byte[16 * KB];
     }
 
-    private static long collections() { return YOUNG.getCollectionCount() + OLD.getCollectionCount(); }
+    private static long edenUsed() { return EDEN_POOL.getUsage().getUsed(); }
 
     /** Pieces of 1 KB, each of which knows its index. */
     public static int[][] pieces(int megabytes) {

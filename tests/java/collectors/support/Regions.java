@@ -22,6 +22,7 @@ public final class Regions {
             return oldUsed() < before / 2;
         });
         equal(fulls, OLD.getCollectionCount());
+        that(OLD_POOL.getCollectionUsage().getUsed() < before / 2);
         that(areIntact(pieces));
     }
 

@@ -54,6 +54,7 @@ public final class Sweeping {
         }
         that(areIntact(pieces));
         equal(1, log().split("Pause Full", -1).length - 1);
+        that(OLD.getCollectionCount() > 5);
     }
 
     /** What dies after it was marked outlasts the cycle. */
