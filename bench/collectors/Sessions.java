@@ -10,7 +10,7 @@ import java.util.SplittableRandom;
  * <p>It keeps to Java 8, whose CMS is one of the collectors that it compares.
  */
 public class Sessions {
-    static final int SESSIONS = 400_000, REQUESTS = 12_000_000;
+    static final int SESSIONS = 400_000, REQUESTS = 8_000_000;
     static final long STALL_NANOSECONDS = 500_000;
 
     static final class Session {

@@ -36,6 +36,10 @@ static struct {
 static size_t group_index(const void *address) { return (uintptr_t)address >> GROUP_SHIFT; }
 static char *end_of_groups(const Space *space) { return (char *)align_up((uintptr_t)space->top, GROUP_SIZE); }
 
+static void mark_cards(const char *group, CardSet cards) {
+    for (; cards; cards &= cards - 1) card_mark(group + __builtin_ctzll(cards) * CARD_SIZE);
+}
+
 static void forget_young(void) {
     for (int index = SPACE_EDEN; index < SPACE_COUNT; index++) {
         char *start = generations.spaces[index].start;
@@ -51,6 +55,7 @@ void changes_begin(void) {
         changes.for_minor = side_table_allocate(GROUP_SIZE, sizeof(CardSet));
     }
     changes.has_begun = true;
+    changes.old_group_count = 0;
     forget_young();
 }
 
@@ -61,7 +66,9 @@ void changes_before_minor(void) {
     forget_young();
     for (char *group = old_space()->start; group < old_space()->top; group += GROUP_SIZE) {
         CardSet *cards = &changes.for_minor[group_index(group)];
-        for (; *cards; *cards &= *cards - 1) card_mark(group + __builtin_ctzll(*cards) * CARD_SIZE);
+        if (!*cards) continue;
+        mark_cards(group, *cards);
+        *cards = 0;
     }
 }
 
@@ -113,8 +120,16 @@ static void take_young(const Space *space, YoungScan *scan, ChangeCount *count) 
     count->young_bytes += (size_t)(scan->limit - scan->scanned);
 }
 
+static void put_back(ChangedGroup group) {
+    if (group.space == old_space())
+        changes.for_marker[group_index(group.start)] |= group.cards;
+    else
+        mark_cards(group.start, group.cards);
+}
+
 ChangeCount changes_take(void) {
     ChangeCount count = {0};
+    for (size_t index = changes.range.next; index < changes.range.end; index++) put_back(changes.groups.items[index]);
     changes.groups.count = 0;
     take_old(old_space(), &count);
     changes.old_group_count = changes.groups.count;
@@ -159,13 +174,16 @@ static bool take_stretch(YoungScan *stretch) {
     return false;
 }
 
+size_t changes_unscanned_eden(void) { return (size_t)(LOAD_RELAXED(&eden_space()->top) - changes.young[SPACE_EDEN].scanned); }
+
+// Cards come first, since a minor collection undoes all that has been done for the young generation.
 bool changes_feed(Marker *marker) {
     YoungScan stretch;
     size_t index, end;
-    if (take_stretch(&stretch))
-        marker_add_between(marker, stretch.object, stretch.scanned, stretch.limit);
-    else if (work_range_take(&changes.range, 1, &index, &end))
+    if (work_range_take(&changes.range, 1, &index, &end))
         feed_group(marker, changes.groups.items[index]);
+    else if (take_stretch(&stretch))
+        marker_add_between(marker, stretch.object, stretch.scanned, stretch.limit);
     else
         return false;
     return true;

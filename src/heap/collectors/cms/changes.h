@@ -20,7 +20,7 @@ typedef struct ChangeCount {
 void changes_begin(void);
 void changes_end(void);  // Leaves the cards as a minor collection needs them.
 
-// Makes all that has changed so far the feed's to give. It must have given all that it had.
+// Makes all that has changed so far the feed's to give.
 ChangeCount changes_take(void);
 
 // These do nothing unless changes have begun.
@@ -29,6 +29,9 @@ void changes_note_cards(const char *group, CardSet cards);
 
 // Whether the card is clean only until changes_before_minor.
 bool changes_hold_card(const void *address);
+
+// For the cycle's thread, while no marker runs: the bytes of eden that the feed has not given.
+size_t changes_unscanned_eden(void);
 
 // A MarkerFeed.
 bool changes_feed(Marker *marker);

@@ -16,6 +16,7 @@
 
 static Pause initial_mark;
 static ChangeCount taken;  // Last.
+static bool eden_was_unripe;  // At some time in this round of precleaning.
 
 static struct {
     char *swept, *limit;
@@ -40,14 +41,35 @@ static bool mark(void) { return marking_run(changes_feed); }
 static void take_changes(UNUSED void *context) { taken = changes_take(); }
 static bool preclean(void) { return cycle_stop_the_world(take_changes) && marking_run(changes_feed); }
 
+static size_t remark_eden_size(void) { return space_working_size(eden_space()) / 100 * (size_t)options.cms_schedule_remark_eden_penetration; }
+
+// A round is cut short as eden reaches that size.
+static bool feed_until_eden_is_ripe(Marker *marker) {
+    if (space_used(eden_space()) < remark_eden_size())
+        STORE_RELAXED(&eden_was_unripe, true);
+    else if (LOAD_RELAXED(&eden_was_unripe))
+        return false;
+    return changes_feed(marker);
+}
+
+static bool preclean_until_eden_is_ripe(void) {
+    eden_was_unripe = false;
+    return cycle_stop_the_world(take_changes) && marking_run(feed_until_eden_is_ripe);
+}
+
+// An eden that has run far beyond that size unscanned is better left to the minor collection that is about to come.
+static bool eden_is_ripe(void) {
+    size_t allowance = space_working_size(eden_space()) / 8;
+    return space_used(eden_space()) >= remark_eden_size() && changes_unscanned_eden() <= remark_eden_size() + allowance;
+}
+
 // Waiting is no use once the next minor collection might not fit.
 static const char *reason_to_remark(int loops, int64_t start) {
-    const Space *eden = eden_space(), *old = old_space();
+    const Space *old = old_space();
     int64_t milliseconds = (os_monotonic_nanoseconds() - start) / NANOSECONDS_PER_MILLISECOND;
     if (options.cms_max_abortable_preclean_loops && loops >= options.cms_max_abortable_preclean_loops) return "loops";
     if (milliseconds >= options.cms_max_abortable_preclean_time) return "time";
-    if (space_used(eden) >= space_working_size(eden) / 100 * (size_t)options.cms_schedule_remark_eden_penetration)
-        return "eden";
+    if (eden_is_ripe()) return "eden";
     size_t room = space_max_size(old) - space_used(old) + free_lists_bytes();
     return cycle_is_awaited() || room < 2 * sizing_expected_promotion() ? "urgency" : NULL;
 }
@@ -55,7 +77,7 @@ static const char *reason_to_remark(int loops, int64_t start) {
 // It ends on a round, not on a rest, so that remark has only what the program changed during that round.
 static bool preclean_abortably(void) {
     int64_t start = os_monotonic_nanoseconds(), rest = REST_NANOSECONDS;
-    for (int loops = 1; preclean(); loops++) {
+    for (int loops = 1; preclean_until_eden_is_ripe(); loops++) {
         const char *reason = reason_to_remark(loops, start);
         if (reason) {
             LOG(LOG_GC_MARKING, "GC(%u) Abortable preclean ended due to %s, after %d loops", cycle_number(), reason,
