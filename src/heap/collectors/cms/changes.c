@@ -174,7 +174,9 @@ static bool take_stretch(YoungScan *stretch) {
     return false;
 }
 
-size_t changes_unscanned_eden(void) { return (size_t)(LOAD_RELAXED(&eden_space()->top) - changes.young[SPACE_EDEN].scanned); }
+size_t changes_unscanned_eden(void) {
+    return (size_t)(LOAD_RELAXED(&eden_space()->top) - changes.young[SPACE_EDEN].scanned);
+}
 
 // Cards come first, since a minor collection undoes all that has been done for the young generation.
 bool changes_feed(Marker *marker) {

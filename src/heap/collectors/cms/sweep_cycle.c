@@ -15,7 +15,7 @@
 #define LONGEST_REST_NANOSECONDS (32 * NANOSECONDS_PER_MILLISECOND)
 
 static Pause initial_mark;
-static ChangeCount taken;  // Last.
+static ChangeCount taken;     // Last.
 static bool eden_was_unripe;  // At some time in this round of precleaning.
 
 static struct {
@@ -41,7 +41,9 @@ static bool mark(void) { return marking_run(changes_feed); }
 static void take_changes(UNUSED void *context) { taken = changes_take(); }
 static bool preclean(void) { return cycle_stop_the_world(take_changes) && marking_run(changes_feed); }
 
-static size_t remark_eden_size(void) { return space_working_size(eden_space()) / 100 * (size_t)options.cms_schedule_remark_eden_penetration; }
+static size_t remark_eden_size(void) {
+    return space_working_size(eden_space()) / 100 * (size_t)options.cms_schedule_remark_eden_penetration;
+}
 
 // A round is cut short as eden reaches that size.
 static bool feed_until_eden_is_ripe(Marker *marker) {
