@@ -57,6 +57,12 @@ MAY_THROW static bool initialize_core_classes(Thread *thread) {
            require_boot_class(thread, "java/lang/ref/Finalizer");
 }
 
+// These read properties, which they must do before a program can install a security manager that itself needs them.
+MAY_THROW static bool initialize_method_handles(Thread *thread) {
+    return initialize_class(thread, library.method_handle) && initialize_class(thread, library.member_name) &&
+           require_boot_class(thread, "java/lang/invoke/MethodHandleNatives");
+}
+
 MAY_THROW static bool run_phase(Thread *thread, const char *name, const char *descriptor, Value *result) {
     // Only the second phase has parameters: whether to report on standard error, and with a stack trace.
     bool succeeded =
@@ -87,7 +93,8 @@ bool boot_library(Thread *thread) {
     java_threads_postpone(!agent_needs.sees_classes);
     if (!initialize_core_classes(thread)) return report_failure(thread);
     java_threads_postpone(false);
-    if (!run_phase(thread, "initPhase1", "()V", NULL)) return report_failure(thread);
+    if (!run_phase(thread, "initPhase1", "()V", NULL) || !initialize_method_handles(thread))
+        return report_failure(thread);
     mark_early_classes();
     if (!boot_layer_restore(thread) || !run_phase(thread, "initPhase2", "(ZZ)I", &status))
         return report_failure(thread);

@@ -7,7 +7,6 @@
 #include "runtime/loading.h"
 #include "runtime/method_types.h"
 #include "runtime/mirror.h"
-#include "runtime/package_access.h"
 
 #define INVOKE "java/lang/invoke/"
 #define LOOKUP_AND_NAME "(L" INVOKE "MethodHandles$Lookup;Ljava/lang/String;"
@@ -52,8 +51,8 @@ bool link_known_call_site(Thread *thread, Class *host, uint16_t index, Invoker *
     *invoker = (Invoker){0};
     BootstrapMethod bootstrap = constant_bootstrap_method(host->file, index);
     const KnownBootstrap *known = find_bootstrap(host->file, bootstrap.method_handle_index);
-    // No other class can name a hidden host, and a security manager has a say in the library's look-ups.
-    if (!known || !options.link_call_sites_directly || host->is_hidden || has_security_manager()) return true;
+    // No other class can name a hidden host.
+    if (!known || !options.link_call_sites_directly || host->is_hidden) return true;
     if (!agents_allow_shortcuts()) return true;
 
     ARENA_SCOPE(arena);

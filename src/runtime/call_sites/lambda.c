@@ -7,6 +7,7 @@
 #include "runtime/boxes.h"
 #include "runtime/loading.h"
 #include "runtime/member_names.h"
+#include "runtime/package_access.h"
 #include "runtime/properties.h"
 
 enum { FLAG_SERIALIZABLE = 1, FLAG_MARKERS = 2, FLAG_BRIDGES = 4 };
@@ -44,6 +45,8 @@ static bool is_plainly_callable(const Lambda *lambda) {
     const Method *method = lambda->method;
     if (!method || class_is_array(lambda->class) || method_is_caller_sensitive(method)) return false;
     if (method->access_flags & ACC_PROTECTED && !in_same_package(host, method->holder)) return false;
+    // The library asks a security manager about the packages of other loaders.
+    if (method->holder->loader != host->loader && has_security_manager()) return false;
     // The serialized form tells of the declaring class, and of a kind that depends on it.
     if (lambda->is_serializable && method->holder != lambda->class) return false;
     return lambda->kind != REF_INVOKE_SPECIAL || (method->holder == host && method_is_private(method));
