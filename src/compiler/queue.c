@@ -8,6 +8,7 @@
 #include "os/clock.h"
 #include "os/machine.h"
 #include "os/thread.h"
+#include "store/store.h"
 #include "thread/handle.h"
 #include "thread/safepoint.h"
 
@@ -130,6 +131,7 @@ static void rest(Thread *thread, Worker *worker, bool may_sleep) {
 
 static void serve(Thread *thread, void *context) {
     Worker *worker = context;
+    store_read_in_background();
     if (worker == &quick_worker) {
         spare.has_third_processor = os_processor_count() > 2;
         spare.is_later_run = uses_earlier_runs() && compiler_hooks.expected_code_size();

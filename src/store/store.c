@@ -116,8 +116,12 @@ static bool note_damage(const StoreRecord *record, bool is_sound) {
     return false;
 }
 
+static __thread bool is_in_background;
+
+void store_read_in_background(void) { is_in_background = true; }
+
 bool store_read(const StoreRecord *record, void *destination) {
-    if (read_ahead_take(record->pack, record->entry, destination)) {
+    if (!is_in_background && read_ahead_take(record->pack, record->entry, destination)) {
         COUNT(record->entry->kind, read_ahead);
         return true;
     }

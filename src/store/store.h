@@ -32,6 +32,8 @@ bool store_read(const StoreRecord *record, void *destination);
 // For those who read parts of a large record themselves, with pread. Returns the descriptor, or -1 if the record is
 // damaged. The installed boot image is trusted as the VM's own library is; any other record is checked first.
 int store_locate(const StoreRecord *record, size_t *offset);
+// For a thread that the program does not wait for. Its reads are left out of the order that is read ahead.
+void store_read_in_background(void);
 // Finds and reads. Returns NULL, or bytes that the caller frees. `size` may be NULL.
 void *store_load(StoreKind kind, uint64_t key, size_t *size);
 

@@ -198,9 +198,12 @@ public class SavedCode {
         // Under AddressSanitizer, references are wide in any case.
         if (sun.misc.Unsafe.ARRAY_OBJECT_INDEX_SCALE == 4)
             run(directory, true, "-XX:-UseCompressedOops").computes(Map.of()).restoresNothing();
-        for (String option : List.of("-XX:UseAVX=0", "-XX:-Inline"))
+        for (String option : List.of("-XX:UseAVX=0", "-XX:-Inline", "-XX:+UseG1GC"))
             run(directory, true, option).computes(Map.of()).restoresNothing();
         run(directory, false, "-XX:-UseCompressedOops").computes(Map.of()).logs("restored full", "callee", "");
+        run(directory, false, "-XX:TieredStopAtLevel=1").computes(Map.of()).logs("restored starter", "callee", "")
+            .logs("saved quick", "callee", "").lacks("^restored full");
+        run(directory, true, "-XX:TieredStopAtLevel=1").computes(Map.of()).logs("restored quick", "callee", "");
         run(directory, true, "-Xmx100m", "-XX:+UseSerialGC").computes(Map.of()).restoresAll();
     }
 
