@@ -37,6 +37,16 @@ static bool is_superseded(Method *method, CodeLevel level, int32_t osr_bci) {
     return code && code->level >= level;
 }
 
+uint32_t first_starter_interval(const Method *method) {
+    return uses_earlier_runs() && compiler_hooks.is_hot(method) ? FIRST_REVIEW_HEAT
+                                                                : heat_of_calls(options.quick_threshold);
+}
+
+// Starter code takes over the interpreter's counter.
+static void begin_counting(const Code *code) {
+    if (code->level == CODE_LEVEL_STARTER) code->method->hotness = (int32_t)first_starter_interval(code->method);
+}
+
 // Quick code is on the way to full code, and a warm run has no need of it.
 static bool is_kept(CodeLevel level) {
     return uses_earlier_runs() && (level == CODE_LEVEL_STARTER || level == last_code_level());
@@ -45,14 +55,16 @@ static bool is_kept(CodeLevel level) {
 static Restoration restore(Thread *thread, Method *method, CodeLevel level, int32_t osr_bci,
                            Code *(*install)(Thread *thread, const CodeImage *image)) {
     if (!is_kept(level)) return RESTORATION_NONE;
-    _Alignas(8) char first_chunk[4 * KB];
+    _Alignas(8) char first_chunk[4 * KB];  // Most starter code needs no more, and so no malloc.
     ARENA_SCOPE(arena);
-    arena.top = first_chunk, arena.end = first_chunk + sizeof first_chunk;
+    arena.top = first_chunk;
+    arena.end = first_chunk + sizeof first_chunk;
     Compilation compilation = {.thread = thread, .method = method, .level = level, .osr_bci = osr_bci, .arena = &arena};
     Restoration outcome = compiler_hooks.restore(&compilation);
     Code *code = outcome == RESTORATION_DONE ? install(thread, &compilation.image) : NULL;
     if (code) {
         code->is_restored = true;
+        begin_counting(code);
         log_compilation(&compilation, code, 0);
     }
     compilation_finish(&compilation);
@@ -81,7 +93,10 @@ static bool compile_and_install(Thread *thread, Method *method, CodeLevel level,
     Compilation compilation = {.thread = thread, .method = method, .level = level, .osr_bci = osr_bci, .arena = &arena};
     bool is_compiled = compile(&compilation), is_wanted = !is_superseded(method, level, osr_bci);
     Code *code = is_compiled && is_wanted ? install_code(thread, &compilation.image) : NULL;
-    if (code) note_compiled_methods(&compilation, code);
+    if (code) {
+        begin_counting(code);
+        note_compiled_methods(&compilation, code);
+    }
     if (is_compiled && (code || !is_wanted) && is_kept(level)) compiler_hooks.save(&compilation);
     int64_t nanoseconds = os_monotonic_nanoseconds() - start;
     __atomic_fetch_add(&total_nanoseconds, nanoseconds, __ATOMIC_RELAXED);

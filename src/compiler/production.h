@@ -11,6 +11,10 @@ Restoration restore_method(Thread *thread, Method *method, CodeLevel level, int3
 // Compiles if nothing can be restored. Returns false if the same should not be tried again.
 bool produce_code(Thread *thread, Method *method, CodeLevel level, int32_t osr_bci);
 
+// Starter code reports first after this much heat: FIRST_REVIEW_HEAT if its method has saved full code.
+enum { FIRST_REVIEW_HEAT = 4 * ENTRY_COST };
+uint32_t first_starter_interval(const Method *method);
+
 // Returns whether the method has code now. Never reaches a safepoint.
 bool restore_starter(Thread *thread, Method *method);
 

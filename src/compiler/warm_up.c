@@ -20,9 +20,6 @@ enum {
     // Starter code pays for itself later in a large method, of which a call or a round runs a smaller part.
     MAX_BYTECODES_PER_CALL = 32,
 
-    // A method that has saved full code asks for it after this much heat, and then whenever that has grown by half.
-    FIRST_REVIEW_HEAT = 4 * ENTRY_COST,
-
     // An activation gets code for its loop after this many reports. Until then, it may well return and be called again.
     LOOP_REPORTS = 4,
 
@@ -82,19 +79,8 @@ static bool is_program_warm(int32_t calls) {
     return remaining <= 0;
 }
 
-static int32_t first_interval(const Method *method) {
-    return uses_earlier_runs() && compiler_hooks.is_hot(method) ? FIRST_REVIEW_HEAT
-                                                                : heat_of_calls(options.quick_threshold);
-}
-
-static bool begin_in_starter(Thread *thread, Method *method) {
-    if (!restore_starter(thread, method)) return false;
-    method->hotness = first_interval(method);
-    return true;
-}
-
 bool report_first_call(Thread *thread, Method *method) {
-    if (!uses_starter_code() || !compiler_hooks.is_warm(method) || !begin_in_starter(thread, method)) return false;
+    if (!uses_starter_code() || !compiler_hooks.is_warm(method) || !restore_starter(thread, method)) return false;
     is_program_warm(options.starter_threshold);
     return true;
 }
@@ -125,7 +111,7 @@ static void compile_starter(Thread *thread, Method *method) {
 // Returns whether the method has it now.
 static bool seek_starter(Thread *thread, Method *method, bool is_worth_compiling) {
     StarterState state = starter_state(method);
-    if (state == STARTER_MAY_BE_SAVED && begin_in_starter(thread, method)) return true;
+    if (state == STARTER_MAY_BE_SAVED && restore_starter(thread, method)) return true;
     if (state != STARTER_COMPILED && is_worth_compiling && compiler_hooks.can_save()) compile_starter(thread, method);
     return method->code;
 }
@@ -185,9 +171,10 @@ typedef struct {
 static StarterReport count_in_starter(Method *method, bool is_loop) {
     MUTEX_SCOPE(&compiler_lock);
     MethodRecord *record = method_record(method);
-    uint32_t counted = record->interval ? record->interval : (uint32_t)first_interval(method);
+    uint32_t counted = record->interval ? record->interval : first_starter_interval(method);
     record->heat = MINIMUM(record->heat + counted, INT32_MAX);
     bool is_due = record->heat >= record->due_heat;
+    // The next review comes when the heat has grown by half.
     uint32_t interval = is_due ? MAXIMUM(record->heat / 2, FIRST_REVIEW_HEAT) : record->due_heat - record->heat;
     method->hotness = (int32_t)(record->interval = is_due && is_loop ? MINIMUM(interval, REPORT_INTERVAL) : interval);
     return (StarterReport){is_due, record->heat >= heat_of_calls(options.quick_threshold)};
