@@ -32,7 +32,6 @@ for purpose in "$@"; do
         [[ -d $web/node_modules/chart.js || -d /usr/share/nodejs/chart.js ]] || missing+=(node-chart.js)
         need_header zlib.h zlib1g-dev
         need_header libdeflate.h libdeflate-dev
-        need_header zlib.h zlib1g-dev
         ;;
     test)
         need_program python3 python3

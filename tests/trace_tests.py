@@ -71,7 +71,8 @@ def traces(trace: list[str], tools: Path) -> Iterator[Case]:
 
 
 def layouts(layout: list[str]) -> Iterator[Case]:
-    source = {"Shapes.java": "class Shapes { static { System.exit(3); } byte kind; class Dot extends Shapes { long x; } }"}
+    source = {"Shapes.java": "class Shapes { static { System.exit(3); } byte kind;\n"
+                             "class Dot extends Shapes { long x; } }"}
     yield Case("layout/source", [*layout, "Shapes.java", "Shapes.Dot"], files=source,
                mentions=["     8     1  |a       |  byte Shapes.kind", "     9     3  | ...    |  (padding)",
                          "long Shapes$Dot.x", "An instance takes 24 bytes, 3 of them padding."])

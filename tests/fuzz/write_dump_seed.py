@@ -41,7 +41,8 @@ def dump() -> bytes:
             b"\x22" + words(203, 0, len(loaders), 100 + ARRAY, *loaders),
             *(instance(loader, LOADER, b"") for loader in loaders),
             b"\x08" + words(200, 1, 7), b"\x03" + words(203, 1, 0), b"\x01" + words(201, 1)]
-    return b"JAVA PROFILE 1.0.2\0" + words(4, 0, 0) + b"".join(tables) + record(0x1C, b"".join(heap)) + record(0x2C, b"")
+    header = b"JAVA PROFILE 1.0.2\0" + words(4, 0, 0)
+    return b"".join([header, *tables, record(0x1C, b"".join(heap)), record(0x2C, b"")])
 
 
 if __name__ == "__main__":
