@@ -16,6 +16,8 @@
 
 enum {
     WARM_UP_CALLS = 100000,
+    // A program that ends within this many calls would not repay even the setting up of the code cache.
+    BRIEF_CALLS = 10000,
 
     // Starter code pays for itself later in a large method, of which a call or a round runs a smaller part.
     MAX_BYTECODES_PER_CALL = 32,
@@ -133,7 +135,9 @@ static Prospect warm_up(Thread *thread, Method *method) {
     bool may_compile = is_program_warm(is_lukewarm ? options.starter_threshold : options.quick_threshold);
     if (wake_code(method) || runs_once(method))
         return is_lukewarm ? IS_LUKEWARM : may_compile ? AWAITS_CODE : STAYS_INTERPRETED;
-    if (is_lukewarm && !may_compile && !compiler_hooks.is_warm(method)) return IS_LUKEWARM;
+    bool is_too_soon = is_lukewarm ? !may_compile : LOAD_RELAXED(&calls_until_warm) > WARM_UP_CALLS - BRIEF_CALLS;
+    if (is_too_soon && !(uses_starter_code() && compiler_hooks.is_warm(method)))
+        return is_lukewarm ? IS_LUKEWARM : STAYS_INTERPRETED;
 
     bool is_small = method->info->code_length <= MAX_BYTECODES_PER_CALL * (options.starter_threshold + 1);
     if (uses_starter_code() && seek_starter(thread, method, may_compile && (is_small || !is_lukewarm)))

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_HELD_RECORDS = 40 };
+enum { MAX_HELD_RECORDS = 40, MARKER_KEY = 0 };
 
 #define MIN_NOTED_CODE_SIZE (256 * KB)
 
@@ -36,7 +36,15 @@ static void release_held(void) {
         pass_on(addition);
         free(addition->bytes);
     }
+    if (!store_is_making_boot_image()) store_add(STORE_CODE, MARKER_KEY, "", 0);
     additions.is_flowing = true;
+}
+
+bool has_added_records(void) {
+    static enum { UNKNOWN, NO, YES } answer;
+    if (!LOAD_RELAXED(&answer))
+        STORE_RELAXED(&answer, store_find_in(STORE_PROGRAM, STORE_CODE, MARKER_KEY, &(StoreRecord){0}) ? YES : NO);
+    return LOAD_RELAXED(&answer) == YES;
 }
 
 void add_record(StoreKind kind, uint64_t key, const void *bytes, size_t size, bool is_for_library) {
@@ -56,8 +64,8 @@ void add_record(StoreKind kind, uint64_t key, const void *bytes, size_t size, bo
 size_t expected_code_size(void) {
     StoreRecord record;
     size_t size;
-    bool is_known =
-        store_find_in(STORE_PROGRAM, STORE_CODE, configuration_key(), &record) && record.size == sizeof size;
+    bool is_known = has_added_records() && store_find_in(STORE_PROGRAM, STORE_CODE, configuration_key(), &record) &&
+                    record.size == sizeof size;
     return is_known && store_read(&record, &size) ? size : 0;
 }
 

@@ -76,7 +76,7 @@ static Restoration outcome_of(Obstacle obstacle) {
 
 bool is_known_to_be_warm(const Method *method) {
     StoreRecord record;
-    return store_find_in(STORE_PROGRAM, STORE_CODE, key_for(method, KEY_STARTER), &record);
+    return has_added_records() && store_find_in(STORE_PROGRAM, STORE_CODE, key_for(method, KEY_STARTER), &record);
 }
 
 static Restoration restore_starter(Compilation *compilation) {
