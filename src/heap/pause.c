@@ -68,11 +68,16 @@ CollectionTimes pause_times(const Pause *pause) {
                              .stopping = (int64_t)(safepoint_statistics.stopping_nanoseconds - stopping_at_resumption)};
 }
 
+// Minor collections between the full ones are no sign of progress; only the time that the program gets is.
 static void judge_progress(const Pause *pause, const HeapUsage *after) {
+    static int64_t running_since_full;
     CollectionTimes times = pause_times(pause);
-    bool is_futile = pause->kind == PAUSE_FULL && after->available < options.max_heap_size / 100 * FUTILE_PERCENT &&
-                     times.running < times.pause / 100 * FUTILE_PERCENT;
+    running_since_full += times.running;
+    if (pause->kind != PAUSE_FULL) return;
+    bool is_futile = after->available < options.max_heap_size / 100 * FUTILE_PERCENT &&
+                     running_since_full < times.pause / 100 * FUTILE_PERCENT;
     futile_fulls = is_futile ? futile_fulls + 1 : 0;
+    running_since_full = 0;
 }
 
 bool pauses_are_thrashing(void) { return options.use_gc_overhead_limit && futile_fulls >= FUTILE_FULLS_TO_GIVE_UP; }
