@@ -38,7 +38,8 @@ def cases(java: list[str]) -> Iterator[Case]:
                        ["Pause Remark"])
 
     for name, collector in ("g1", G1), ("cms", CMS):
-        yield case(f"{name}/unreachable", f"{collector} {VERIFY} -XX:+ExplicitGCInvokesConcurrent -Xlog:gc,class+unload",
+        yield case(f"{name}/unreachable",
+                   f"{collector} {VERIFY} -XX:+ExplicitGCInvokesConcurrent -Xlog:gc,class+unload",
                    "Unreachable", ["unloading class Passing"], lacks=["Pause Full"])
 
     g1 = f"{G1} -Xms40m -Xmx40m -Xlog:gc"
@@ -59,7 +60,8 @@ def cases(java: list[str]) -> Iterator[Case]:
 
     cms = f"{CMS} {SMALL_CMS}"
     yield case("cms/free-lists", f"{cms} {VERIFY}", "Sweeping freeLists",
-               logs=["Pause Initial Mark", "Concurrent Mark", "Concurrent Preclean", "Pause Remark", "Concurrent Sweep"])
+               logs=["Pause Initial Mark", "Concurrent Mark", "Concurrent Preclean", "Pause Remark",
+                     "Concurrent Sweep"])
     yield case("cms/floating-garbage", f"{cms} {WAITING}", "Sweeping floatingGarbage")
     yield case("cms/concurrent-mode-failure", f"{cms} {WAITING} {VERIFY} -XX:+VerifyBeforeGC "
                "-XX:PretenureSizeThreshold=1m", "Sweeping outrun",

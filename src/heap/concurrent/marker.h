@@ -17,8 +17,7 @@ typedef bool (*MarkerFeed)(Marker *marker);
 // With the world stopped.
 
 void marking_begin(void);
-// Completes the marks, processes references, and has the pause unload classes. `bytes` is about how much the feed
-// holds.
+// Completes the marks, processes references, and has the pause unload classes. The feed holds about `bytes`.
 void marking_finish(Pause *pause, MarkerFeed feed, size_t bytes);
 void marking_abandon(void);  // Does nothing unless marking has begun.
 

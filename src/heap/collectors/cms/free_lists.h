@@ -11,8 +11,7 @@
 // Makes the memory a gap, and lists it unless it is too small.
 void free_lists_add(char *start, char *end);
 
-// Takes between `minimum` and *size bytes from the smallest chunks that will do, and says how many in *size; or returns
-// NULL.
+// Takes between `minimum` and *size bytes of a small chunk that will do, and says how many in *size; or returns NULL.
 char *free_lists_claim(size_t minimum, size_t *size);
 
 void free_lists_clear(void);

@@ -1,5 +1,4 @@
-// collection_set.h: evacuates the young regions and some candidates, and frees the watched humongous objects that have
-// died.
+// collection_set.h: evacuates the young regions and some candidates, and frees dead watched objects.
 //
 // A region in which objects are stranded for lack of room becomes old, with gaps where the others were.
 #pragma once

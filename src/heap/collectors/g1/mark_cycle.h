@@ -2,8 +2,7 @@
 //
 // It starts at the end of a pause that has promoted every young object. So the snapshot is the old regions up to their
 // tops, none of which moves until marking is over, and later pauses need not wait for the marker or tell it anything.
-// Remark frees the regions that are wholly dead. The others are then swept, and scanned for the candidates' remembered
-// sets.
+// Remark frees the regions that are wholly dead. The others are then swept, and scanned to fill the remembered sets.
 #pragma once
 
 #include "heap/heap.h"

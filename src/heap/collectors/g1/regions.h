@@ -4,8 +4,7 @@
 // all of it. The lowest free regions are taken first, so that as few pages as possible are ever touched.
 //
 // Invariants:
-//  - Outside eden and the survivors, every reference to a young or watched object lies on a dirty card, or in a fresh
-//  one.
+//  - Every reference to a young or watched object lies on a dirty card, unless its holder is young or fresh.
 //  - A young region's cards mean nothing. They stay dirty, which is the barrier's fast path, until it is next old.
 //  - Roles change under the lock of `regions`, or with the world stopped.
 #pragma once

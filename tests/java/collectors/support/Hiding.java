@@ -84,7 +84,8 @@ public final class Hiding {
             taken.add(new Taken(holder, index, take(holder, index)));
         for (Taken each : taken) {
             equal(value(each.index), each.value);
-            if (each.index % WAYS < 10 || each.holder.weak.refersTo(null)) put(each.holder, each.index % WAYS, each.value);
+            int way = each.index % WAYS;
+            if (way < 10 || each.holder.weak.refersTo(null)) put(each.holder, way, each.value);
         }
     }
 }
