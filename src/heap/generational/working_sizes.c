@@ -7,7 +7,7 @@
 #include <math.h>
 
 #define FRUGAL_EDEN (2 * MB)
-#define GENEROUS_EDEN (32 * MB)
+#define GENEROUS_EDEN (128 * MB)
 #define SMALLEST_EDEN (256 * KB)
 #define FIRST_OLD_SIZE (16 * MB)
 #define SMALLEST_MARGIN (4 * MB)
@@ -50,7 +50,7 @@ static size_t less(size_t whole, size_t part) { return whole - MINIMUM(part, who
 // Eden is smaller only to meet a goal for pauses, or in a heap that is nearly full. Where memory has been set aside it
 // starts large enough for collections that all workers can share.
 static size_t usual_eden(void) {
-    return clamp_size(align_down(set_aside() / 12, SIZE_GRANULE), FRUGAL_EDEN, GENEROUS_EDEN);
+    return clamp_size(align_down(set_aside() / 8, SIZE_GRANULE), FRUGAL_EDEN, GENEROUS_EDEN);
 }
 
 static size_t young_size(void) {
