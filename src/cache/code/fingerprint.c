@@ -56,6 +56,11 @@ static uint64_t hash_layout(const Class *class) {
         MIX(0, class->kind, class->element_type, class->instance_size, class->is_hidden, class->is_unchecked,
             class->has_finalizer, class->depth == NOT_IN_DISPLAY ? class->name_hash : 0);
     for (int index = 0; index < class->field_count; index++) hash = hash_integer(hash + class->fields[index].offset);
+    // Code that clones an instance, or takes it apart, knows its inherited fields without mentioning their classes.
+    for (const Class *super = class->super; super; super = super->super)
+        for (const Field *field = super->fields; field != super->fields + super->field_count; field++)
+            if (!field_is_static(field))
+                hash = hash_combine(hash, (uint64_t)field->offset << 16 | field->type << 1 | field_is_volatile(field));
     for (int index = 0; index < class->method_count; index++)
         hash = hash_integer(hash + (uint32_t) class->methods[index].vtable_index);
     return hash;

@@ -25,7 +25,8 @@ public class SavedCode {
         Map.entry("kinship", 1), Map.entry("virtual", 0), Map.entry("constantLambda", 81),
         Map.entry("capturingLambda", 14), Map.entry("passedLambda", 6),
         Map.entry("concatenation", "<42:cezve>".hashCode()), Map.entry("rarePath", 12), Map.entry("loop", 300_000),
-        Map.entry("late", 32), Map.entry("broken", 1), Map.entry("unrelated", 81), Map.entry("inherited", 1));
+        Map.entry("late", 32), Map.entry("broken", 1), Map.entry("unrelated", 81), Map.entry("inherited", 1),
+        Map.entry("cloned", 1));
     // Their callers stay interpreted, so each of these runs its own code whatever the compiler would inline.
     static final String COMPILED =
         "cache/support/*.applyAsInt,*.area,*.recurring,cache/support/Subject."
@@ -155,6 +156,8 @@ public class SavedCode {
         // Code that uses only a field of the edited class holds.
         rerun(replacing("Root")).computes(Map.of("inherited", 2)).logs("restored full", "unrelated", "")
             .logs("refused full", "inherited", ": a class is different.*Root1");
+        // Copyable is the same, and so is its size, but it has inherited another field.
+        rerun(replacing("Padded")).computes(Map.of("cloned", 3));
     }
 
     static void starterCodeLinksToWhatIsThere() throws Exception {

@@ -95,6 +95,29 @@ public class Subject {
         int area() { return size * size * scale; }
     }
 
+    // Its twin has a field more, in what was padding.
+    static class Padded1 {
+        byte first = 1;
+
+        int sum() { return first; }
+    }
+
+    static class Padded2 {
+        byte first = 1, second = 2;
+
+        int sum() { return first + second; }
+    }
+
+    static class Copyable extends Padded1 implements Cloneable {
+        Copyable copy() {
+            try {
+                return (Copyable) clone();
+            } catch (CloneNotSupportedException impossible) {
+                throw new AssertionError(impossible);
+            }
+        }
+    }
+
     public static class Parent {}
 
     public static class Child extends Parent {}
@@ -195,6 +218,8 @@ public class Subject {
 
     static int inherited(Leaf leaf) { return leaf.depth(); }
 
+    static Copyable cloned(Copyable original) { return original.copy(); }
+
     static int recurring(Shape shape) { return shape.corners() + 1; }
 
     static int loop() {
@@ -243,6 +268,8 @@ public class Subject {
         Leaf leaf = new Leaf();
         show("unrelated", () -> unrelated(leaf));
         show("inherited", () -> inherited(leaf));
+        Copyable copyable = new Copyable();
+        show("cloned", () -> cloned(copyable).sum());
         for (int count = 0; count < 120; count++) recurring(shape);
         System.out.println("loop = " + loop());
 
