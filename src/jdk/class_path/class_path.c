@@ -117,21 +117,24 @@ MAY_THROW static bool try_place(Thread *thread, const Place *place, Request *req
     return true;
 }
 
-// Only the application loader comes here, and only until the library has had to open a place for it.
+// Only the application loader comes here. The jar stays first once the library has opened its path too, since that may
+// by then name another file, or none.
 MAY_THROW static bool try_first_jar(Thread *thread, Handle path, Request *request) {
     static Place place;
-    static bool is_tried, is_open;
-    if (COMPARE_AND_SET(&is_tried, &(bool){false}, true)) {
-        if (!open_first_jar(thread, request->definition.loader, path, &place.jar, &place.location)) return false;
-        STORE_RELEASE(&is_open, place.jar != NULL);
+    static Loader *owner;
+    static bool is_tried;
+    Loader *loader = request->definition.loader;
+    if (!LOAD_RELAXED(&is_tried) && COMPARE_AND_SET(&is_tried, &(bool){false}, true)) {
+        if (!open_first_jar(thread, loader, path, &place.jar, &place.location)) return false;
+        if (place.jar) STORE_RELEASE(&owner, loader);
     }
-    return !LOAD_ACQUIRE(&is_open) || try_place(thread, &place, request);
+    return LOAD_ACQUIRE(&owner) != loader || try_place(thread, &place, request);
 }
 
 MAY_THROW static bool search(Thread *thread, Handle path, Request *request) {
     Loader *loader = request->definition.loader;
     Place **link = &loader->class_places;
-    if (loader->permanent && !LOAD_ACQUIRE(link) && !try_first_jar(thread, path, request)) return false;
+    if (loader->permanent && !try_first_jar(thread, path, request)) return false;
     for (int32_t number = 0; request->result == SEARCH_ABSENT; number++, link = &(*link)->next) {
         if (!LOAD_ACQUIRE(link) && !open_place(thread, loader, path, number, link)) return false;
         if (!LOAD_ACQUIRE(link)) return true;
