@@ -21,7 +21,7 @@ typedef VECTOR(Dependent) Dependents;
 static PointerMap dependents;
 
 static const void *call_site_key(Object *call_site) {
-    return (const void *)((uintptr_t)identity_hash(call_site) << 1 | 1);
+    return (const void *)((uintptr_t)incidental_identity_hash(call_site) << 1 | 1);
 }
 
 void add_dependency(Code *code, Dependency dependency) {

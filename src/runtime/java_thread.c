@@ -181,6 +181,7 @@ typedef struct Launch {
     Object **java_thread;  // In `roots`.
     ThreadBody body;
     size_t stack_size;
+    uint64_t hash_seed;
     struct Launch *next_postponed;
 } Launch;
 
@@ -196,6 +197,7 @@ static void *run_launched_thread(void *argument) {
     thread_attach(thread);
     heap_attach_thread(thread);
     thread->java_thread = *launch->java_thread;
+    identity_hashes_restart(launch->hash_seed);
     ThreadBody body = launch->body;
     finish_starting(launch);
 
@@ -265,7 +267,7 @@ bool java_thread_start_with(Thread *thread, Handle java_thread, ThreadBody body)
     started->is_daemon = PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon));
 
     Launch *launch = checked_malloc(sizeof *launch);
-    *launch = (Launch){started, root_new(&roots, object), body, stack_size, NULL};
+    *launch = (Launch){started, root_new(&roots, object), body, stack_size, identity_hash_seed_for(object), NULL};
     store_status(object, STATUS_RUNNABLE);
     __atomic_add_fetch(&starting_count, 1, __ATOMIC_SEQ_CST);
     begin_life(thread, java_thread, started);

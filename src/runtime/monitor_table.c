@@ -89,7 +89,7 @@ static NOINLINE void add_monitor(Object *object) {
     MUTEX_SCOPE(&table_lock);
     if (is_inflated(object)) return;
 
-    identity_hash(object);
+    incidental_identity_hash(object);
     Monitor *monitor = checked_calloc(1, sizeof(Monitor));
     monitor->object = object;
     make_room();

@@ -103,6 +103,6 @@ bool boot_library(Thread *thread) {
     if (!boot_layer_save(thread)) return report_failure(thread);
     jvmti_enter_start_phase(thread);
     if (!run_phase(thread, "initPhase3", "()V", NULL)) return report_failure(thread);
-    identity_hashes_restart();
+    identity_hashes_restart(MAIN_HASH_SEED);
     return true;
 }

@@ -127,6 +127,23 @@ public class CachedClasses {
         }
     }
 
+    static void identityHashesRecur() throws Exception {
+        new Jars().manifest("Implementation-Version: hashes").add("", Classes.bytesOf(Job.class)).write("job.jar");
+        List<String> cold = java("hashes").has("hash ").lines().stream().filter(line -> line.startsWith("hash ")).toList();
+        for (int round = 0; round < 2; round++) equal(true, java("hashes").lines().containsAll(cold));
+    }
+
+    static void aDeletedFirstJarStaysOpen() throws Exception {
+        Jars job = new Jars().add("", Classes.bytesOf(Job.class))
+            .add(plain("p/Late", OBJECT).returning(ACC_PUBLIC | ACC_STATIC, "run", 7));
+        program(V11, 1).write("app.jar");
+        for (int round = 0; round < 2; round++) {
+            job.write("job.jar");
+            java("delete p.User p.Late").gives(1).gives(7);
+        }
+        job.write("job.jar");
+    }
+
     static void versionsOfAJarShareTheirClasses() throws Exception {
         Jars jar = program(V11, 1).manifest("Main-Class: " + Job.class.getName()).add("", Classes.bytesOf(Job.class));
         for (String name : List.of("tool-1.9.jar", "tool-1.10.jar")) {
@@ -195,6 +212,8 @@ public class CachedClasses {
     }
 
     public static void main(String[] arguments) throws Exception {
+        identityHashesRecur();
+        aDeletedFirstJarStaysOpen();
         theFirstJarIsOpenedByTheVm();
         changedClassesShowAtOnce(ZipEntry.DEFLATED);
         changedClassesShowAtOnce(ZipEntry.STORED);

@@ -18,6 +18,8 @@ public class Job {
                 }
                 case "origin" -> System.out.println("result " + Job.class.getPackage().getImplementationVersion() + " "
                     + Job.class.getPackage().isSealed() + " " + Job.class.getProtectionDomain().getCodeSource());
+                case "delete" -> Files.delete(Path.of("job.jar"));
+                case "hashes" -> showHashes();
                 case "unique" -> defineUniqueClass();
                 default -> call(argument);
             }
@@ -30,6 +32,16 @@ public class Job {
         } catch (LinkageError error) {
             System.out.println("result " + error.toString().lines().findFirst().get());
         }
+    }
+
+    static void showHashes() throws InterruptedException {
+        System.out.println("hash " + new Object().hashCode());
+        // In a warm run, the library opens the jar only now, and starts a thread for it.
+        Job.class.getResource("absent");
+        Thread thread = new Thread(() -> System.out.println("hash " + new Job().hashCode()));
+        thread.start();
+        thread.join();
+        System.out.println("hash " + new Job().hashCode() + " " + thread.hashCode());
     }
 
     static void defineUniqueClass() throws Exception {
