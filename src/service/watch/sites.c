@@ -19,6 +19,7 @@ enum { SAMPLES_A_SECOND = 500, SAMPLES_A_REVIEW = 128, LEAST_INTERVAL = 256, GRE
 typedef struct {
     uint32_t number;
     char *description;  // JSON
+    char *names;        // What a search looks in.
     uint64_t bytes, samples;
     double objects;
 } Tally;
@@ -75,6 +76,15 @@ static char *describe(const Origin *origin) {
     return text_take(&json);
 }
 
+static char *names_in(const Origin *origin) {
+    Text names = {0};
+    text_append(&names, source_name(origin->class).text);
+    const Method *methods[] = {origin->place.method, origin->caller.method};
+    for (size_t index = 0; index < COUNT_OF(methods) && methods[index]; index++)
+        text_printf(&names, " %s.%s", external_name(methods[index]->holder).text, method_name(methods[index]));
+    return text_take(&names);
+}
+
 // Returns NULL if the table is full.
 static Tally *count_in(PointerMap *tallies, const Origin *origin, size_t size, size_t weight) {
     uint64_t hash = hash_combine(low_address(origin->class), origin->class->name_hash);
@@ -83,7 +93,7 @@ static Tally *count_in(PointerMap *tallies, const Origin *origin, size_t size, s
     if (!tally && tallies->count == MOST_TALLIES) return NULL;
     if (!tally) {
         pointer_map_put(tallies, key, tally = checked_malloc(sizeof *tally));
-        *tally = (Tally){.number = tallies->count, .description = describe(origin)};
+        *tally = (Tally){.number = tallies->count, .description = describe(origin), .names = names_in(origin)};
     }
     tally->bytes += weight;
     tally->objects += (double)weight / (double)size;
@@ -121,8 +131,10 @@ void sites_start(void) {
 
 static void free_tallies(PointerMap *tallies) {
     POINTER_MAP_FOR_EACH(tallies, entry) {
-        free(((Tally *)entry->value)->description);
-        free(entry->value);
+        Tally *tally = entry->value;
+        free(tally->description);
+        free(tally->names);
+        free(tally);
     }
     pointer_map_free(tallies);
 }
@@ -154,7 +166,7 @@ static void add_greatest(Text *json, const char *key, const PointerMap *tallies,
     VECTOR(const Tally *) sorted = {0};
     POINTER_MAP_FOR_EACH(tallies, entry) {
         const Tally *tally = entry->value;
-        if (matches_search(tally->description, words)) VECTOR_PUSH(&sorted, tally);
+        if (matches_search(tally->names, words)) VECTOR_PUSH(&sorted, tally);
     }
     if (sorted.count) qsort(sorted.items, sorted.count, sizeof *sorted.items, by_falling_bytes);
     json_begin(json, key, '[');

@@ -36,6 +36,7 @@ await withPage(await watcher.address(), async (page) => {
     await find(".frames a", "Shop.lockBoth").click();
     await see(".bytecode .current", "monitorenter");
     await see(".pool .row", "Phaser.arriveAndAwaitAdvance");
+    assert.equal(await find(".pool .row", "makeConcat").locator(".unresolved").count(), 0);
     await see(".members tr", "Shop$Order[] archive");
     await screenshot(page, "watch-classes");
     await page.fill(".classes input", "UTIL.concurrent.phaser");

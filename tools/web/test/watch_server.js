@@ -1,4 +1,5 @@
-// watch_server.js CEZVE JAVA...: what `cezve watch` refuses, how well it samples, and what it leaves behind.
+// watch_server.js CEZVE JAVA...: what `cezve watch` refuses, how well it samples, what it leaves behind, and what it
+// knows of code from an earlier run.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, realpathSync } from "node:fs";
@@ -10,7 +11,9 @@ import { eventually, start, view } from "./support/watcher.js";
 
 const [cezve, java, ...options] = process.argv.slice(2);
 const classPath = options.slice(options.indexOf("-cp"), options.indexOf("-cp") + 2);
-const shop = start(java, ...options, "-Xmn4m", "support.Shop");
+process.env.XDG_CACHE_HOME = `${process.cwd()}/cache`;
+const SHOP = [...options, "-Xmn4m", "support.Shop"];
+const shop = start(java, ...SHOP);
 const hotspot = start(`${dirname(realpathSync(`${dirname(java)}/../lib/modules`))}/../bin/java`, ...classPath, "-XX:TieredStopAtLevel=1", "support.Shop");
 await Promise.all([shop, hotspot].map((each) => each.printed(/ready/)));
 const watcher = start(cezve, "watch", `${shop.child.pid}`);
@@ -53,6 +56,9 @@ const bytesOf = (name) => all.classes.find((each) => each.origin.class === name)
 const ratio = bytesOf("long[]") / bytesOf("short[]");
 assert.ok(ratio > 2 && ratio < 4.5, `long[] and short[] are as ${ratio} to 1`);
 
+const findFullCode = (server) => eventually(async () => (await view(server, "code", "shop.下单")).code.find((code) => code.level === "full"));
+assert.equal((await findFullCode(address)).restored, false);
+
 // Asks the VM itself, since any watcher would make it record again.
 watcher.child.kill("SIGKILL");
 const askVM = async (name) => JSON.parse((await text(connect(`/tmp/.java_pid${shop.child.pid}`).end(`1\0watch\0${name}\0\0\0`))).slice(2));
@@ -63,3 +69,11 @@ assert.deepEqual([later.pauses, (await askVM("allocations")).samples], [[], 0]);
 
 shop.child.stdin.end();
 assert.equal(await shop.status, 7);
+
+const second = start(cezve, "watch", "--", ...SHOP);
+const secondAddress = await second.address();
+const { versions, decisions } = await view(secondAddress, "method", (await findFullCode(secondAddress)).place.method);
+assert.ok(versions.some((code) => code.level === "full" && code.restored));
+assert.equal(decisions.find((each) => each.class === "support.Shop$Point").verdict, "eliminated");
+second.child.kill();
+assert.equal(await second.status, 143);

@@ -13,16 +13,18 @@ function listView({ classes, count }: Views["classes"], chosen?: number): Child 
     return [h("ul.choices", rows), truncation(rows.length, count)];
 }
 
-function showClass({ view, state, resolved, methods }: Views["class"], address: number, pc?: number): void {
+function showClass(answer: Views["class"], address: number, pc?: number): void {
+    const { view, state, methods } = answer;
+    const resolved = [...new Set([...answer.resolved, ...answer.linked])];
     const chosen = Math.max(0, methods.indexOf(address));
     const method = view.methods[chosen];
     const fields = view.fields.map((field) => [h("code", h("span.remark", `${field.modifiers} `), `${field.type} ${field.name}`), `${field.offset}`]);
     const titles = view.methods.map((each, index) =>
         h(index === chosen ? "li.current" : "li", link(["classes", methods[index] ?? 0], h("code", h("span.remark", `${each.modifiers} `), each.title.slice(each.title.indexOf(".") + 1)))),
     );
+    fill(parts.name, h("code", h("b", view.name)), chip("meta", state));
     fill(
         parts.members,
-        h("p.subject", h("code", h("b", view.name)), chip("meta", state)),
         note(view.superclass && `It extends ${view.superclass}. `, `It was loaded by ${shortName(view.loader)}, and an instance takes ${size(view.instanceSize)}.`),
         h("h3", "Fields"),
         fields.length ? table(["Declaration", "Offset>"], fields) : note("It declares none."),
@@ -44,7 +46,7 @@ function showClass({ view, state, resolved, methods }: Views["class"], address: 
 }
 
 const search = searchBox("Class");
-const parts = { list: h(".scroll"), members: h(".scroll"), code: h(".scroll"), pool: h(".scroll"), resolved: h("code") };
+const parts = { list: h(".scroll"), name: h("p.subject"), members: h(".scroll"), code: h(".scroll"), pool: h(".scroll"), resolved: h("code") };
 let listing: Views["classes"] | undefined;
 let searched = "";
 let shown: number | undefined;
@@ -53,7 +55,7 @@ export const classesTab: Tab = {
     element: h(
         ".split.classes",
         panel("list", "Loaded classes", search, parts.list),
-        panel("members", "Class", parts.members),
+        panel("members", "Class", parts.name, parts.members),
         panel("pool", ["Run-time constant pool", parts.resolved], parts.pool),
         panel("bytecode", "Bytecode", parts.code),
     ),

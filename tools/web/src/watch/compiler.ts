@@ -20,8 +20,13 @@ const VERDICTS: Record<Decision["verdict"], [tone: string, meaning: string]> = {
     allocated: ["alarm", "It goes to the heap"],
 };
 
-// The compiler names these by the instruction of its own that uses the object.
-const ESCAPES: Record<string, string> = { store: "it is stored in another object", return: "it is returned", call: "it is passed to a call that is not inlined" };
+// The compiler mostly names a reason by the instruction of its own that uses the object.
+const ESCAPES: Record<string, string> = {
+    store: "it is stored in another object",
+    return: "it is returned",
+    call: "it is passed to a call that is not inlined",
+    "its size or kind": "it is large, of unknown length, or special to the collector",
+};
 
 const TRAPS: Record<string, string> = {
     unreached: "a path was taken that the profile had never seen",
@@ -49,8 +54,9 @@ function versionsView(versions: Code[]): Child {
         h(
             `li.${code.state === "in use" ? LEVELS[code.level][0] : "muted"}`,
             h("b", `${code.level} code`),
-            h("span", code.state, entry(code) && `, for the${entry(code)}`),
-            h("span.remark", `${size(code.size)}, ${code.restored ? "from the start-up cache" : "compiled in this run"}`),
+            h("span", `${size(code.size)}, ${code.state}`),
+            entry(code) && h("span", `for the${entry(code)}`),
+            h("span.remark", code.restored ? "from the start-up cache" : "made in this run"),
         ),
     );
     if (!steps.length) return note("It has no machine code of its own: it is interpreted, or inlined into its callers, or has not run.");
@@ -82,7 +88,7 @@ function methodView({ place, versions, decisions, traps }: Views["method"]): Chi
         h("h3", "Its code, oldest first"),
         versionsView(versions),
         h("h3", "Deoptimizations"),
-        bets.length ? table(["At", "Reason", "The code was given up because"], bets) : note("No bet has been lost here."),
+        bets.length ? table(["At", "Reason", "Code that held this was given up because"], bets) : note("No bet has been lost here."),
         decisions
             ? [
                   h("h3", "Allocations"),

@@ -38,13 +38,13 @@ function regionMap(regions: string, regionSize: number): Child {
 
 export function heapView(memory: Memory): Child {
     const survivors = memory.survivors.map((usage, index) => {
-        if (memory.regions) return index === memory.from && vessel("survivor", "Survivor", usage, "What outlived the last young collection.");
-        return vessel("survivor", `Survivor ${index}`, usage, index === memory.from ? "“From”: what outlived the last one." : "“To”: the next one copies here.");
+        if (memory.regions) return index === memory.from && vessel("survivor", "Survivor", usage, "Not yet old.");
+        return vessel("survivor", `Survivor ${index}`, usage, index === memory.from ? "“From” space" : "“To” space");
     });
     return [
         h(
             memory.regions ? ".vessels.low" : ".vessels",
-            vessel("eden.wide", "Eden", memory.eden, "New objects. When it is full, a young collection empties it."),
+            vessel("eden.wide", "Eden", memory.eden, "New objects, until a young collection empties it."),
             survivors,
             vessel("old.wide", "Old", memory.old, "Objects that have lasted, and very large ones."),
         ),
@@ -55,6 +55,6 @@ export function heapView(memory: Memory): Child {
 export const otherAreasView = (memory: Memory): Child =>
     h(
         ".vessels",
-        vessel("meta", "Metaspace", memory.metaspace, `${count(memory.classes)} classes, with their bytecode.`),
-        vessel("accent", "Code cache", memory.codeCache, "Machine code for hot methods."),
+        vessel("meta", "Metaspace", memory.metaspace, `${count(memory.classes)} classes.`),
+        vessel("accent", "Code cache", memory.codeCache, "Compiled methods."),
     );

@@ -25,7 +25,7 @@ function listView(now: Views["threads"], before: Views["threads"], chosen: numbe
 function stackView({ threads, chosen: [thread] }: Views["threads"]): Child {
     if (!thread) return note("That thread has ended. Pick another.");
     const frames = thread.frames.map((frame, depth) => {
-        const locks = thread.locks.filter((lock) => lock.depth === depth).map((lock) => chip("survivor", `holds a ${lock.class}`));
+        const locks = thread.locks.filter((lock) => lock.depth === depth).map((lock) => chip("survivor", `has locked a ${lock.class}`));
         return h(frame.own ? "li.own" : "li", placeLink(frame), locks, h("span.remark", frame.pc === undefined ? "native" : `pc ${frame.pc}`));
     });
     return [
