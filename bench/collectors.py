@@ -16,8 +16,8 @@ FIGURES = ["Time (ms)", "Longest stall (ms)", "Median stall (ms)", "Peak memory 
 CMS = ["-XX:+UseConcMarkSweepGC"]
 G1 = ["-XX:+UseG1GC"]
 G1_20 = [*G1, "-XX:MaxGCPauseMillis=20"]
-OURS = {"Serial": ["-XX:+UseSerialGC"], "ParNew": ["-XX:+UseParNewGC"], "Parallel": [], "CMS": CMS, "G1": G1,
-        "G1, 20 ms": G1_20}
+OURS: dict[str, list[str]] = {"Serial": ["-XX:+UseSerialGC"], "ParNew": ["-XX:+UseParNewGC"], "Parallel": [],
+                              "CMS": CMS, "G1": G1, "G1, 20 ms": G1_20}
 
 
 def run(command: list[str]) -> tuple[str, list[float]]:

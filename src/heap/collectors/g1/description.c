@@ -35,8 +35,8 @@ HeapUsage g1_usage(void) {
     size_t survivor = MINIMUM(LOAD_RELAXED(&regions.counts[ROLE_SURVIVOR]) * regions.size, capacity - old);
     size_t eden = MINIMUM(policy_eden_limit() * regions.size, capacity - old - survivor);
     HeapUsage usage = {
-        .eden = {used[ROLE_EDEN], eden},
-        .from = {used[ROLE_SURVIVOR], survivor},
+        .eden = {.used = used[ROLE_EDEN], .capacity = eden},
+        .from = {.used = used[ROLE_SURVIVOR], .capacity = survivor},
         .old = {used[ROLE_OLD] + used[ROLE_HUMONGOUS] + used[ROLE_CONTINUED], capacity - eden - survivor, maximum},
         .eden_limit = policy_eden_limit() * regions.size,
         .from_index = 1,

@@ -142,8 +142,10 @@ static bool rebuild_regions(int worker) {
 }
 
 static bool rebuild_remembered_sets(void) {
-    AUTO_FREE Progress *progress = rebuild.progress = workers_allocate(options.conc_gc_threads, sizeof(Progress));
-    return cycle_share(rebuild_regions);
+    rebuild.progress = workers_allocate(options.conc_gc_threads, sizeof(Progress));
+    bool is_complete = cycle_share(rebuild_regions);
+    free(rebuild.progress);
+    return is_complete;
 }
 
 static bool run_phases(void) {
