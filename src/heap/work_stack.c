@@ -16,6 +16,8 @@ WorkPool pause_work;
 
 // Opening and closing.
 
+static void rewind_stack(WorkStack *stack) { stack->base = stack->top = (Work *)stack->memory; }
+
 static void open_stack(WorkStack *stack, size_t bytes) {
     // At worst every 32-bit slot is pending at once.
     size_t needed = align_up(bytes / sizeof(uint32_t) * sizeof(Work) + SPARE_SIZE, OS_PAGE_SIZE);
@@ -26,7 +28,7 @@ static void open_stack(WorkStack *stack, size_t bytes) {
         if (!stack->memory) FATAL("no address space for a work stack of %zu bytes", stack->memory_size);
         os_advise_huge_pages(stack->memory, stack->memory_size, false);
     }
-    stack->base = stack->top = (Work *)stack->memory;
+    rewind_stack(stack);
 }
 
 void work_pool_open(WorkPool *pool, int workers, size_t bytes) {
@@ -69,7 +71,10 @@ void work_stack_join(WorkStack *stack) { __atomic_add_fetch(&stack->pool->busy, 
 
 static bool shelf_is_empty(const WorkShelf *shelf) { return !__atomic_load_n(&shelf->count, __ATOMIC_SEQ_CST); }
 
+// Sharing moves the base up. A worker that keeps refilling its stack from cards or roots has no bound on what it shares,
+// so it takes that room back whenever the stack is empty.
 void work_stack_share(WorkStack *stack) {
+    if (work_stack_is_empty(stack)) rewind_stack(stack);
     WorkShelf *shelf = &stack->shelf;
     size_t count = MINIMUM((size_t)(stack->top - stack->base) / 2, WORK_SHELF_SIZE);
     if (!LOAD_RELAXED(&stack->pool->idle) || !count || !shelf_is_empty(shelf)) return;
@@ -111,7 +116,7 @@ static bool steal_from_others(WorkStack *thief) {
 
 bool work_stack_steal(WorkStack *stack) {
     WorkPool *pool = stack->pool;
-    stack->base = stack->top = (Work *)stack->memory;
+    rewind_stack(stack);
     if (take_shelf(stack, &stack->shelf)) return true;
 
     cease_work(pool);

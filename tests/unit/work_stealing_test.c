@@ -62,6 +62,25 @@ static void a_shared_trace_takes_each_entry_once(UNUSED void **state) {
     }
 }
 
+// As in a scan of many dirty cards with few young objects, while another worker is idle and keeps stealing.
+static void a_stack_that_is_refilled_stays_within_its_memory(UNUSED void **state) {
+    WorkPool pool = {0};
+    work_pool_open(&pool, 2, 0);
+    WorkStack *stack = pool.stacks;
+    pool.idle = 1;
+    for (int round = 0; round < 2000; round++) {
+        assert_true((char *)(stack->top + WORK_BUDGET) <= stack->memory + stack->memory_size);
+        for (int count = 0; count < WORK_BUDGET; count++) work_stack_push(stack, nodes);
+        while (!work_stack_is_empty(stack)) {
+            work_stack_pop(stack);
+            work_stack_share(stack);
+        }
+        assert_int_equal(stack->shelf.count, WORK_SHELF_SIZE);
+        stack->shelf.count = 0;
+    }
+    free(pool.stacks);
+}
+
 static void runs_yield_an_array_in_order_and_in_slices(UNUSED void **state) {
     unsigned seed = 1;
     for (int round = 0; round < 200; round++) {
@@ -83,6 +102,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_part_of_a_job_runs_once),
         cmocka_unit_test(a_shared_trace_takes_each_entry_once),
+        cmocka_unit_test(a_stack_that_is_refilled_stays_within_its_memory),
         cmocka_unit_test(runs_yield_an_array_in_order_and_in_slices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
