@@ -1,7 +1,9 @@
-// The lock is the thread list's, which stopping the world needs anyway.
+// The lock is the thread list's, which stopping the world needs anyway. Nobody holds it while waiting for a critical
+// region: that may last, and threads must still be able to start and end, and the VM to be inspected or to exit.
 //
-// A thread counts itself into a critical region and then reads `collection_waits`; a collector sets that and then reads
-// the count. So one of them sees the other.
+// A thread counts itself into a critical region and then reads `collectors`; a collector counts itself there and then
+// reads `critical_threads`. So one of them sees the other. A thread that has given way enters under the lock once one
+// collector has had its turn, so neither side can starve the other.
 #include "heap/collection.h"
 
 #include "heap/collector.h"
@@ -9,22 +11,37 @@
 #include "thread/safepoint.h"
 
 static uint32_t critical_threads;  // A futex word.
-static bool collection_waits;
+static uint32_t collectors;        // The threads that have the lock or want it.
+static uint32_t turns;             // A futex word, which counts those that have had it.
+static uint32_t turn_watchers;
+
+static uint32_t load(const uint32_t *count) { return __atomic_load_n(count, __ATOMIC_SEQ_CST); }
+static uint32_t add(uint32_t *count, int step) { return __atomic_add_fetch(count, (uint32_t)step, __ATOMIC_SEQ_CST); }
+
+// May return early.
+static void await_change(Thread *thread, uint32_t *count, uint32_t seen) {
+    bool is_running = thread && thread->state == THREAD_RUNNING;
+    if (is_running) thread_leave_running(thread, THREAD_BLOCKED);
+    os_futex_wait(count, seen, -1);
+    if (is_running) thread_enter_running(thread);
+}
 
 static void count_out_of_critical(void) {
-    if (__atomic_sub_fetch(&critical_threads, 1, __ATOMIC_SEQ_CST) == 0 &&
-        __atomic_load_n(&collection_waits, __ATOMIC_SEQ_CST))
-        os_futex_wake_one(&critical_threads);
+    if (!add(&critical_threads, -1) && load(&collectors)) os_futex_wake_all(&critical_threads);
 }
 
 void heap_enter_critical(Thread *thread) {
     if (thread->critical_depth++) return;
-    __atomic_add_fetch(&critical_threads, 1, __ATOMIC_SEQ_CST);
-    if (LIKELY(!__atomic_load_n(&collection_waits, __ATOMIC_SEQ_CST))) return;
+    uint32_t turn = load(&turns);
+    add(&critical_threads, 1);
+    if (LIKELY(!load(&collectors))) return;
 
     count_out_of_critical();
+    add(&turn_watchers, 1);
+    while (load(&turns) == turn) await_change(thread, &turns, turn);
+    add(&turn_watchers, -1);
     thread_list_lock(thread);
-    __atomic_add_fetch(&critical_threads, 1, __ATOMIC_SEQ_CST);
+    add(&critical_threads, 1);
     thread_list_unlock();
 }
 
@@ -32,13 +49,26 @@ void heap_leave_critical(Thread *thread) {
     if (thread->critical_depth && --thread->critical_depth == 0) count_out_of_critical();
 }
 
+bool critical_region_is_open(void) { return load(&critical_threads); }
+
 bool collection_lock(Thread *thread) {
     if (thread && thread->critical_depth) return false;
-    thread_list_lock(thread);
-    return true;
+    add(&collectors, 1);
+    for (;;) {
+        thread_list_lock(thread);
+        uint32_t count = load(&critical_threads);
+        if (!count) return true;
+        thread_list_unlock();
+        await_change(thread, &critical_threads, count);
+    }
 }
 
-void collection_unlock(void) { thread_list_unlock(); }
+void collection_unlock(void) {
+    add(&collectors, -1);
+    add(&turns, 1);
+    thread_list_unlock();
+    if (load(&turn_watchers)) os_futex_wake_all(&turns);
+}
 
 typedef struct Operation {
     void (*collect)(void *context);
@@ -53,11 +83,7 @@ static void run_stopped(void *context) {
 }
 
 void collection_run(Thread *thread, void (*collect)(void *context), void *context) {
-    __atomic_store_n(&collection_waits, true, __ATOMIC_SEQ_CST);
-    for (uint32_t count; (count = __atomic_load_n(&critical_threads, __ATOMIC_SEQ_CST));)
-        os_futex_wait(&critical_threads, count, -1);
     stop_the_world(thread, run_stopped, &(Operation){collect, context});
-    STORE_RELEASE(&collection_waits, false);
 }
 
 static void collect_full(void *context) {

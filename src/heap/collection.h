@@ -3,11 +3,13 @@
 
 #include "thread/thread.h"
 
-// Keeps other threads from starting a collection, and may first wait for theirs. Returns false, without the lock, if
-// the thread is itself in a critical region, so that nothing may move. It is NULL for a thread of the VM's own.
+// Waits until no thread is in a critical region or collecting, and keeps it so. Returns false, without the lock, if the
+// thread is itself in a critical region, so that nothing may move. It is NULL for a thread of the VM's own.
 bool collection_lock(Thread *thread);
 void collection_unlock(void);
 
-// With that lock: runs `collect` once no thread is in a critical region, with the world stopped and the buffers
-// retired.
+// With that lock: runs `collect` with the world stopped and the buffers retired.
 void collection_run(Thread *thread, void (*collect)(void *context), void *context);
+
+// For a collection that is not worth holding anybody up for. The answer may be out of date at once.
+bool critical_region_is_open(void);

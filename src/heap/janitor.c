@@ -1,6 +1,7 @@
 #include "heap/janitor.h"
 
 #include "base/options.h"
+#include "heap/collection.h"
 #include "heap/pause.h"
 #include "os/mutex.h"
 #include "os/thread.h"
@@ -54,9 +55,10 @@ static void populate(void) {
     mutex_lock(&janitor.lock);
 }
 
+// The process may be idle because it is blocked in a critical region, and waiting for that would bar all others.
 static void give_memory_back(void) {
     mutex_unlock(&janitor.lock);
-    heap_collect(NULL, CAUSE_IDLE);
+    if (!critical_region_is_open()) heap_collect(NULL, CAUSE_IDLE);
     malloc_trim(0);
     mutex_lock(&janitor.lock);
     janitor.is_watching = false;

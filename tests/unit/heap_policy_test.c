@@ -8,6 +8,7 @@
 #include "os/virtual_memory.h"
 #include "thread/safepoint.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -81,14 +82,81 @@ TEST(eden_shrinks_towards_the_pause_goal) {
     assert_true(heap_usage().eden_limit < first);
 }
 
+static void sleep_blocked(useconds_t microseconds) {
+    thread_leave_running(thread, THREAD_BLOCKED);
+    usleep(microseconds);
+    thread_enter_running(thread);
+}
+
 TEST(an_idle_heap_gives_its_pages_back) {
     handle_set(new_data(40 * MB), NULL);
     assert_true(resident_heap() >= 40 * MB);
-    while (last_pauses[PAUSE_FULL].cause != CAUSE_IDLE || resident_heap() > 2 * MB) {
-        thread_leave_running(thread, THREAD_BLOCKED);
-        usleep(50000);
-        thread_enter_running(thread);
-    }
+    while (last_pauses[PAUSE_FULL].cause != CAUSE_IDLE || resident_heap() > 2 * MB) sleep_blocked(50000);
+}
+
+// Critical regions.
+
+typedef struct Other {
+    void (*work)(Thread *self);
+    pthread_t identity;
+    bool has_begun;
+} Other;
+
+static void *run_other(void *argument) {
+    Other *other = argument;
+    Thread *self = thread_create(0);
+    thread_attach(self);
+    STORE_RELEASE(&other->has_begun, true);
+    other->work(self);
+    thread_detach(self);
+    thread_destroy(self);
+    return NULL;
+}
+
+static void start_other(Other *other) {
+    assert_int_equal(pthread_create(&other->identity, NULL, run_other, other), 0);
+    while (!LOAD_ACQUIRE(&other->has_begun)) sleep_blocked(1000);
+}
+
+static void join_other(Other *other) {
+    thread_leave_running(thread, THREAD_BLOCKED);
+    pthread_join(other->identity, NULL);
+    thread_enter_running(thread);
+}
+
+static void collect(Thread *self) { heap_collect(self, CAUSE_SYSTEM_GC); }
+static void do_nothing(UNUSED void *context) {}
+static void pause_briefly(Thread *self) { stop_the_world(self, do_nothing, NULL); }
+
+static void pass_through_critical_region(Thread *self) {
+    heap_enter_critical(self);
+    heap_leave_critical(self);
+}
+
+TEST(a_collection_that_awaits_a_critical_region_lets_threads_start_and_stop) {
+    heap_enter_critical(thread);
+    Other collecting = {.work = collect}, pausing = {.work = pause_briefly}, entering = {.work = pass_through_critical_region};
+    start_other(&collecting);
+    sleep_blocked(20000);
+    start_other(&pausing);
+    join_other(&pausing);
+    start_other(&entering);
+    assert_int_equal(full_count(), 0);
+    heap_leave_critical(thread);
+    join_other(&collecting);
+    join_other(&entering);
+    assert_int_equal(full_count(), 1);
+}
+
+TEST(idling_in_a_critical_region_bars_nobody) {
+    overflow_eden();
+    heap_enter_critical(thread);
+    uint64_t count = full_count();
+    sleep_blocked(400000);
+    Other entering = {.work = pass_through_critical_region};
+    start_other(&entering);
+    join_other(&entering);
+    assert_int_equal(full_count(), count);
 }
 
 // Allocation and promotion.
@@ -186,6 +254,9 @@ int main(void) {
     failures += RUN(eden_grows_towards_the_time_ratio, 0, "MaxHeapSize=256m GCTimeRatio=1000000");
     failures += RUN(eden_shrinks_towards_the_pause_goal, 0, "MaxHeapSize=256m MaxGCPauseMillis=1");
     failures += RUN(an_idle_heap_gives_its_pages_back, 0, "MaxHeapSize=256m IdleCollectionDelay=100");
+
+    failures += RUN(a_collection_that_awaits_a_critical_region_lets_threads_start_and_stop, 0, FIXED);
+    failures += RUN(idling_in_a_critical_region_bars_nobody, 0, "MaxHeapSize=256m IdleCollectionDelay=100");
 
     failures += RUN(so_many_megabytes_start_old, 0, FIXED);
     failures += RUN(so_many_megabytes_start_old, 4, FIXED "PretenureSizeThreshold=3m");
