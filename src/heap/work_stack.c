@@ -18,17 +18,27 @@ WorkPool pause_work;
 
 static void rewind_stack(WorkStack *stack) { stack->base = stack->top = (Work *)stack->memory; }
 
-static void open_stack(WorkStack *stack, size_t bytes) {
-    // At worst every 32-bit slot is pending at once.
-    size_t needed = align_up(bytes / sizeof(uint32_t) * sizeof(Work) + SPARE_SIZE, OS_PAGE_SIZE);
-    if (needed > stack->memory_size) {
-        os_release(stack->memory, stack->memory_size);
-        stack->memory_size = needed + align_down(needed / 2, OS_PAGE_SIZE);
-        stack->memory = os_allocate_pages(stack->memory_size);
-        if (!stack->memory) FATAL("no address space for a work stack of %zu bytes", stack->memory_size);
-        os_advise_huge_pages(stack->memory, stack->memory_size, false);
+static bool can_allocate(size_t size) {
+    void *memory = os_allocate_pages(size);
+    if (memory) os_release(memory, size);
+    return memory;
+}
+
+// Where address space is rationed, the stacks take at most half of what is left. No ordinary graph comes near the worst
+// case, and one that overflows them stops at a guard page.
+static void replace_stacks(WorkPool *pool, size_t size) {
+    WorkStack *end = pool->stacks + pool->count;
+    for (WorkStack *stack = pool->stacks; stack < end; stack++)
+        if (stack->memory) os_release(stack->memory, stack->memory_size + OS_PAGE_SIZE);
+    while (size >= 2 * SPARE_SIZE && !can_allocate(2 * size * (size_t)pool->count)) size /= 2;
+    size = align_up(size, OS_PAGE_SIZE);
+    for (WorkStack *stack = pool->stacks; stack < end; stack++) {
+        stack->memory_size = size;
+        stack->memory = os_allocate_pages(size + OS_PAGE_SIZE);
+        if (!stack->memory) FATAL("no address space for a work stack of %zu bytes", size);
+        os_uncommit(stack->memory + size, OS_PAGE_SIZE);
+        os_advise_huge_pages(stack->memory, size, false);
     }
-    rewind_stack(stack);
 }
 
 void work_pool_open(WorkPool *pool, int workers, size_t bytes) {
@@ -40,9 +50,13 @@ void work_pool_open(WorkPool *pool, int workers, size_t bytes) {
         pool->capacity = workers;
     }
     pool->count = workers;
+    // At worst every 32-bit slot is pending at once.
+    size_t needed = bytes / sizeof(uint32_t) * sizeof(Work) + SPARE_SIZE, least = SIZE_MAX;
+    for (int worker = 0; worker < workers; worker++) least = MINIMUM(least, pool->stacks[worker].memory_size);
+    if (least < needed) replace_stacks(pool, needed + needed / 2);
     for (WorkStack *stack = pool->stacks; stack < pool->stacks + workers; stack++) {
         stack->pool = pool;
-        open_stack(stack, bytes);
+        rewind_stack(stack);
     }
 }
 

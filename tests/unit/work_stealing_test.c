@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -81,6 +82,23 @@ static void a_stack_that_is_refilled_stays_within_its_memory(UNUSED void **state
     free(pool.stacks);
 }
 
+// The worst case would take 27 TB. A sanitizer's own tables are beyond any such limit.
+static void stacks_make_do_with_rationed_address_space(UNUSED void **state) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip();
+#endif
+    struct rlimit before;
+    assert_int_equal(getrlimit(RLIMIT_AS, &before), 0);
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){4 * GB, before.rlim_max}), 0);
+    grow_tree(1, 40);
+    work_pool_open(&pause_work, MOST_WORKERS, 1024 * GB);
+    assert_in_range(pause_work.stacks->memory_size * MOST_WORKERS, 512 * MB, 2 * GB);
+    workers_run(MOST_WORKERS, visit_nodes, NULL);
+    work_pool_close(&pause_work);
+    assert_int_equal(setrlimit(RLIMIT_AS, &before), 0);
+    assert_int_equal(nodes[NODE_COUNT - 1].visits, 1);
+}
+
 static void runs_yield_an_array_in_order_and_in_slices(UNUSED void **state) {
     unsigned seed = 1;
     for (int round = 0; round < 200; round++) {
@@ -103,6 +121,7 @@ int main(void) {
         cmocka_unit_test(each_part_of_a_job_runs_once),
         cmocka_unit_test(a_shared_trace_takes_each_entry_once),
         cmocka_unit_test(a_stack_that_is_refilled_stays_within_its_memory),
+        cmocka_unit_test(stacks_make_do_with_rationed_address_space),
         cmocka_unit_test(runs_yield_an_array_in_order_and_in_slices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
