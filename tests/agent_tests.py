@@ -4,12 +4,13 @@ import shlex
 from typing import Iterator
 
 from cases import Case
-from java_tests import INTERNALS, MODES
+from java_tests import COLLECTOR_MODES, INTERNALS, MODES
 
 # Each kind of frame that an agent can meet, and objects that move under it.
 ENGINES = {name: MODES[name] for name in ("interpreted", "optimized", "deoptimizing")}
 ENGINES["quick"] = [*MODES["optimized"], "-XX:TieredStopAtLevel=1"]
 ENGINES["moving"] = ["-XX:CollectEvery=4999", "-XX:QuickThreshold=20"]
+ENGINES |= {name: COLLECTOR_MODES[name] for name in ("g1", "cms")}
 
 
 def cases(java: list[str]) -> Iterator[Case]:
@@ -26,6 +27,9 @@ def cases(java: list[str]) -> Iterator[Case]:
     at_start = shlex.join([*java, "-javaagent:agent.jar=a=b", *rewriter, "started"])
     make_jar = shlex.join([*java, *rewriter, "jar"])
     yield Case("agents/at-start", ["/bin/sh", "-ec", f"{make_jar}; {at_start}; {at_start}"])
+    for name in ("g1", "cms"):
+        at_start = shlex.join([*java, *ENGINES[name], "-javaagent:agent.jar=a=b", *rewriter, "started"])
+        yield Case(f"agents/at-start:{name}", ["/bin/sh", "-ec", f"{make_jar}; {at_start}"])
     yield Case("agents/failing", [*java, probe, "-version"], 1, mentions=["agent library failed to init"])
     yield Case("agents/missing", [*java, "-agentlib:absent", "-version"], 1,
                mentions=["Could not find agent library absent"])

@@ -3,7 +3,7 @@
 from typing import Iterator
 
 from cases import Case
-from java_tests import JVMSTAT
+from java_tests import COLLECTOR_MODES, INTERNALS, JVMSTAT
 
 LISTENING = "-XX:+StartAttachListener"
 # Keeps a JMX agent that the command line starts from listening on every address.
@@ -14,6 +14,8 @@ SIZED = "-XX:+UseSerialGC -Xms48m -Xmx48m -Xmn24m -XX:SurvivorRatio=4"
 CHECKS = [
     ("counters/spaces", f"{JVMSTAT} {SIZED}", "Counters spaces"),
     ("counters/jstat", JVMSTAT, "Counters everyOption"),
+    ("counters/g1", f"{JVMSTAT} -XX:+UseG1GC", "Counters everyOption"),
+    ("counters/cms", f"{JVMSTAT} -XX:+UseConcMarkSweepGC", "Counters everyOption"),
     ("counters/removed", JVMSTAT, "Counters filesAreRemoved"),
     ("counters/unshared", f"{JVMSTAT} -XX:+PerfDisableSharedMem", "Counters unshared"),
     ("counters/off", f"{JVMSTAT} -XX:-UsePerfData", "Counters switchedOff"),
@@ -40,6 +42,9 @@ CHECKS = [
 def cases(java: list[str]) -> Iterator[Case]:
     for name, options, check in CHECKS:
         yield Case(f"tools/{name}", [*java, *options.split(), *f"tools.support.{check}".split()])
+    for name in ("parallel", "g1", "cms"):
+        yield Case(f"tools/busy-heap:{name}",
+                   [*java, *COLLECTOR_MODES[name], *INTERNALS, LISTENING, "tools.support.BusyHeap"])
     with_small_files = ["/bin/sh", "-c", 'ulimit -f 2000; exec "$@"', "sh"]
     yield Case("tools/dump/full-disk", [*with_small_files, *java, LISTENING, "tools.support.HeapDumps", "fullDisk"])
     yield Case("tools/print-state", [*java, LISTENING, "-XX:+PrintClassHistogram", "-XX:+PrintConcurrentLocks",

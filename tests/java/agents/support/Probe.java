@@ -2,6 +2,8 @@ package agents.support;
 
 import static support.Check.*;
 
+import cezve.InvisibleHeap;
+
 /** Runs with Probe.c as its agent, which keeps a journal of events. */
 public class Probe {
     static final int METHOD_ENTRY = 65, METHOD_EXIT = 66, MONITOR_WAIT = 73, COLLECTION_FINISH = 82;
@@ -85,6 +87,22 @@ public class Probe {
         equal(10001, chain.low + apart.low);
     }
 
+    static void invisibleHeap() throws InterruptedException {
+        Link chain = new Link(1, 10, new Link(100, 1000, null));
+        tag(chain, 2);
+        tag(chain.next, 1);
+        InvisibleHeap.hide(chain);
+        chain.next = new Link(10000, 0, null);
+        same(chain, tagged(2));
+        equal(10021, sumOfFields(Link.class, chain));
+        InvisibleHeap.reveal(chain);
+        StringBuilder events = new StringBuilder();
+        eventually(() -> events.append(journal()).indexOf("freed1") >= 0);
+        same(chain, tagged(2));
+        equal(10021, sumOfFields(Link.class, null));
+        tag(chain, 0);
+    }
+
     static synchronized void waiting() throws InterruptedException {
         report(Thread.currentThread(), MONITOR_WAIT, true);
         Probe.class.wait(1);
@@ -98,6 +116,7 @@ public class Probe {
         framePops();
         tags();
         heap();
+        invisibleHeap();
         waiting();
     }
 }
