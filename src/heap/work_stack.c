@@ -85,8 +85,8 @@ void work_stack_join(WorkStack *stack) { __atomic_add_fetch(&stack->pool->busy, 
 
 static bool shelf_is_empty(const WorkShelf *shelf) { return !__atomic_load_n(&shelf->count, __ATOMIC_SEQ_CST); }
 
-// Sharing moves the base up. A worker that keeps refilling its stack from cards or roots has no bound on what it shares,
-// so it takes that room back whenever the stack is empty.
+// Sharing moves the base up. A worker that keeps refilling its stack from cards or roots has no bound on what it
+// shares, so it takes that room back whenever the stack is empty.
 void work_stack_share(WorkStack *stack) {
     if (work_stack_is_empty(stack)) rewind_stack(stack);
     WorkShelf *shelf = &stack->shelf;

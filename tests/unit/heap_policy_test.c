@@ -135,7 +135,8 @@ static void pass_through_critical_region(Thread *self) {
 
 TEST(a_collection_that_awaits_a_critical_region_lets_threads_start_and_stop) {
     heap_enter_critical(thread);
-    Other collecting = {.work = collect}, pausing = {.work = pause_briefly}, entering = {.work = pass_through_critical_region};
+    Other collecting = {.work = collect}, pausing = {.work = pause_briefly},
+          entering = {.work = pass_through_critical_region};
     start_other(&collecting);
     sleep_blocked(20000);
     start_other(&pausing);
