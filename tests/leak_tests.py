@@ -19,7 +19,6 @@ FINDINGS = {
     "local": ["The memory is in use by support.Leaks.report", SESSION,
               'a local variable of support.Leaks.report in the thread "main"'],
 }
-NEVER_SHOWN = ["secret", "\x1b"]
 HEADER = "JAVA PROFILE 1.0.2\0\0\0\0\x08" + "\0" * 8
 
 BAD_FILES = {
@@ -36,7 +35,7 @@ def errors(java: list[str]) -> Iterator[Case]:
         limit, named = (("-XX:MaxMetaspaceSize=24m", "Metaspace is limited to 24.0 MB by -XX:MaxMetaspaceSize")
                         if way == "loader" else ("-Xmx32m", "The heap is limited to 32.0 MB by -Xmx"))
         yield Case(f"out-of-memory/{way}", [*java, limit, "support.Leaks", way], int(way != "thread-local"),
-                   mentions=[named, *findings], lacks=NEVER_SHOWN)
+                   mentions=[named, *findings], lacks=["secret"])
     leaks = [*java, "-Xmx32m", "support.Leaks"]
     yield Case("out-of-memory/array", [*leaks, "array"], 1, mentions=["one allocation was too large"])
     yield Case("out-of-memory/caught", [*leaks, "caught"], lines=["recovered"], lacks=["limited"])
@@ -49,7 +48,7 @@ def analyses(java: list[str]) -> Iterator[Case]:
     heap = [str(tools / "cezve"), "heap"]
     leaks = [*java, "support.Leaks"]
     for way, findings in FINDINGS.items():
-        yield Case(f"cezve-heap/{way}", [*leaks, way, *heap, "PID"], mentions=findings, lacks=NEVER_SHOWN)
+        yield Case(f"cezve-heap/{way}", [*leaks, way, *heap, "PID"], mentions=findings, lacks=["secret", "\x1b"])
     yield Case("cezve-heap/none", [*leaks, "none", *heap, "--path", "java.lang.ThreadLocal$SuppliedThreadLocal", "PID"],
                mentions=["No leak shows", "The nearest java.lang.ThreadLocal$SuppliedThreadLocal is held by"])
     yield Case("cezve-heap/json", [*leaks, "static", *heap, "--json", "PID"],

@@ -29,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--javac", type=Path, help="compile the Java tests with this, not with the JDK under test")
     parser.add_argument("--sanitizer", type=Path, help="the AddressSanitizer library that the build needs")
     parser.add_argument("--verbose", action="store_true", help="also list the tests that pass")
+    parser.add_argument("--slowest", type=int, default=0, metavar="N", help="list the N tests that took longest")
     return parser.parse_args()
 
 
@@ -93,6 +94,9 @@ def main() -> int:
         else:
             run_all(in_java)
 
+    if arguments.slowest:
+        for outcome in sorted(outcomes, key=lambda each: -each.seconds)[:arguments.slowest]:
+            print(f"{outcome.seconds:6.1f} s  {outcome.case.name}")
     failed = sum(1 for outcome in outcomes if outcome.faults)
     print(f"{len(outcomes) - failed} passed, {failed} failed")
     return 0 if outcomes and not failed else 1

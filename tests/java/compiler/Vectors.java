@@ -9,6 +9,7 @@ import java.util.Random;
 // flags in wide: -Dusual=40
 // flags in deoptimizing: -XX:UseAVX=2
 // skip in gc-stress: it allocates too much
+// skip in interpreted: it is about compiled loops, and would take long
 /** Loops that are vectorized, and similar ones that must not be, against one trip at a time. */
 public class Vectors {
     static final int LENGTH = 300;

@@ -63,6 +63,8 @@ public class Counters {
     /** There is no separate space for classes. */
     static void everyOption() throws Exception {
         eventually(() -> Files.exists(COUNTERS));
+        MonitoredVm vm = monitor(0);
+        eventually(() -> number(vm, "sun.ci.totalCompiles") > 0);
         for (String option : List.of("-class", "-gccapacity", "-gcnew", "-gcnewcapacity", "-gcoldcapacity",
                 "-printcompilation"))
             jstat(option).forEach((column, value) -> that(column.startsWith("CCS") || !value.equals("-")));
