@@ -69,7 +69,8 @@ public class Desk {
         Desk desk = CompletableFuture.supplyAsync(Desk::new, SwingUtilities::invokeLater).get();
         desk.type();
         for (UIManager.LookAndFeelInfo look : UIManager.getInstalledLookAndFeels())
-            if (!look.getName().startsWith("GTK")) SwingUtilities.invokeAndWait(() -> desk.paintIn(look.getClassName()));
+            if (!look.getName().startsWith("GTK"))
+                SwingUtilities.invokeAndWait(() -> desk.paintIn(look.getClassName()));
         System.exit(0);
     }
 }

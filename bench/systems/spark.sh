@@ -1,7 +1,8 @@
 #!/bin/bash
 # A standalone cluster of a master and two workers, each with an executor, runs spark_job.py.
 set -euo pipefail
-export SPARK_LOCAL_IP=127.0.0.1 SPARK_LOG_DIR=$PWD/logs SPARK_PID_DIR=$PWD SPARK_WORKER_DIR=$PWD/work SPARK_LOCAL_DIRS=$PWD
+export SPARK_LOCAL_IP=127.0.0.1 SPARK_LOG_DIR=$PWD/logs SPARK_PID_DIR=$PWD
+export SPARK_WORKER_DIR=$PWD/work SPARK_LOCAL_DIRS=$PWD
 export PYSPARK_PYTHON=${SPARK_PREFIX:?must name a conda environment that has pyspark}/bin/python
 SPARK_HOME=$("$PYSPARK_PYTHON" "$SPARK_PREFIX/bin/find_spark_home.py")
 export SPARK_HOME

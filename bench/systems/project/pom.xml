@@ -8,11 +8,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2020-01-01T00:00:00Z</project.build.outputTimestamp>
     <reuseForks>false</reuseForks>
-    <!-- Debian's Surefire is 10 seconds late in letting a fork end. -->
-    <surefire.exitTimeout>1</surefire.exitTimeout>
   </properties>
   <dependencies>
-    <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version><scope>test</scope></dependency>
+    <dependency>
+      <groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version><scope>test</scope>
+    </dependency>
   </dependencies>
   <!-- The versions in Debian 12. -->
   <build>

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Starts Tomcat, and defines what the scripts that use it share.
 export CATALINA_HOME=/usr/share/tomcat10 CATALINA_BASE=$PWD CATALINA_PID=$PWD/pid CATALINA_OUT=$PWD/logs/out
 mkdir logs temp webapps

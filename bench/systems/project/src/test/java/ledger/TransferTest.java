@@ -17,7 +17,8 @@ public class TransferTest {
 
     @Test
     public void refusesNothing() {
-        Exception refusal = assertThrows(IllegalArgumentException.class, () -> ledger.transfer("a", "b", BigDecimal.ZERO));
+        Exception refusal =
+            assertThrows(IllegalArgumentException.class, () -> ledger.transfer("a", "b", BigDecimal.ZERO));
         assertEquals("Cannot move 0 from a", refusal.getMessage());
     }
 }
