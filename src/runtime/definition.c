@@ -203,7 +203,7 @@ MAY_THROW static Class *parse_and_derive(Thread *thread, const ClassDefinition *
     if (UNLIKELY(through_agents) && !given->is_hidden && !given->is_transformed) return through_agents(thread, given);
     ClassDefinition definition = *given;
     if (!definition.file && !parse_class_file(thread, &definition)) return NULL;
-    AUTO_FREE ClassFile *file = definition.file;
+    UNUSED AUTO_FREE ClassFile *file = definition.file;
     return derive(thread, &definition);
 }
 

@@ -286,7 +286,7 @@ static void choose_length(VectorPlan *plan) {
     if (loop->is_narrow)
         loop->lanes = VECTOR_BYTES >> scale;
     else if (machine_vector_support().has_double_length && !has_floating_extremum(plan))
-        loop->is_doubled = lanes >= VECTOR_BYTES / sizeof(int32_t);
+        loop->is_doubled = lanes * sizeof(int32_t) >= VECTOR_BYTES;
 }
 
 bool plan_vector_loop(VectorPlan *plan) {
