@@ -3,7 +3,7 @@
 import time
 from operator import add
 
-from pyspark.sql import SparkSession  # type: ignore[import-not-found]
+from pyspark.sql import SparkSession  # type: ignore[import]
 
 spark = SparkSession.builder.config("spark.sql.shuffle.partitions", 8).getOrCreate()
 started = time.perf_counter()
