@@ -8,8 +8,9 @@ jdk=$2
 tests=$(realpath "${0%/*}/../tests")
 
 mkdir -p "$build"/{seeds,corpus}/{class_file,heap_dump} "$build/findings"
-find "$tests/java" -name '*.java' -exec "$jdk/bin/javac" -g -nowarn -encoding UTF-8 -d "$build/seeds/class_file" \
-    --add-exports=java.base/jdk.internal.{org.objectweb.asm,misc}=ALL-UNNAMED {} +
+"$jdk/bin/javac" -g -nowarn -encoding UTF-8 -d "$build/seeds/class_file" -sourcepath "$tests/java" \
+    --add-exports=java.base/jdk.internal.{org.objectweb.asm,misc}=ALL-UNNAMED \
+    "$tests"/java/{bytecodes,classes,exceptions,invoke,passes,reflection,threads}/*.java
 (cd "$build/seeds/class_file" && "$build/tests/fuzz/write_seeds")
 "$tests/fuzz/write_dump_seed.py" >"$build/seeds/heap_dump/small.hprof"
 
