@@ -2,10 +2,11 @@
 """Runs the programs in programs/, and javac on the tests, on Cezve and on HotSpot, and prints the ratios.
 
 Each figure is of a whole process, start-up included, and is the median of several runs that alternate between the
-two VMs. Both must print the same.
+two VMs. Both must print the same. Cezve starts with an empty cache, and its first run is shown apart.
 """
 
 import argparse
+import os
 import shlex
 import subprocess
 import sys
@@ -64,24 +65,26 @@ def main() -> None:
     time_ratios, memory_ratios = [], []
     with tempfile.TemporaryDirectory(prefix="cezve-bench-") as directory:
         scratch = Path(directory)
+        os.environ["XDG_CACHE_HOME"] = str(scratch / "cache")
         benchmarks = prepare(arguments.hotspot, scratch)
         if not set(arguments.names) <= set(benchmarks):
             sys.exit(f"The benchmarks are: {', '.join(benchmarks)}")
 
-        print(f"{'':14}{'time (ms)':>27}{'peak resident memory (MB)':>30}")
-        print(f"{'':14}{'Cezve':>10}{'HotSpot':>10}{'ratio':>7}{'Cezve':>13}{'HotSpot':>10}{'ratio':>7}")
+        print(f"{'':14}{'time (ms)':>37}{'peak resident memory (MB)':>30}")
+        print(f"{'':14}{'first run':>10}{'Cezve':>10}{'HotSpot':>10}{'ratio':>7}{'Cezve':>13}{'HotSpot':>10}{'ratio':>7}")
         for name in arguments.names or benchmarks:
+            first = measure([*vms[0], *benchmarks[name]], scratch)
             rounds = [[measure([*vm, *benchmarks[name]], scratch) for vm in vms] for _ in range(arguments.runs)]
-            outputs = {run.output for runs in rounds for run in runs}
+            outputs = {first.output, *(run.output for runs in rounds for run in runs)}
             if len(outputs) > 1:
                 sys.exit(f"{name} printed different results: {sorted(outputs)}")
             our_time, their_time = (median(run.milliseconds for run in runs) for runs in zip(*rounds))
             our_memory, their_memory = (median(run.megabytes for run in runs) for runs in zip(*rounds))
             time_ratios.append(our_time / their_time)
             memory_ratios.append(our_memory / their_memory)
-            print(f"{name:14}{our_time:10.1f}{their_time:10.1f}{time_ratios[-1]:7.2f}"
+            print(f"{name:14}{first.milliseconds:10.1f}{our_time:10.1f}{their_time:10.1f}{time_ratios[-1]:7.2f}"
                   f"{our_memory:13.1f}{their_memory:10.1f}{memory_ratios[-1]:7.2f}", flush=True)
-    print(f"{'geometric mean':14}{geometric_mean(time_ratios):27.2f}{geometric_mean(memory_ratios):30.2f}")
+    print(f"{'geometric mean':14}{geometric_mean(time_ratios):37.2f}{geometric_mean(memory_ratios):30.2f}")
 
 
 if __name__ == "__main__":

@@ -81,6 +81,7 @@ def cases(java: list[str]) -> Iterator[Case]:
     yield case("-version", mentions=['version "17', "Cezve 64-Bit Server VM"])
     yield case("-Xmx64m -XX:+PrintFlagsFinal -version", mentions=["MaxHeapSize", "= 67108864", "{command line}"])
     yield case(f"-verbose:class {DESCRIBE}", mentions=["[class,load] java.lang.Object", f"[class,load] {DESCRIBE}"])
+    yield case(f"-Xlog:safepoint {DESCRIBE} collect", mentions=["[safepoint] Reaching safepoint: "])
     yield case(f"-verbose:gc {DESCRIBE} collect", mentions=["[gc] GC(", "Pause Full (System.gc())"])
     yield case(f"-Db=line -Dc=line {DESCRIBE} a b c", "one two|line|last", ["Picked up JAVA_TOOL_OPTIONS"],
                environment={"JAVA_TOOL_OPTIONS": "-Da='one two' -Db=first", "_JAVA_OPTIONS": "-Dc=last"})

@@ -54,13 +54,6 @@ SlotTypes *slot_types_of(const ClassFile *file, const MethodInfo *method) {
     return types;
 }
 
-void slot_types_free(SlotTypes *types) {
-    for (int block = 0; block < types->flow->block_count; block++) free(types->stacks[block]);
-    free(types->stacks);
-    flow_free(types->flow);
-    free(types);
-}
-
 void slot_types_at(const SlotTypes *types, int bci, BasicType *slots) {
     flow_kept_types_at(types->flow, bci, slots);
     run_block(types, flow_block_index_at(types->flow, bci), bci, slots + types->flow->method->max_locals);

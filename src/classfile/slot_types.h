@@ -5,8 +5,8 @@
 
 typedef struct SlotTypes SlotTypes;
 
+// The result lasts for ever.
 SlotTypes *slot_types_of(const ClassFile *file, const MethodInfo *method);
-void slot_types_free(SlotTypes *types);
 
 // Before the reachable instruction at `bci`: the locals, then the operand stack from its bottom. A long or a double is
 // in the first of its slots. TYPE_NONE is in the second, and in a local that may hold nothing.

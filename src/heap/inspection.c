@@ -17,17 +17,6 @@ void heap_for_each_object(ObjectVisitor visit, void *context) {
     collector->for_each_object(visit, context);
 }
 
-typedef struct Walk {
-    ObjectVisitor visit;
-    void *context;
-} Walk;
-
-static void walk(void *context) { heap_for_each_object(((Walk *)context)->visit, ((Walk *)context)->context); }
-
-void heap_visit_objects(Thread *thread, ObjectVisitor visit, void *context) {
-    heap_inspect(thread, walk, &(Walk){visit, context});
-}
-
 void heap_describe(Text *text) {
     collector->describe(text);
     if (invisible_used())

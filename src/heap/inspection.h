@@ -10,8 +10,5 @@ bool heap_inspect(Thread *thread, void (*operation)(void *context), void *contex
 // Within such an operation, or a pause: visits the objects that have not been collected, reachable or not.
 void heap_for_each_object(ObjectVisitor visit, void *context);
 
-// Both at once.
-void heap_visit_objects(Thread *thread, ObjectVisitor visit, void *context);
-
 // Appends a line for each generation and space, and one for metaspace, as in HotSpot's summary.
 void heap_describe(Text *text);

@@ -43,11 +43,6 @@ bool references_discover(Discovery *discovery, int worker, Object *reference) {
     return true;
 }
 
-void references_visit_discovered(Discovery *discovery, RootVisitor visit, void *context) {
-    for (int strength = 0; strength <= REFERENCE_PHANTOM; strength++)
-        FOR_EACH_DISCOVERED(discovery, strength, each) visit(each, context);
-}
-
 void references_abandon(Discovery *discovery) {
     for (int worker = 0; worker < discovery->workers; worker++)
         for (int strength = 0; strength <= REFERENCE_PHANTOM; strength++)

@@ -30,9 +30,6 @@ Discovery references_begin(int workers, bool clear_soft);
 // offered once.
 bool references_discover(Discovery *discovery, int worker, Object *reference);
 
-// For a trace that outlasts collections which move objects: visits the slots that hold what it has discovered.
-void references_visit_discovered(Discovery *discovery, RootVisitor visit, void *context);
-
 // One of these ends the discovery. Processing runs on one thread, with the world stopped.
 void references_process(Discovery *discovery, const Tracer *tracer);
 void references_abandon(Discovery *discovery);

@@ -1,6 +1,9 @@
 #include "thread/safepoint.h"
 
+#include "base/log.h"
 #include "os/clock.h"
+
+#include <inttypes.h>
 
 // A running thread usually reaches its poll within a microsecond. One that leaves for native code wakes the stopper
 // without a fence, and so may fail to; hence the timeout.
@@ -88,14 +91,18 @@ void stop_the_world(Thread *self, void (*operation)(void *context), void *contex
     } else {
         int64_t start = os_monotonic_nanoseconds();
         stop_others(self);
-        safepoint_statistics.stopping_nanoseconds += (uint64_t)(os_monotonic_nanoseconds() - start);
+        int64_t stopping = os_monotonic_nanoseconds() - start;
+        safepoint_statistics.stopping_nanoseconds += (uint64_t)stopping;
         operation(context);
         STORE_RELAXED(&all_are_stopped, false);
         FOR_EACH_THREAD(thread) {
             if (thread != self && !thread->is_stopped_alone) release(thread, REQUEST_STOP);
         }
-        safepoint_statistics.total_nanoseconds += (uint64_t)(os_monotonic_nanoseconds() - start);
+        int64_t total = os_monotonic_nanoseconds() - start;
+        safepoint_statistics.total_nanoseconds += (uint64_t)total;
         safepoint_statistics.count++;
+        LOG(LOG_SAFEPOINT, "Reaching safepoint: %" PRId64 " ns, At safepoint: %" PRId64 " ns, Total: %" PRId64 " ns",
+            stopping, total - stopping, total);
     }
     thread_list_unlock();
 }

@@ -12,6 +12,7 @@
 #include "cache/objects/graph.h"
 #include "cache/objects/preinitialization.h"
 #include "heap/heap.h"
+#include "model/library_intrinsics.h"
 #include "os/own_library.h"
 #include "os/virtual_memory.h"
 #include "runtime/calls.h"
@@ -22,6 +23,7 @@
 // All that the VM keeps of the loaded classes outside metaspace, but for tables that are rebuilt.
 typedef struct Variables {
     Library library;
+    IntrinsicMembers intrinsic_members;
     Loader *boot_loader;
     Module *java_base;
     RootSet interned_strings;
@@ -85,7 +87,7 @@ static bool find_pointers(CoreWriter *writer) {
 }
 
 static bool take_state(CoreWriter *writer) {
-    writer->copy->variables = (Variables){library, boot_loader, java_base, interned_strings};
+    writer->copy->variables = (Variables){library, intrinsic_members, boot_loader, java_base, interned_strings};
     memcpy(writer->copy + 1, writer->image.variable, writer->image.variable_size);
     Loader *loader = copy_of(writer, boot_loader);
     loader->dictionary.entries = loader->packages.entries = NULL;
@@ -135,6 +137,7 @@ const char *core_image_write(Text *record) {
 
 static void set_variables(const Variables *variables) {
     library = variables->library;
+    intrinsic_members = variables->intrinsic_members;
     boot_loader = variables->boot_loader;
     java_base = variables->java_base;
     interned_strings = variables->interned_strings;

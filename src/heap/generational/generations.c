@@ -30,7 +30,3 @@ void generations_swap_survivors(void) {
 }
 
 size_t young_used(void) { return space_used(eden_space()) + space_used(generations.from) + space_used(generations.to); }
-
-size_t young_capacity(void) {
-    return space_capacity(eden_space()) + space_capacity(generations.from) + space_used(generations.to);
-}

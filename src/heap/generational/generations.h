@@ -34,5 +34,3 @@ const char *generations_initialize(size_t old_size, size_t eden_size, size_t sur
 void generations_swap_survivors(void);
 
 size_t young_used(void);
-// Without the survivor space that is always empty.
-size_t young_capacity(void);
