@@ -15,12 +15,20 @@ import javax.crypto.spec.SecretKeySpec;
 //
 // only in default: it chooses the options of the processes that it starts
 public class RestoredIntrinsics {
+    static Object garbage;
+
+    // An offset that was left at zero reads the header, which passes for null until the object has an age.
+    static void age() {
+        for (int round = 0; round < 10_000; round++) garbage = new byte[1000];
+    }
+
     static String scramble() throws Exception {
         byte[] data = new byte[256];
         for (String mode : List.of("CTR", "CBC", "ECB")) {
             Cipher cipher = Cipher.getInstance("AES/" + mode + "/NoPadding");
             IvParameterSpec start = mode.equals("ECB") ? null : new IvParameterSpec(new byte[16]);
             cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(new byte[16], "AES"), start);
+            age();
             for (int round = 0; round < 300; round++) data = cipher.doFinal(data);
         }
         for (String algorithm : List.of("MD5", "SHA-1", "SHA-256", "SHA-512")) {
@@ -45,6 +53,7 @@ public class RestoredIntrinsics {
         String expected = run("-Xshare:off", "-Xint");
         equal(512, expected.length());
         for (int round = 0; round < 6; round++)
-            equal(expected, run("-XX:CacheDirectory=cache", "-Xbatch", "-XX:QuickThreshold=20", "-XX:FullThreshold=100"));
+            equal(expected, run("-XX:CacheDirectory=cache", "-Xmn8m", "-Xbatch",
+                "-XX:QuickThreshold=20", "-XX:FullThreshold=100"));
     }
 }
