@@ -82,8 +82,8 @@ def main() -> None:
             our_memory, their_memory = (median(run.megabytes for run in runs) for runs in zip(*rounds))
             time_ratios.append(our_time / their_time)
             memory_ratios.append(our_memory / their_memory)
-            print(f"{name:14}{first.milliseconds:10.1f}{our_time:10.1f}{their_time:10.1f}{time_ratios[-1]:7.2f}"
-                  f"{our_memory:13.1f}{their_memory:10.1f}{memory_ratios[-1]:7.2f}", flush=True)
+            print(f"{name:14}{first.milliseconds:10.1f}{our_time:10.1f}{their_time:10.1f}"
+                  f"{time_ratios[-1]:7.2f}{our_memory:13.1f}{their_memory:10.1f}{memory_ratios[-1]:7.2f}", flush=True)
     print(f"{'geometric mean':14}{geometric_mean(time_ratios):37.2f}{geometric_mean(memory_ratios):30.2f}")
 
 

@@ -109,6 +109,12 @@ static DominatorTree link_tree(const ObjectGraph *graph, const Search *search) {
         Node node = search->node[number], dominator = search->node[search->parent[number]];
         tree.retained[node] += node_size(graph, node);
         tree.retained[dominator] += tree.retained[node];
+        tree.next_sibling[node] = dominator + 1;
+    }
+    // Siblings in the order of their nodes are walked through memory, rather than all over it.
+    for (Node node = count; --node != ROOT_NODE;) {
+        if (!tree.next_sibling[node]) continue;
+        Node dominator = tree.next_sibling[node] - 1;
         tree.next_sibling[node] = tree.first_child[dominator];
         tree.first_child[dominator] = node;
     }

@@ -74,7 +74,9 @@ static ALWAYS_INLINE int32_t compare(Object *left, Coding left_coding, Object *r
     if (UNLIKELY(!left || !right)) return LEAF_DECLINED;
     Text first = text_in(left, 0, left_coding), second = text_in(right, 0, right_coding);
     int32_t left_length = array_length(left) >> left_coding, right_length = array_length(right) >> right_coding;
-    int32_t common = MINIMUM(left_length, right_length), index = common_prefix(first, second, common);
+    int32_t common = MINIMUM(left_length, right_length);
+    // In a sort or a search, most pairs differ at once.
+    int32_t index = common && char_in(first, 0) != char_in(second, 0) ? 0 : common_prefix(first, second, common);
     return index < common ? char_in(first, index) - char_in(second, index) : left_length - right_length;
 }
 
