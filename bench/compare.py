@@ -71,7 +71,8 @@ def main() -> None:
             sys.exit(f"The benchmarks are: {', '.join(benchmarks)}")
 
         print(f"{'':14}{'time (ms)':>37}{'peak resident memory (MB)':>30}")
-        print(f"{'':14}{'first run':>10}{'Cezve':>10}{'HotSpot':>10}{'ratio':>7}{'Cezve':>13}{'HotSpot':>10}{'ratio':>7}")
+        print(f"{'':14}{'first run':>10}{'Cezve':>10}{'HotSpot':>10}{'ratio':>7}"
+              f"{'Cezve':>13}{'HotSpot':>10}{'ratio':>7}")
         for name in arguments.names or benchmarks:
             first = measure([*vms[0], *benchmarks[name]], scratch)
             rounds = [[measure([*vm, *benchmarks[name]], scratch) for vm in vms] for _ in range(arguments.runs)]

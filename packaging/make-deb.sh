@@ -32,7 +32,7 @@ Section: java
 Priority: optional
 Maintainer: The Cezve maintainers
 Installed-Size: $(du -sk "$root" | cut -f1)
-Depends: openjdk-17-jdk-headless, ${libraries#*=}
+Depends: openjdk-17-jdk-headless, libdeflate0, ${libraries#*=}
 Description: Java virtual machine that finishes sooner, in less memory
  Cezve takes HotSpot's place under an unmodified OpenJDK 17, in a JDK home of
  its own. It has tools to step through bytecode, watch the heap and find leaks.
