@@ -62,7 +62,7 @@ static ALWAYS_INLINE bool live_map_mark(const LiveMap *map, bool is_shared, Obje
 // that is set is the start of the next live one.
 static ALWAYS_INLINE char *live_map_find(const LiveMap *map, char *address, char *end, bool live) {
     while (address < end) {
-        uint64_t bits = map->blocks[live_block_index(address)];
+        uint64_t bits = LOAD_RELAXED(&map->blocks[live_block_index(address)]);
         bits = (live ? bits : ~bits) >> live_bit_index(address);
         if (bits) return MINIMUM(address + __builtin_ctzll(bits) * OBJECT_ALIGNMENT, end);
         address = (char *)align_down((uintptr_t)address + LIVE_BLOCK_SIZE, LIVE_BLOCK_SIZE);

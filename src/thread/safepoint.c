@@ -99,7 +99,7 @@ void stop_the_world(Thread *self, void (*operation)(void *context), void *contex
             if (thread != self && !thread->is_stopped_alone) release(thread, REQUEST_STOP);
         }
         int64_t total = os_monotonic_nanoseconds() - start;
-        safepoint_statistics.total_nanoseconds += (uint64_t)total;
+        __atomic_add_fetch(&safepoint_statistics.total_nanoseconds, (uint64_t)total, __ATOMIC_RELAXED);
         safepoint_statistics.count++;
         LOG(LOG_SAFEPOINT, "Reaching safepoint: %" PRId64 " ns, At safepoint: %" PRId64 " ns, Total: %" PRId64 " ns",
             stopping, total - stopping, total);

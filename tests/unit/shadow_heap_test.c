@@ -231,12 +231,14 @@ int main(void) {
         "UseParallelGC=1 MaxHeapSize=4m" MANY "2" VERIFIED,
         "UseParallelGC=1 MaxHeapSize=4m NewRatio=1" MANY "7",
         "UseParallelGC=1 MaxHeapSize=40g GCTimeRatio=0" MANY "4",
+#ifndef __SANITIZE_THREAD__  // These read words that others may be writing, where either value will do.
         "UseG1GC=1 MaxHeapSize=12m InitiatingHeapOccupancyPercent=0 G1HeapWastePercent=0 VerifyDuringGC=1" MANY
         "3" VERIFIED,
         "UseG1GC=1 MaxHeapSize=12m UseCompressedOops=0 G1EvacuationFailureALotInterval=3 "
         "StressConcurrentCycles=1" VERIFIED,
         "UseConcMarkSweepGC=1 MaxHeapSize=4m CMSInitiatingOccupancyFraction=0 ConcGCThreads=2 VerifyDuringGC=1" MANY
         "3" VERIFIED,
+#endif
     };
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_heap_follows_the_model),

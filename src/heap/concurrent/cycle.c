@@ -72,9 +72,9 @@ bool cycles_collect(Thread *thread, CollectionCause cause) {
 // The program gets as much time as the pauses have just taken, however slow verifying makes them.
 static void force_for_stress(Thread *thread, uint32_t steps) {
     static uint64_t stopped_before;
-    int64_t stopped = (int64_t)(safepoint_statistics.total_nanoseconds - stopped_before);
+    int64_t stopped = (int64_t)(LOAD_RELAXED(&safepoint_statistics.total_nanoseconds) - stopped_before);
     await_step(thread, steps, MINIMUM(MAXIMUM(stopped, NANOSECONDS_PER_MILLISECOND), NANOSECONDS_PER_SECOND));
-    stopped_before = safepoint_statistics.total_nanoseconds;
+    stopped_before = LOAD_RELAXED(&safepoint_statistics.total_nanoseconds);
     force(thread, CAUSE_STRESS);
 }
 
