@@ -94,12 +94,13 @@ static void print_thread(Text *text, PointerMap *lines, const ThreadSnapshot *sn
     const Object *object = handle_get(snapshot->java_thread);
     const StatusWords *words = words_for(snapshot->status);
     print_name(text, snapshot);
-    text_printf(
-        text, " #%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms allocated=%" PRIu64 "K tid=0x%016" PRIxPTR " nid=0x%x %s\n",
-        java_thread_id(object), PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon)) ? " daemon" : "",
-        PRIMITIVE_FIELD(int32_t, object, OFFSET_OF(thread, priority)),
-        (double)snapshot->cpu_nanoseconds / NANOSECONDS_PER_MILLISECOND, snapshot->allocated_bytes / KB,
-        (uintptr_t)thread_for(object), snapshot->os_id, words->activity);
+    text_printf(text,
+                " #%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms allocated=%" PRIu64 "K tid=0x%016" PRIxPTR " nid=0x%x %s",
+                java_thread_id(object), PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon)) ? " daemon" : "",
+                PRIMITIVE_FIELD(int32_t, object, OFFSET_OF(thread, priority)),
+                (double)snapshot->cpu_nanoseconds / NANOSECONDS_PER_MILLISECOND, snapshot->allocated_bytes / KB,
+                (uintptr_t)thread_for(object), snapshot->os_id, words->activity);
+    text_append(text, "  [0x0000000000000000]\n");  // Readers expect a stack address, and zero is an unknown one.
     text_printf(text, "   java.lang.Thread.State: %s\n", words->state);
     print_frames(text, lines, snapshot);
     text_append_char(text, '\n');

@@ -129,7 +129,7 @@ public class Attaching {
         Thread bystander = startDaemon("bystander", lock::lock);
         eventually(() -> bystander.getState() == Thread.State.WAITING);
         String dump = tool("jstack", "-l", PID);
-        has(dump, "^\"east\" #\\d+ daemon prio=5 .* nid=0x",
+        has(dump, "^\"east\" #\\d+ daemon prio=5 .* nid=0x.* waiting for monitor entry  \\[0x",
                 "- waiting to lock <0x[0-9a-f]+> \\(a tools.support.Attaching\\$Parcel\\)",
                 "Locked ownable synchronizers:\n\t- <0x[0-9a-f]+> \\(a [a-z.]+ReentrantLock\\$NonfairSync\\)",
                 "which is held by \"east\"", "which is held by \"west\\\\u001b\"", "^Found 1 deadlock\\.$");
