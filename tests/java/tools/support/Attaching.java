@@ -191,8 +191,11 @@ public class Attaching {
         properties.load(new StringReader(send("1\0agentProperties\0\0\0\0")));
         JMXServiceURL address =
                 new JMXServiceURL(properties.getProperty("com.sun.management.jmxremote.localConnectorAddress"));
-        has(tool("jcmd", PID, "PerfCounter.print"),
-                "^sun.management.JMXConnectorServer.address=\"service:jmx:rmi://127.0.0.1");
+        // The library's counters reach the file at the next sample, and a tool may start sooner than that.
+        String counters = "";
+        for (int round = 0; round < 100 && !counters.contains("JMXConnectorServer.address=\"service"); round++)
+            counters = tool("jcmd", PID, "PerfCounter.print");
+        has(counters, "^sun.management.JMXConnectorServer.address=\"service:jmx:rmi://127.0.0.1");
         try (JMXConnector connector = JMXConnectorFactory.connect(address)) {
             ObjectName runtime = new ObjectName("java.lang:type=Runtime");
             equal(PID, connector.getMBeanServerConnection().getAttribute(runtime, "Pid").toString());
