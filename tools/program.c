@@ -42,8 +42,6 @@ static char *class_in(Arena *arena, const char *path, bool needs_main) {
     return name;
 }
 
-static const char *last_part(const char *path) { return strrchr(path, '/') ? strrchr(path, '/') + 1 : path; }
-
 static Program *searched;
 
 // Of several main classes, the one that the source file is named after.
@@ -51,8 +49,8 @@ static int note_main_class(const char *path, UNUSED const struct stat *status, U
                            UNUSED struct FTW *place) {
     const char *name = ends_with(path, ".class") ? class_in(&searched->arena, path, true) : NULL;
     if (name) searched->main = name;
-    const char *source = last_part(searched->source);
-    return name && !strncmp(last_part(path), source, strlen(source) - strlen("java"));
+    const char *source = basename(searched->source);
+    return name && !strncmp(basename(path), source, strlen(source) - strlen("java"));
 }
 
 static bool compile(Program *program, const char *command, const char *class_path) {
@@ -60,13 +58,13 @@ static bool compile(Program *program, const char *command, const char *class_pat
     AUTO_FREE char *text = read_source(program->source);
     char *folder = text ? mkdtemp(arena_strdup(arena, P_tmpdir "/cezve-XXXXXX")) : NULL;
     // javac takes no byte-order mark, so it is given a copy.
-    const char *copy = folder ? arena_format(arena, "%s/%s", folder, last_part(program->source)) : NULL;
+    const char *copy = folder ? arena_format(arena, "%s/%s", folder, basename(program->source)) : NULL;
     if (!(program->classes = folder) || !os_replace_file(copy, text, strlen(text))) {
         fprintf(stderr, "cezve %s: %s: %s\n", command, text ? P_tmpdir : program->source, strerror(errno));
         return false;
     }
     const char *neighbours =
-        arena_format(arena, "%.*s.", (int)(last_part(program->source) - program->source), program->source);
+        arena_format(arena, "%.*s.", (int)(basename(program->source) - program->source), program->source);
     const char *words[] = {"-g",   "-encoding", "UTF-8",       "-proc:none", "-Xdiags:verbose",
                            "-cp",  class_path,  "-sourcepath", neighbours,   "-d",
                            folder, copy};
@@ -88,7 +86,7 @@ static const char *take_class_file(Program *program, const char *command) {
                 os_file_exists(path) ? "it is not a class file of Java 17" : strerror(ENOENT));
         return NULL;
     }
-    const char *root = arena_format(&program->arena, "%.*s.", (int)(last_part(path) - path), path);
+    const char *root = arena_format(&program->arena, "%.*s.", (int)(basename(path) - path), path);
     for (const char *dot = program->main; (dot = strchr(dot, '.')); dot++)
         root = arena_format(&program->arena, "%s/..", root);
     return root;

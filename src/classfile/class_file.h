@@ -171,6 +171,10 @@ typedef struct {
     uint16_t catch_type;  // A CONSTANT_CLASS, or 0 for any.
 } ExceptionHandler;
 
+static inline bool handler_covers(const ExceptionHandler *handler, int bci) {
+    return handler->start_bci <= bci && bci < handler->end_bci;
+}
+
 uint32_t member_hash(const char *name, const char *descriptor);
 
 // ---- Parsing ----

@@ -120,7 +120,7 @@ static int32_t handler_for(Thread *thread, const JavaFrame *frame, Handle except
     const ClassFile *file = method->holder->file;
     const ExceptionHandler *handler = method_info_handlers(file, method->info);
     for (const ExceptionHandler *end = handler + method->info->handler_count; handler != end; handler++) {
-        if (frame->bci < handler->start_bci || frame->bci >= handler->end_bci) continue;
+        if (!handler_covers(handler, frame->bci)) continue;
         if (!handler->catch_type) return handler->handler_bci;
         Class *class = resolve_class(thread, class_version(method->holder, file), handler->catch_type);
         thread->pending_exception = NULL;

@@ -27,8 +27,7 @@ static int find_handler(Thread *thread, const Frame *frame) {
     uint32_t bci = frame_bci(frame);
     const ExceptionHandler *handler = method_info_handlers(method->holder->file, method->info);
     for (const ExceptionHandler *end = handler + method->info->handler_count; handler != end; handler++)
-        if (handler->start_bci <= bci && bci < handler->end_bci &&
-            catches(thread, frame_method(frame)->holder, handler->catch_type))
+        if (handler_covers(handler, bci) && catches(thread, frame_method(frame)->holder, handler->catch_type))
             return handler->handler_bci;
     return NO_HANDLER;
 }

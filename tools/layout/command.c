@@ -17,7 +17,7 @@ static const char help[] =
 static int draw(Program *program) {
     const char *name = *program->arguments ? *program->arguments : program->main_option ? NULL : program->main;
     if (!name && program->source) {
-        const char *slash = strrchr(program->source, '/'), *file = slash ? slash + 1 : program->source;
+        const char *file = basename(program->source);
         name = arena_strndup(&program->arena, file, strlen(file) - strlen(".java"));
     }
     if (!name) return usage_error("layout", "name a class");

@@ -21,9 +21,8 @@ static char *find_text(const Sources *sources, const char *name) {
     // The name comes from a class file, and what it leads to may end up in a page that is passed on.
     if (*name == '/' || strstr(name, "..") || !strchr(name, '.')) return NULL;
     const char *given = sources->program->source ? sources->program->source : "";
-    const char *given_name = strrchr(given, '/') ? strrchr(given, '/') + 1 : given;
-    const char *file_name = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
-    if (!strcmp(given_name, file_name)) return read_source(given);
+    const char *given_name = basename(given);
+    if (!strcmp(given_name, basename(name))) return read_source(given);
 
     AUTO_FREE char *folders = checked_format("%s:%.*s.", sources->search_path, (int)(given_name - given), given);
     char *text = NULL;

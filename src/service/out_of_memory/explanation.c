@@ -111,7 +111,7 @@ static bool expects_error(const JavaFrame *frame) {
     const ExceptionHandler *handlers = method_info_handlers(file, frame->method->info);
     for (const ExceptionHandler *handler = handlers; handler != handlers + frame->method->info->handler_count;
          handler++)
-        if (handler->catch_type && frame->bci >= handler->start_bci && frame->bci < handler->end_bci &&
+        if (handler->catch_type && handler_covers(handler, frame->bci) &&
             !strcmp(constant_class_name(file, handler->catch_type), "java/lang/OutOfMemoryError"))
             return true;
     return false;

@@ -101,7 +101,7 @@ static const ExceptionHandler *find_handler(const Search *search) {
     const Method *method = search->frame.method;
     const ExceptionHandler *handler = method_info_handlers(method->holder->file, method->info);
     for (const ExceptionHandler *end = handler + method->info->handler_count; handler != end; handler++) {
-        if (search->frame.bci < handler->start_bci || search->frame.bci >= handler->end_bci) continue;
+        if (!handler_covers(handler, search->frame.bci)) continue;
         const Class *class = handler->catch_type ? resolved_entry(method->holder, handler->catch_type) : library.object;
         if (class && is_instance(handle_get(search->exception), class)) return handler;
     }
