@@ -5,7 +5,6 @@ import argparse
 import os
 import subprocess
 import tempfile
-from html import escape
 from pathlib import Path
 from statistics import median
 
@@ -32,32 +31,12 @@ def run(command: list[str]) -> tuple[str, list[float]]:
     return checksum, [*map(float, figures), usage.ru_maxrss / 1024]
 
 
-def plot(results: dict[str, list[float]]) -> str:
-    """A panel of bars for each figure, as SVG."""
-    left, panel, row = 150, 185, 22
-    width, height = left + panel * len(FIGURES), row * (len(results) + 2)
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" '
-             'font-size="12">', '<rect width="100%" height="100%" fill="white"/>']
-    for line, name in enumerate(results, 2):
-        parts.append(f'<text x="{left - 10}" y="{row * line}" text-anchor="end">{escape(name)}</text>')
-    for column, title in enumerate(FIGURES):
-        start = left + panel * column
-        scale = (panel - 50) / max(figures[column] for figures in results.values())
-        parts.append(f'<text x="{start}" y="{row - 2}" font-weight="bold">{title}</text>')
-        for line, (name, figures) in enumerate(results.items(), 2):
-            length, colour = figures[column] * scale, "#b5651d" if name in OURS else "#9aa3ab"
-            parts.append(f'<rect x="{start}" y="{row * line - 12}" width="{length:.1f}" height="15" fill="{colour}"/>')
-            parts.append(f'<text x="{start + length + 4:.1f}" y="{row * line}">{figures[column]:,.0f}</text>')
-    return "\n".join([*parts, "</svg>", ""])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build directory")
     parser.add_argument("--hotspot", type=Path, help="an OpenJDK 17, whose G1 joins the comparison")
     parser.add_argument("--hotspot8", type=Path, help="an OpenJDK 8, whose CMS joins the comparison")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--plot", type=Path, help="write an SVG picture of the table here")
     arguments = parser.parse_args()
 
     home = arguments.build / "jdk"
@@ -80,8 +59,6 @@ def main() -> None:
     print("| Collector |", " | ".join(FIGURES), "|\n| --- |" + " ---: |" * len(FIGURES))
     for name, figures in results.items():
         print(f"| {name} |", " | ".join(f"{figure:,.0f}" for figure in figures), "|")
-    if arguments.plot:
-        arguments.plot.write_text(plot(results), encoding="utf-8")
 
 
 if __name__ == "__main__":
