@@ -23,9 +23,13 @@ static size_t spare_memory(size_t taken, double least_percent) {
     return MAXIMUM(os_memory_size() - MINIMUM(needed, os_memory_size()), share_of_memory(least_percent));
 }
 
+static bool is_heap_limit_given(void) {
+    return OPTION_IS_GIVEN(max_heap_size) || OPTION_IS_GIVEN(max_ram_percentage) || OPTION_IS_GIVEN(min_ram_percentage);
+}
+
 static size_t default_max_heap_size(void) {
     size_t on_small_machine = share_of_memory(options.min_ram_percentage);
-    if (!OPTION_IS_GIVEN(min_ram_percentage)) on_small_machine = MINIMUM(on_small_machine, spare_memory(0, 25));
+    if (!is_heap_limit_given()) on_small_machine = MINIMUM(on_small_machine, spare_memory(0, 25));
     if (on_small_machine < SMALL_DEFAULT_HEAP_SIZE) return on_small_machine;
     size_t size = MAXIMUM(share_of_memory(options.max_ram_percentage), SMALL_DEFAULT_HEAP_SIZE);
     return OPTION_IS_GIVEN(max_ram_percentage) ? size : MINIMUM(size, MAX_DEFAULT_HEAP_SIZE);
@@ -46,9 +50,7 @@ static void complete_sizes(void) {
 // all three must fit in the memory, so that a program gets an OutOfMemoryError before the system kills it.
 static void complete_other_limits(void) {
     size_t heap = options.max_heap_size;
-    bool is_chosen =
-        !OPTION_IS_GIVEN(max_heap_size) && !OPTION_IS_GIVEN(max_ram_percentage) && !OPTION_IS_GIVEN(min_ram_percentage);
-    size_t spare = is_chosen ? spare_memory(heap + heap / TABLE_FRACTION, 10) : 2 * heap;
+    size_t spare = is_heap_limit_given() ? 2 * heap : spare_memory(heap + heap / TABLE_FRACTION, 10);
     size_t direct = MINIMUM(heap, spare / 3 * 2);
     if (!OPTION_IS_GIVEN(max_direct_memory_size) && direct < heap) options.max_direct_memory_size = direct;
     if (!OPTION_IS_GIVEN(max_invisible_heap_size)) options.max_invisible_heap_size = MINIMUM(heap, spare - direct);

@@ -244,6 +244,7 @@ int main(void) {
     failures += RUN(the_limit_is_so_many_megabytes, 1024, "MaxRAM=4g");
     failures += RUN(the_limit_is_so_many_megabytes, 3072, "MaxRAM=4g MaxRAMPercentage=75");
     failures += RUN(the_limit_is_so_many_megabytes, 60, "MaxRAM=100m MinRAMPercentage=60");
+    failures += RUN(the_limit_is_so_many_megabytes, 32, "MaxRAM=64m MaxRAMPercentage=75");
     failures += RUN(the_capacity_is_so_many_megabytes, 40, "InitialHeapSize=40m MaxHeapSize=200m");
     failures += RUN(so_many_megabytes_are_resident, 0, FIXED);
     failures += RUN(so_many_megabytes_are_resident, 24, FIXED "AlwaysPreTouch=1 UseTransparentHugePages=0");
