@@ -25,7 +25,7 @@ ln -sfn "../${home#"$prefix"/}/bin/cezve" "$staging$prefix/bin/cezve"
 rm -rf "$staging$home"/lib/cezve{,-api} "$shared/doc/cezve"
 cp -r "$build"/jdk/lib/cezve-api{,.jar} "$staging$home/lib/"
 
-install -D -t "$own" "$project"/{packaging/{refresh,uninstall},scripts/make-jdk-home.sh,training/make-boot-image.sh}
+install -D -t "$own" "$project"/{packaging/{refresh,uninstall},scripts/{find-jdk,make-jdk-home}.sh,training/make-boot-image.sh}
 cp -r "$project"/training/*.java "$build"/training/{training.jar,classes} "$own/"
 ln -s "$jdk" "$own/jdk"
 

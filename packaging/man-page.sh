@@ -15,10 +15,6 @@ cat <<END
 .SH NAME
 cezve \- see inside the Cezve Java virtual machine
 .SH DESCRIPTION
-Cezve takes HotSpot's place under OpenJDK 17. To run Java programs on it, use the JDK home that
-.B cezve home
-prints. This command holds its own tools.
-.SH SYNOPSIS
 END
 "$cezve" --help | verbatim
 for command in $("$cezve" --help | sed -n 's/^  \([a-z][a-z]*\)  .*/\1/p'); do

@@ -24,20 +24,29 @@ fault_of() {
         echo "is Java $version, and Cezve runs under OpenJDK $RELEASE only"
     elif [[ ! -x $home/bin/javac || ! -f $home/include/jni.h ]]; then
         echo "is only a runtime: javac or the JNI headers are missing"
-    elif [[ -L $home/include && -L $home/lib/modules && ! -L $home/lib/jvm.cfg ]]; then
-        echo "is a home that Cezve built, not an OpenJDK"
+    fi
+}
+
+# A home that Cezve made stands for the OpenJDK that it links to.
+beneath() {
+    if [[ -L $1/include && -L $1/lib/modules && ! -L $1/lib/jvm.cfg ]]; then
+        dirname "$(readlink "$1/include")"
+    else
+        echo "$1"
     fi
 }
 
 if [[ -n ${1:-} ]]; then
-    fault=$(fault_of "$1")
-    [[ -z $fault ]] && exec realpath "$1"
+    home=$(beneath "$1")
+    fault=$(fault_of "$home")
+    [[ -z $fault ]] && exec realpath "$home"
     echo "error: $1 $fault." >&2
     exit 1
 fi
 
 javac=$(realpath "$(command -v javac)" 2>/dev/null || true)
 for home in "${JAVA_HOME:-}" "${javac%/bin/javac}" /usr/lib/jvm/*; do
+    home=$(beneath "$home")
     [[ -n $home && -z $(fault_of "$home") ]] && exec realpath "$home"
 done
 echo "error: found no OpenJDK $RELEASE. Install openjdk-$RELEASE-jdk-headless, or name one with JDK=/path." >&2

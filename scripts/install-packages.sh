@@ -61,19 +61,23 @@ for purpose in "$@"; do
         ;;
     esac
 done
+
 install_missing() {
     local as_root=()
     ((EUID == 0)) || as_root=(sudo)
-    if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-true}" >/dev/null; then
-        echo "error: please install these Debian packages, or your system's equivalents: ${missing[*]}" >&2
-        exit 1
-    fi
+    command -v apt-get >/dev/null && command -v "${as_root[0]:-true}" >/dev/null || return
     echo "Installing ${missing[*]}"
-    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" true || return
+    # One unreachable repository fails the update, and may have nothing that is needed.
+    "${as_root[@]}" apt-get update -qq || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-((${#missing[@]} == 0)) || install_missing
+if ((${#missing[@]})) && ! install_missing; then
+    echo "error: packages are missing. Have root run this, or install your system's equivalents, and try again:" >&2
+    echo "  apt-get update && apt-get install ${missing[*]}" >&2
+    exit 1
+fi
 # The pages' lint and browser tests.
 if [[ " $* " == *" test "* && ! -d $web/node_modules/playwright-core ]]; then
     npm ci --prefix "$web" --silent --no-audit --no-fund --ignore-scripts

@@ -31,7 +31,13 @@ char *jdk_path(const char *relative_path) {
 }
 
 static void print_help(FILE *file) {
-    fputs("Usage: cezve COMMAND [ARGUMENT...]\n\nCommands:\n", file);
+    fputs("Usage: cezve COMMAND [ARGUMENT...]\n\n"
+          "Cezve is a Java virtual machine under OpenJDK 17, and this command holds its own tools. To run `java`, "
+          "`javac`,\n"
+          "Maven or Gradle on it:\n\n"
+          "    export JAVA_HOME=\"$(cezve home)\" PATH=\"$(cezve home)/bin:$PATH\"\n\n"
+          "Commands:\n",
+          file);
     for (size_t index = 0; index < COUNT_OF(commands); index++)
         fprintf(file, "  %-8s %s\n", commands[index].name, commands[index].summary);
     fputs("\n`cezve COMMAND --help` says more, and `cezve --version` gives the version.\n", file);
@@ -41,6 +47,10 @@ int main(int count, char **arguments) {
     if (count < 2) {
         print_help(stderr);
         return USAGE_STATUS;
+    }
+    if (count == 3 && !strcmp(arguments[1], "help")) {
+        arguments[1] = arguments[2];
+        arguments[2] = "--help";
     }
     if (is_help(arguments[1]) || !strcmp(arguments[1], "help")) {
         print_help(stdout);
