@@ -128,7 +128,6 @@ static inline Lifetime *lifetime_of(const Generator *generator, const Instructio
 static inline BlockPlan *plan_of(const Generator *generator, const Block *block) {
     return &generator->plans[block->id];
 }
-static inline bool is_loop_header(const Block *block) { return block->loop && block->loop->header == block; }
 
 static inline bool has_landing_pad(const Instruction *call) { return call == call->block->last; }
 

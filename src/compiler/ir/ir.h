@@ -259,6 +259,7 @@ void block_set_dominator(Block *block, Block *dominator);
 Block *common_dominator(Block *left, Block *right);
 // A block dominates itself.
 bool block_dominates(const Block *dominator, const Block *block);
+static inline bool is_loop_header(const Block *block) { return block->loop && block->loop->header == block; }
 static inline uint32_t block_loop_depth(const Block *block) { return block->loop ? block->loop->depth : 0; }
 bool loop_contains(const Loop *loop, const Block *block);
 

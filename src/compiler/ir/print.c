@@ -8,7 +8,10 @@ static const char *const relation_names[] = {
     "==", "!=", "<", ">=", ">", "<=", "<u", ">=u", ">u", "<=u", "no_bits", "any_bits"};
 static const char *const memory_type_names[] = {"byte",  "unsigned_byte", "short",     "char",        "int", "long",
                                                 "float", "double",        "reference", "low_address", "root"};
-static const char *const alias_names[] = {"immutable", "field", "element", "vm", "any"};
+static const char *const alias_names[] = {"immutable", "field", "element", "vm", "any", "raw"};
+_Static_assert(COUNT_OF(relation_names) == IF_ANY_BITS + 1 && COUNT_OF(memory_type_names) == MEMORY_ROOT + 1 &&
+                   COUNT_OF(alias_names) == ALIAS_RAW + 1,
+               "each has a name");
 
 static void print_method(Text *text, const Method *method) {
     text_printf(text, "%s.%s", method->holder->name, method_name(method));

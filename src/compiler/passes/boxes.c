@@ -2,10 +2,9 @@
 #include "compiler/passes/optimizations.h"
 
 #include "base/vector.h"
+#include "code/site.h"
 #include "compiler/passes/editing.h"
 #include "model/class.h"
-
-enum { LOWEST_CACHED = -128 };
 
 static Instruction *load_cached(Graph *graph, const Instruction *box, Instruction *index, Instruction *position) {
     const Class *cache = box->inputs[2]->class;
@@ -30,7 +29,7 @@ static void lower_box(Graph *graph, Instruction *box) {
     Block *block = box->block;
     Instruction *value = box->inputs[1];
     Instruction *index =
-        insert_binary(graph, box, IR_SUBTRACT, value, graph_constant(graph, value->type, LOWEST_CACHED));
+        insert_binary(graph, box, IR_SUBTRACT, value, graph_constant(graph, value->type, LOWEST_CACHED_BOX));
     Block *merge = split_block_after(graph, box), *arms[2];
 
     Instruction *branch = instruction_new(graph, IR_BRANCH, IR_VOID, 2);

@@ -1,5 +1,7 @@
 #include "compiler/passes/duplication.h"
 
+#include "compiler/passes/metadata.h"
+
 typedef struct Definition {
     struct Definition *next;
     Block *block;
@@ -7,8 +9,8 @@ typedef struct Definition {
 } Definition;
 
 typedef struct Variable {
-    Definition *twins;  // The original among them.
-    Definition *phis;
+    Definition *twins;   // The original among them.
+    Definition *merged;  // What stands for it where several twins arrive.
 } Variable;
 
 void duplication_initialize(Duplication *duplication, Graph *graph) {
@@ -80,6 +82,34 @@ static bool dominates_a_twin(const Graph *graph, const Block *block, const Varia
 }
 
 // What stands for `value` at the end of `block`.
+static Instruction *reaching_value(Duplication *duplication, Instruction *value, Block *block);
+
+static Instruction *merge_by_phi(Duplication *duplication, Instruction *value, Block *block) {
+    Instruction *phi = insert_phi(duplication->graph, block, value->type);
+    phi->class = value->class;
+    phi->flags = value->flags & (IS_NON_NULL | IS_EXACT);
+    define(duplication->graph, &variable_of(duplication, value)->merged, phi, block);
+    for (uint32_t index = 0; index < phi->input_count; index++)
+        phi->inputs[index] = reaching_value(duplication, value, block->predecessors[index]);
+    return phi;
+}
+
+// A phi would hide which object a later test is about, and so which loads that test protects.
+static bool describes_class(const Instruction *value) {
+    return value->operation == IR_IS_SUBTYPE || (is_metadata_load(value) && value->type == IR_LONG);
+}
+
+static Instruction *compute_again(Duplication *duplication, Instruction *value, Block *block) {
+    Instruction *copy = instruction_copy(duplication->graph, value);
+    for (uint32_t index = 0; index < copy->input_count; index++)
+        copy->inputs[index] = reaching_value(duplication, copy->inputs[index], block);
+    Instruction *position = block->first;
+    while (position->operation == IR_PHI || position->id >= duplication->first_repair_id) position = position->next;
+    insert_before(position, copy);
+    define(duplication->graph, &variable_of(duplication, value)->merged, copy, block);
+    return copy;
+}
+
 static Instruction *reaching_value(Duplication *duplication, Instruction *value, Block *block) {
     Variable *variable = variable_of(duplication, value);
     if (!variable) return value;
@@ -91,15 +121,9 @@ static Instruction *reaching_value(Duplication *duplication, Instruction *value,
 
     while (block->predecessor_count == 1 || !dominates_a_twin(graph, block->dominator, variable))
         block = block->dominator;
-    for (const Definition *phi = variable->phis; phi; phi = phi->next)
-        if (phi->block == block) return phi->value;
-    Instruction *phi = insert_phi(graph, block, value->type);
-    phi->class = value->class;
-    phi->flags = value->flags & (IS_NON_NULL | IS_EXACT);
-    define(graph, &variable->phis, phi, block);
-    for (uint32_t index = 0; index < phi->input_count; index++)
-        phi->inputs[index] = reaching_value(duplication, value, block->predecessors[index]);
-    return phi;
+    for (const Definition *merged = variable->merged; merged; merged = merged->next)
+        if (merged->block == block) return merged->value;
+    return (describes_class(value) ? compute_again : merge_by_phi)(duplication, value, block);
 }
 
 typedef struct {
@@ -132,6 +156,7 @@ void finish_duplication(Duplication *duplication) {
     Graph *graph = duplication->graph;
     graph_analyze(graph);
     duplication->unaffected_mark = graph_new_mark(graph);
+    duplication->first_repair_id = graph->instruction_count;
     FOR_EACH_BLOCK(graph, block) {
         block->header_state = repair_state(duplication, block->header_state, block);
         FOR_EACH_INSTRUCTION(block, user) {

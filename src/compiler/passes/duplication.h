@@ -1,7 +1,8 @@
 // duplication.h: for passes that copy code whose values are used beyond it.
 //
 // Such a pass records the twin that each value has in a copy. Once all edges are in place, finish_duplication() gives
-// each later use the one that reaches it, with phis where both do. Neither of two twins may dominate the other.
+// each later use the one that reaches it, with phis where both do. An object's class, and what is loaded from that, is
+// not merged but loaded again. Neither of two twins may dominate the other.
 #pragma once
 
 #include "compiler/passes/editing.h"
@@ -11,6 +12,7 @@ typedef struct {
     Substitution substitution;    // From the originals to the copy that is being made.
     struct Variable **variables;  // By the id of the original.
     uint32_t value_count;
+    uint32_t first_repair_id;  // Of the instructions that finish_duplication() adds.
     uint32_t unaffected_mark;  // Of states.
 } Duplication;
 

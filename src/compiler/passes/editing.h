@@ -3,8 +3,6 @@
 
 #include "compiler/ir/fold.h"
 
-static inline bool is_loop_header(const Block *block) { return block->loop && block->loop->header == block; }
-
 // Whether every cycle has a header, and every header is entered from its first predecessor only.
 bool has_regular_loops(const Graph *graph);
 

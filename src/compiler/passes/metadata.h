@@ -4,6 +4,10 @@
 
 #include "compiler/ir/ir.h"
 
+static inline bool is_metadata_load(const Instruction *value) {
+    return value->operation == IR_LOAD && value->access.alias == ALIAS_IMMUTABLE && !is_array_length(value);
+}
+
 // NULL unless `value` is the symbol of a class.
 const struct Class *class_named_by(const Instruction *value);
 

@@ -3,13 +3,14 @@
 #include "compiler/passes/passes.h"
 
 #include "compiler/ir/fold.h"
+#include "compiler/passes/metadata.h"
 
 enum { MAX_SPECULATED_INSTRUCTIONS = 2, MAX_SELECTIONS = 3 };
 #define MIN_PROBABILITY 0.15f
 
 static bool may_tell_type(const Instruction *value) {
     return value->type == IR_REFERENCE || value->operation == IR_IS_SUBTYPE || value->operation == IR_SYMBOL ||
-           (value->operation == IR_LOAD && value->access.alias == ALIAS_IMMUTABLE && !is_array_length(value));
+           is_metadata_load(value);
 }
 
 // A field can be read wherever its object's type is known, which a comparison of plain numbers does not change. So a

@@ -36,8 +36,6 @@ typedef enum {
     X86_MOVZX16 = ESCAPE_0F | 0xb7,
     X86_IMUL = ESCAPE_0F | 0xaf,
     X86_CMOV = ESCAPE_0F | 0x40,  // Plus the condition.
-    X86_BSF = ESCAPE_0F | 0xbc,
-    X86_BSR = ESCAPE_0F | 0xbd,
     X86_TZCNT = PREFIX_F3 | ESCAPE_0F | 0xbc,
     X86_LZCNT = PREFIX_F3 | ESCAPE_0F | 0xbd,
     X86_POPCNT = PREFIX_F3 | ESCAPE_0F | 0xb8,
@@ -52,25 +50,19 @@ typedef enum {
     // An operand alone.
     X86_NOT = 0xf7 | DIGIT(2) | HAS_BYTE_FORM,
     X86_NEG = 0xf7 | DIGIT(3) | HAS_BYTE_FORM,
-    X86_MUL_WIDE = 0xf7 | DIGIT(4),
     X86_IMUL_WIDE = 0xf7 | DIGIT(5),
-    X86_DIV = 0xf7 | DIGIT(6),
     X86_IDIV = 0xf7 | DIGIT(7),
     X86_INC = 0xff | DIGIT(0) | HAS_BYTE_FORM,
-    X86_DEC = 0xff | DIGIT(1) | HAS_BYTE_FORM,
     X86_CALL = 0xff | DIGIT(2),
     X86_JMP = 0xff | DIGIT(4),
     X86_PUSH = 0xff | DIGIT(6),
     X86_POP = 0x8f | DIGIT(0),
     X86_SET = ESCAPE_0F | 0x90 | BYTE_OPERAND,  // Plus the condition.
-    X86_PREFETCH_WRITE = ESCAPE_0F | 0x0d | DIGIT(1),
 
     // Only with VEX, on general registers.
-    X86_ANDN = ESCAPE_0F38 | 0xf2,
     X86_SHLX = PREFIX_66 | ESCAPE_0F38 | 0xf7,
     X86_SARX = PREFIX_F3 | ESCAPE_0F38 | 0xf7,
     X86_SHRX = PREFIX_F2 | ESCAPE_0F38 | 0xf7,
-    X86_RORX = PREFIX_F2 | ESCAPE_0F3A | 0xf0,
 
     // Scalar floating point: add PREFIX_F3 for a float, PREFIX_F2 for a double.
     X86_LOAD_SCALAR = ESCAPE_0F | 0x10,

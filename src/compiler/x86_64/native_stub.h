@@ -9,5 +9,5 @@
 #include "code/code_image.h"
 #include "model/method.h"
 
-// The method is not synchronized, and `function` is what it is bound to.
+// `function` is what the method is bound to.
 void generate_native_stub(Arena *arena, Method *method, const void *function, CodeImage *image);

@@ -35,10 +35,6 @@ typedef struct {
 
 // ---- Safety ----
 
-static bool is_metadata_load(const Instruction *value) {
-    return value->operation == IR_LOAD && value->access.alias == ALIAS_IMMUTABLE && !is_array_length(value);
-}
-
 static void note_tested(Hoister *hoister, const Instruction *value, int depth) {
     if (!value || is_literal(value) || value->id >= hoister->value_count) return;
     hoister->tested_in[value->id] = hoister->mark;
