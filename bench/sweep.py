@@ -70,7 +70,7 @@ def build(areas: list[str], jdk: Path) -> Path:
 
     stale = [SOURCES / f"{area}.java" for area in areas if is_stale(output / f"{area}.class", SOURCES / f"{area}.java")]
     if stale:
-        subprocess.run([jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-g", "-d", output,
+        subprocess.run([jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-XDignore.symbol.file", "-encoding", "UTF-8", "-g", "-d", output,
                         *SOURCES.glob("harness/*.java"), *stale], check=True)
     for area in areas:
         source, library = SOURCES / f"{area}.c", output / f"lib{area}.so"
