@@ -20,6 +20,8 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "bench/sweep"
+# Otherwise HotSpot spends its first seconds on page faults in a growing eden, which would flatter Cezve.
+HOTSPOT_FLAGS = ["-Xms512m", "-Xmn128m", "-XX:+AlwaysPreTouch"]
 
 
 class Timing(NamedTuple):
@@ -70,8 +72,8 @@ def build(areas: list[str], jdk: Path) -> Path:
 
     stale = [SOURCES / f"{area}.java" for area in areas if is_stale(output / f"{area}.class", SOURCES / f"{area}.java")]
     if stale:
-        subprocess.run([jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-XDignore.symbol.file", "-encoding", "UTF-8", "-g", "-d", output,
-                        *SOURCES.glob("harness/*.java"), *stale], check=True)
+        subprocess.run([jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-XDignore.symbol.file", "-encoding", "UTF-8",
+                        "-g", "-d", output, *SOURCES.glob("harness/*.java"), *stale], check=True)
     for area in areas:
         source, library = SOURCES / f"{area}.c", output / f"lib{area}.so"
         if source.exists() and is_stale(library, source):
@@ -121,7 +123,7 @@ def main() -> None:
         theirs = {case: Timing(*timing) for case, timing in known.get(area, {}).items()}
         missing = [case for case in ours if case not in theirs]
         if missing:
-            theirs |= run_area([f"{hotspot.resolve()}/bin/java"], classes, area, missing)
+            theirs |= run_area([f"{hotspot.resolve()}/bin/java", *HOTSPOT_FLAGS], classes, area, missing)
             known[area] = theirs
             if arguments.remember:
                 arguments.remember.write_text(json.dumps(known, indent=1))

@@ -3,13 +3,16 @@ import static harness.Sweep.*;
 import java.lang.annotation.*;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.*;
-import java.net.*;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.*;
 import java.util.*;
 import java.util.function.*;
 import java.util.stream.Stream;
 
 /** Defining, verifying, linking and unloading classes. */
+// flags: --add-exports=java.base/sun.reflect.annotation=ALL-UNNAMED
 public class Classes {
     @Retention(RetentionPolicy.RUNTIME)
     public @interface Named {

@@ -1,9 +1,10 @@
 import static harness.Sweep.*;
 
+import harness.Workers;
 import java.lang.ref.*;
 import java.nio.ByteBuffer;
 import java.util.*;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.*;
 
 /** Hashes, interned strings, references, explicit collections, and memory outside the heap. */
 public class Memory {
@@ -40,6 +41,8 @@ public class Memory {
         String[] words = new String[1024];
         Arrays.setAll(words, index -> "property." + index);
         time("intern a known string", i -> words[i & 1023].intern().length());
+        job("intern known strings, threads: 4", 1 << 20,
+            run -> Workers.together(4, 1 << 20, own -> words[ThreadLocalRandom.current().nextInt(1024)].intern().charAt(0)));
         for (int count : new int[] {10_000, 500_000}) {
             job("intern new strings: " + count, count, run -> {
                 String[] interned = new String[count];

@@ -1,8 +1,8 @@
 import static harness.Sweep.*;
+import static harness.Workers.together;
 
 import java.util.*;
 import java.util.concurrent.*;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.*;
 import java.util.stream.IntStream;
 
@@ -11,27 +11,6 @@ public class Threads {
     static final Object LOCK = new Object();
     static long total;
     static int turn;
-
-    /** Runs the operation so many times in all, spread over the threads. */
-    static long together(int threads, int operations, Operation operation) throws InterruptedException {
-        Thread[] workers = new Thread[threads];
-        AtomicLong sum = new AtomicLong();
-        for (int number = 0; number < threads; number++) {
-            int own = number;
-            workers[number] = new Thread(() -> {
-                long part = 0;
-                try {
-                    for (int count = operations / threads; count > 0; count--) part += operation.run(own);
-                } catch (Throwable failure) {
-                    throw new AssertionError(failure);
-                }
-                sum.addAndGet(part);
-            });
-            workers[number].start();
-        }
-        for (Thread worker : workers) worker.join();
-        return sum.get();
-    }
 
     static long takeTurn(int own, int threads) throws InterruptedException {
         synchronized (LOCK) {

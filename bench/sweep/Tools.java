@@ -31,7 +31,7 @@ public class Tools {
         timeCommand("cezve home", "cezve home");
         timeCommand("cezve layout", "cezve layout java.util.HashMap");
         timeCommand("cezve cache", "cezve cache");
-        for (int steps : new int[] {10_000, 200_000}) {
+        for (int steps : new int[] {500, 2000}) {
             String trace = "cezve trace --limit " + steps + " %s -cp " + CLASSES + " harness.Subject 20000 0";
             job("cezve trace, by the step: " + steps, steps, run -> run(trace.replace(" %s", "")));
             job("cezve trace -o, by the step: " + steps, steps, run -> run(trace.formatted("-o trace.html")));
@@ -47,9 +47,9 @@ public class Tools {
             timeCommand("jstack, threads: 10", "jstack -l " + process);
             timeHeapTools(process, 300_000);
         });
-        withSubject(1_000_000, 2000, process -> {
+        withSubject(500_000, 2000, process -> {
             timeCommand("jstack, threads: 2000", "jstack -l " + process);
-            timeHeapTools(process, 6_000_000);
+            timeHeapTools(process, 3_000_000);
         });
         if (exists("cezve")) timeOwnCommands();
     }

@@ -5,6 +5,8 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * Times named cases, and prints a line for each: its name, nanoseconds per operation, and a checksum.
@@ -30,6 +32,7 @@ public final class Sweep {
     private static final long WARMING_BATCH = 5_000, TIMED_BATCH = 500_000;
     private static final int ROUNDS = 3, CHECKED_OPERATIONS = 8;
     private static final String[] SELECTED = System.getProperty("sweep.cases", "").split("\n");
+    private static final Set<String> OTHER_TASKS = new HashSet<>();
 
     private static volatile long sink;
 
@@ -120,10 +123,12 @@ public final class Sweep {
 
     /** Whether a compiler's thread is runnable. Both VMs name theirs so. */
     private static boolean isCompiling() {
-        for (File task : new File("/proc/self/task").listFiles()) {
-            try (FileInputStream file = new FileInputStream(new File(task, "stat"))) {
+        for (String task : new File("/proc/self/task").list()) {
+            if (OTHER_TASKS.contains(task)) continue;
+            try (FileInputStream file = new FileInputStream("/proc/self/task/" + task + "/stat")) {
                 String status = new String(file.readNBytes(48));
-                if (status.contains("ompiler") && status.contains(") R ")) return true;
+                if (!status.contains("ompiler")) OTHER_TASKS.add(task);
+                else if (status.contains(") R ")) return true;
             } catch (IOException ended) {
                 continue;
             }
