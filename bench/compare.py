@@ -17,8 +17,6 @@ from statistics import geometric_mean, median
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
-INTERNALS = [f"--add-exports=java.base/jdk.internal.{name}=ALL-UNNAMED" for name in ("org.objectweb.asm", "misc")]
-INTERNALS += ["--add-exports=jdk.internal.jvmstat/sun.jvmstat.monitor=ALL-UNNAMED"]
 
 
 class Run(NamedTuple):
@@ -54,7 +52,8 @@ def prepare(hotspot: Path, scratch: Path) -> dict[str, list[str]]:
     programs = sorted((ROOT / "bench/programs").glob("*.java"))
     subprocess.run([hotspot / "bin/javac", "-d", scratch, *programs], check=True)
     tests = sorted(str(path) for folder in ("api", "tests/java") for path in (ROOT / folder).rglob("*.java"))
-    javac = ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-encoding", "UTF-8", "-d", f"{scratch}/tests", *INTERNALS]
+    javac = ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-encoding", "UTF-8", "-d", f"{scratch}/tests",
+             f"@{ROOT}/tests/java/internals.txt"]
     return {**{program.stem: ["-cp", str(scratch), program.stem] for program in programs}, "javac": [*javac, *tests]}
 
 

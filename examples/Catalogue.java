@@ -2,7 +2,15 @@ import cezve.InvisibleHeap;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Hides a large, long-lived map from the collector, and shows what that does to a full collection. */
+/*
+ * Hides a large, long-lived map from the collector, and shows what that does to a full collection.
+ *
+ * $ java Catalogue.java
+ *   with the catalogue in the heap.
+ *   with the catalogue hidden
+ *   is hidden: false
+ *   with the catalogue revealed.
+ */
 public class Catalogue {
     record Product(String name, int cents) {}
 

@@ -1,6 +1,12 @@
 import java.util.stream.IntStream;
 
-/** Says which VM it runs on, and shows a computation getting faster as that VM compiles it. */
+/*
+ * Says which VM it runs on, and shows a computation getting faster as that VM compiles it.
+ *
+ * $ java Tour.java
+ *   on Cezve 64-Bit Server VM
+ *   round 5: Flight[start=26623, steps=307]
+ */
 public class Tour {
     record Flight(int start, int steps) {}
 

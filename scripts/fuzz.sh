@@ -9,8 +9,7 @@ tests=$(realpath "${0%/*}/../tests")
 
 mkdir -p "$build"/{seeds,corpus}/{class_file,heap_dump} "$build/findings"
 "$jdk/bin/javac" -g -nowarn -encoding UTF-8 -d "$build/seeds/class_file" -sourcepath "$tests/java" \
-    --add-exports=java.base/jdk.internal.{org.objectweb.asm,misc}=ALL-UNNAMED \
-    "$tests"/java/{bytecodes,classes,exceptions,invoke,passes,reflection,threads}/*.java
+    "@$tests/java/internals.txt" "$tests"/java/{bytecodes,classes,exceptions,invoke,passes,reflection,threads}/*.java
 (cd "$build/seeds/class_file" && "$build/tests/fuzz/write_seeds")
 "$tests/fuzz/write_dump_seed.py" >"$build/seeds/heap_dump/small.hprof"
 

@@ -27,6 +27,8 @@ def cases(java: list[str]) -> Iterator[Case]:
     at_start = shlex.join([*java, "-javaagent:agent.jar=a=b", *rewriter, "started"])
     make_jar = shlex.join([*java, *rewriter, "jar"])
     yield Case("agents/at-start", ["/bin/sh", "-ec", f"{make_jar}; {at_start}; {at_start}"])
+    logging = shlex.join([*java, f"{probe}=a=b", "-Xlog:cache", "agents.support.Probe"])
+    yield Case("agents/boot-layer", ["/bin/sh", "-ec", f"{logging}; {logging}"], mentions=["restored the boot layer"])
     for name in ("g1", "cms"):
         at_start = shlex.join([*java, *ENGINES[name], "-javaagent:agent.jar=a=b", *rewriter, "started"])
         yield Case(f"agents/at-start:{name}", ["/bin/sh", "-ec", f"{make_jar}; {at_start}"])

@@ -65,6 +65,7 @@ def run(case: Case, timeout: float) -> Outcome:
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="cezve-test-") as directory:
         for name, contents in case.files.items():
+            Path(directory, name).parent.mkdir(parents=True, exist_ok=True)
             Path(directory, name).write_text(contents, encoding="utf-8")
         environment = {**inherited, "LC_ALL": "C.UTF-8", "XDG_CACHE_HOME": f"{directory}/.cache", **case.environment}
         # In a session of its own, so that a test that hangs can be ended together with its children.

@@ -15,7 +15,9 @@ RUN = re.compile(r"^ \* \$ (.*)\n((?: \*   .*\n)*)", re.MULTILINE)
 def cases(java: list[str]) -> Iterator[Case]:
     tools = Path(java[0]).parent
     for example in sorted(EXAMPLES.glob("*.java")):
-        runs = RUN.findall(example.read_text(encoding="utf-8")) or [(f"java {example.name}", "")]
+        runs = RUN.findall(example.read_text(encoding="utf-8"))
+        if not runs:
+            raise SystemExit(f"{example}: its opening comment has no command")
         for index, (command, output) in enumerate(runs):
             tool, *words = [str(example) if word == example.name else word for word in shlex.split(command)]
             shown = [part.strip() for line in output.splitlines() for part in line[2:].split("...") if part.strip()]

@@ -47,8 +47,13 @@ def main() -> int:
         graphs.setdefault((method, pass_name), (before, graph))
         before = graph
 
+    text = source.read_text(encoding="utf-8")
+    expectations = EXPECTATION.findall(text)
+    if not expectations or len(expectations) != text.count("// IR "):
+        sys.exit(f"{source}: {len(expectations)} of its {text.count('// IR ')} comments are well-formed expectations")
+
     failures = 0
-    for pass_name, operation, in_loops, *expected, method in EXPECTATION.findall(source.read_text(encoding="utf-8")):
+    for pass_name, operation, in_loops, *expected, method in expectations:
         found = [str(count(graph, operation, bool(in_loops))) for graph in graphs.get((method, pass_name), ())]
         if found != expected:
             failures += 1

@@ -37,8 +37,7 @@ COLLECTOR_MODES: dict[str, list[str]] = {
 COLLECTS = re.compile(r"\Apackage (memory;|(?!scale;).*(System\.gc|collectUntil)\()", re.DOTALL)
 CHOOSES_COLLECTOR = re.compile(r"-XX:\+Use\w+GC")
 
-INTERNALS = [f"--add-exports=java.base/jdk.internal.{name}=ALL-UNNAMED" for name in ("org.objectweb.asm", "misc")]
-JVMSTAT = "--add-exports=jdk.internal.jvmstat/sun.jvmstat.monitor=ALL-UNNAMED"
+INTERNALS = [f"@{SOURCES}/internals.txt"]
 USES_INTERNALS = re.compile(r"^import (static )?(jdk\.internal\.|support\.Classes)", re.MULTILINE)
 DIRECTIVE = re.compile(r"^\s*// (expect|mentions|status|flags|skip|only)(?: in ([\w-]+))?: ?(.*)$", re.MULTILINE)
 PACKAGE = re.compile(r"^package ([\w.]+);", re.MULTILINE)
@@ -53,7 +52,7 @@ def compilations(javac: Path, classes: Path) -> list[Case]:
     """The one that brings the classes up to date, if they are not."""
     sources = sorted(str(path) for path in SOURCES.rglob("*.java") if not is_compiled(path, classes))
     options = ["-g", "-nowarn", "-encoding", "UTF-8", "-cp", f"{classes}:{API}", "-implicit:none", "-d", str(classes),
-               *INTERNALS, JVMSTAT]
+               *INTERNALS]
     return [Case("javac", [str(javac), *options, *sources])] if sources else []
 
 
@@ -65,10 +64,13 @@ def cases_of(path: Path, java: list[str]) -> Iterator[Case]:
     for _, mode, _ in directives:
         if mode and mode not in MODES | COLLECTOR_MODES:
             raise SystemExit(f"{path}: there is no mode '{mode}'")
+    only_modes = {mode for kind, mode, _ in directives if kind == "only"}
+    if "" in only_modes:
+        raise SystemExit(f"{path}: 'only' needs a mode")
 
     is_about_collection = COLLECTS.search(source) and not CHOOSES_COLLECTOR.search(source)
     for mode, mode_flags in (MODES | COLLECTOR_MODES if is_about_collection else MODES).items():
-        if any(kind == "only" and only_mode != mode for kind, only_mode, _ in directives):
+        if only_modes and mode not in only_modes:
             continue
         given: dict[str, list[str]] = {"expect": [], "mentions": [], "status": [], "flags": [], "skip": [], "only": []}
         for kind, only_mode, text in directives:

@@ -14,6 +14,7 @@ typedef struct {
     LogOutput sink;
     const char *name;
     uint64_t topics;
+    uint64_t wildcard_topics;  // What `topics` would be by the selections with wildcards alone.
 } Output;
 
 #define AS_TAGS(topic, tags) [topic] = (tags),
@@ -79,7 +80,8 @@ static Output *output_named(const char *name, const char *settings) {
     return &outputs[output_count++];
 }
 
-static void switch_topics(Output *output, uint64_t topics, bool enabled) {
+static void switch_topics(Output *output, uint64_t topics, bool enabled, bool by_wildcard) {
+    if (by_wildcard) output->wildcard_topics = (output->wildcard_topics & ~topics) | (enabled ? topics : 0);
     output->topics = enabled ? output->topics | topics : output->topics & ~topics;
     uint64_t all = 0;
     for (size_t index = 0; index < output_count; index++) all |= outputs[index].topics;
@@ -88,12 +90,14 @@ static void switch_topics(Output *output, uint64_t topics, bool enabled) {
 
 void log_set_enabled(LogTopic topic, bool enabled) {
     Output *output = output_named("stdout", NULL);
-    if (output) switch_topics(output, UINT64_C(1) << topic, enabled);
+    if (output) switch_topics(output, UINT64_C(1) << topic, enabled, true);
 }
 
-bool log_is_on_standard_output(LogTopic topic) {
+bool log_is_on_standard_output(LogTopic topic, bool by_wildcard) {
     for (const Output *output = outputs; output < outputs + output_count; output++)
-        if (output->sink.file == stdout && output->topics >> topic & 1) return true;
+        if (output->sink.file == stdout &&
+            (output->topics & (by_wildcard ? output->wildcard_topics : UINT64_MAX)) >> topic & 1)
+            return true;
     return false;
 }
 
@@ -134,13 +138,13 @@ static bool apply_selection(Output *output, char *selection) {
     for (int topic = 0; topic < LOG_TOPIC_COUNT; topic++)
         if (is_all || (has_all_tags(topic_tags[topic], tags) && (wildcard || has_all_tags(tags, topic_tags[topic]))))
             topics |= UINT64_C(1) << topic;
-    switch_topics(output, topics, level <= INFO);
+    switch_topics(output, topics, level <= INFO, is_all || wildcard);
     return true;
 }
 
 bool log_configure(const char *specification) {
     if (strcmp(specification, "disable") == 0) {
-        for (size_t index = 0; index < output_count; index++) switch_topics(&outputs[index], UINT64_MAX, false);
+        for (size_t index = 0; index < output_count; index++) switch_topics(&outputs[index], UINT64_MAX, false, true);
         return true;
     }
     AUTO_FREE char *copy = checked_strdup(specification);

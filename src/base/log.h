@@ -46,9 +46,10 @@ static inline bool log_is_enabled(LogTopic topic) { return UNLIKELY(log_enabled_
 #define LOG(topic, ...) (log_is_enabled(topic) ? log_line(topic, __VA_ARGS__) : (void)0)
 COLD PRINTF_LIKE(2) void log_line(LogTopic topic, const char *format, ...);
 
-// Switches a topic on or off for standard output.
+// Switches a topic on or off for standard output, as if with a wildcard that matched no other.
 void log_set_enabled(LogTopic topic, bool enabled);
-bool log_is_on_standard_output(LogTopic topic);
+// `by_wildcard` also requires that a selection such as "class+load*" is in force there.
+bool log_is_on_standard_output(LogTopic topic, bool by_wildcard);
 // Applies what follows "-Xlog:". Prints the cause and returns false if it is malformed.
 bool log_configure(const char *specification);
 // Starts the clock that dates each line.

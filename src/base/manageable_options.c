@@ -8,7 +8,8 @@ bool option_is_manageable(const Option *option) {
     const void *field = option->value;
     return field == &options.min_heap_free_ratio || field == &options.max_heap_free_ratio ||
            field == &options.show_code_details_in_exception_messages ||
-           field == &options.heap_dump_on_out_of_memory_error || field == &options.heap_dump_path ||
+           field == &options.heap_dump_on_out_of_memory_error || field == &options.heap_dump_before_full_gc ||
+           field == &options.heap_dump_after_full_gc || field == &options.heap_dump_path ||
            field == &options.heap_dump_gzip_level || field == &options.print_class_histogram ||
            field == &options.print_concurrent_locks;
 }

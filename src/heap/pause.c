@@ -13,6 +13,7 @@ enum { FUTILE_FULLS_TO_GIVE_UP = 5, FUTILE_PERCENT = 2 };
 
 PauseTotals pause_totals[PAUSE_KIND_COUNT];
 void (*pause_watcher)(const Pause *pause, const HeapUsage *after, bool is_abandoned);
+void (*dump_in_pause)(void);
 
 static int64_t heap_birth, last_resumption;
 static uint64_t stopping_at_resumption;
@@ -34,6 +35,7 @@ uint32_t next_collection_number(void) { return __atomic_fetch_add(&collection_co
 
 Pause pause_begin_as(PauseKind kind, CollectionCause cause, const char *title, uint32_t number) {
     if (options.verify_before_gc && !last_was_abandoned) heap_verify("before a collection");
+    if (kind == PAUSE_FULL && options.heap_dump_before_full_gc && !last_was_abandoned) dump_in_pause();
     last_was_abandoned = false;
     TELL_AGENTS(collection, false);
     int64_t now = os_monotonic_nanoseconds();
@@ -115,6 +117,7 @@ void pause_end(const Pause *pause) {
     TELL_AGENTS(collection, true);
     references_end((last_resumption - heap_birth) / NANOSECONDS_PER_MILLISECOND, after.available);
     if (options.verify_after_gc) heap_verify("after a collection");
+    if (pause->kind == PAUSE_FULL && options.heap_dump_after_full_gc) dump_in_pause();
 }
 
 void pause_abandon(const Pause *pause) {

@@ -62,6 +62,9 @@ void pause_abandon(const Pause *pause);
 // Optional: is shown each pause as it ends, with the world stopped. After one that is abandoned, no object may be read.
 extern void (*pause_watcher)(const Pause *pause, const HeapUsage *after, bool is_abandoned);
 
+// Is called as HeapDumpBeforeFullGC and HeapDumpAfterFullGC ask, with the heap fit to walk.
+extern void (*dump_in_pause)(void);
+
 // How long the pause has taken so far, and how long the program ran before it.
 typedef struct CollectionTimes {
     int64_t pause, running;

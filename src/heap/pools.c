@@ -79,7 +79,12 @@ PoolUsage pool_usage_after_collection(Pool pool) { return after_collection[pool]
 
 void pools_note_old_collected(void) { after_collection[POOL_OLD] = pool_usage(POOL_OLD); }
 
+static uint64_t cycle_count;
+
+uint64_t pause_count(PauseKind kind) { return pause_totals[kind].count - (kind == PAUSE_FULL ? cycle_count : 0); }
+
 void pools_record_cycle(const Pause *first) {
+    cycle_count++;
     Pause whole = *first;
     whole.kind = PAUSE_FULL;
     pause_totals[PAUSE_FULL].count++;

@@ -47,6 +47,9 @@ void pools_record_pause(const Pause *pause, const HeapUsage *after);
 void pools_note_old_collected(void);
 void pools_record_cycle(const Pause *first);
 
+// How many pauses of the kind there have been. Unlike pause_totals, this leaves those cycles out.
+uint64_t pause_count(PauseKind kind);
+
 // Optional: is shown each record as it is made, with the world stopped.
 extern void (*pause_listener)(PauseKind kind, const PauseRecord *record);
 

@@ -113,20 +113,20 @@ Step observe_instruction(Thread *thread) {
 // ---- Exceptions ----
 
 // A class that cannot be resolved catches nothing here. Unwinding will come to the error.
-static int32_t handler_for(Thread *thread, const JavaFrame *frame, Handle exception) {
+const ExceptionHandler *frame_handler_for(Thread *thread, const JavaFrame *frame, Handle exception) {
     const Method *method = frame->method;
-    if (frame->bci == NATIVE_BCI) return -1;
-    if (frame->physical.kind == FRAME_INTERPRETED && frame->physical.header->is_entering) return -1;
+    if (frame->bci == NATIVE_BCI) return NULL;
+    if (frame->physical.kind == FRAME_INTERPRETED && frame->physical.header->is_entering) return NULL;
     const ClassFile *file = method->holder->file;
     const ExceptionHandler *handler = method_info_handlers(file, method->info);
     for (const ExceptionHandler *end = handler + method->info->handler_count; handler != end; handler++) {
         if (!handler_covers(handler, frame->bci)) continue;
-        if (!handler->catch_type) return handler->handler_bci;
+        if (!handler->catch_type) return handler;
         Class *class = resolve_class(thread, class_version(method->holder, file), handler->catch_type);
         thread->pending_exception = NULL;
-        if (class && is_instance(handle_get(exception), class)) return handler->handler_bci;
+        if (class && is_instance(handle_get(exception), class)) return handler;
     }
-    return -1;
+    return NULL;
 }
 
 void observe_throw(Thread *thread) {
@@ -138,9 +138,9 @@ void observe_throw(Thread *thread) {
     HANDLE_SCOPE(thread);
     Handle exception = handle_new(thread, take_pending_exception(thread));
     JavaFrame frame = java_frame_top(thread);
-    int32_t handler_bci = -1;
-    while (frame.method && (handler_bci = handler_for(thread, &frame, exception)) < 0) java_frame_next(&frame);
-    TELL_OBSERVER(exception_thrown, thread, handle_get(exception), frame.method, handler_bci);
+    const ExceptionHandler *handler = NULL;
+    while (frame.method && !(handler = frame_handler_for(thread, &frame, exception))) java_frame_next(&frame);
+    TELL_OBSERVER(exception_thrown, thread, handle_get(exception), frame.method, handler ? handler->handler_bci : -1);
     thread->pending_exception = handle_get(exception);
 }
 

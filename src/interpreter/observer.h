@@ -10,6 +10,7 @@
 #pragma once
 
 #include "thread/frame_iterator.h"
+#include "thread/handle.h"
 
 // Any hook may be NULL.
 typedef struct Observer {
@@ -60,6 +61,9 @@ bool has_frame_request(const Thread *thread);
 
 // For a thread that is ending.
 void forget_observation(Thread *thread);
+
+// The entry of the frame's exception table that catches the exception, or NULL. May run Java, and leaves no exception.
+const ExceptionHandler *frame_handler_for(Thread *thread, const JavaFrame *frame, Handle exception);
 
 // The specification's frames on the stack.
 uint32_t frame_count(Thread *thread);

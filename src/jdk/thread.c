@@ -2,6 +2,7 @@
 #include <sched.h>
 
 #include "jdk/entry.h"
+#include "jdk/named_fields.h"
 #include "jdk/natives.h"
 #include "jdk/support.h"
 #include "os/thread.h"
@@ -23,9 +24,14 @@ EXPORT jobject JVM_CurrentThread(JNIEnv *env, UNUSED jclass class) {
     return local_reference(thread, thread->java_thread);
 }
 
+static void run_nothing(UNUSED Thread *thread, UNUSED void *context) {}
+
+// A thread that has been stopped before its start ends at once.
 EXPORT void JVM_StartThread(JNIEnv *env, jobject java_thread) {
     ENTER_VM(env);
-    leave_pending(java_thread_start(thread, handle_of(java_thread)));
+    leave_pending(NAMED_PRIMITIVE(bool, object_of(java_thread), "stillborn")
+                      ? java_thread_start_with(thread, handle_of(java_thread), (ThreadBody){run_nothing, NULL})
+                      : java_thread_start(thread, handle_of(java_thread)));
 }
 
 // Early updates of JDK 17 import it; later ones read `eetop` themselves.
@@ -81,7 +87,10 @@ EXPORT void JVM_StopThread(JNIEnv *env, jobject java_thread, jobject exception) 
         return;
     }
     Thread *target = lock_thread(thread, handle_of(java_thread));
-    if (target) stop_thread(thread, target, post_exception, exception);
+    if (target)
+        stop_thread(thread, target, post_exception, exception);
+    else
+        NAMED_PRIMITIVE(bool, object_of(java_thread), "stillborn") = true;
     thread_list_unlock();
 }
 

@@ -8,7 +8,7 @@
 // A need is never withdrawn.
 typedef struct AgentNeeds {
     // There is an agent, which may see each class being loaded and linked. So every class must come through
-    // define_class and link_class: no prelinked class or object is restored, nor remembered for later runs.
+    // define_class and link_class: no prelinked class is restored, nor remembered for later runs.
     bool sees_classes;
 
     // Compiled frames keep the local variables that are dead. Settled before anything is compiled.

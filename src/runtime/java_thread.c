@@ -6,10 +6,12 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "base/pointer_map.h"
 #include "base/printable.h"
 #include "heap/access.h"
 #include "heap/heap.h"
 #include "model/agents.h"
+#include "os/clock.h"
 #include "os/thread.h"
 #include "runtime/allocation.h"
 #include "runtime/calls.h"
@@ -34,6 +36,19 @@ static Object **system_group, **main_group;
 // Futex words.
 static uint32_t non_daemon_count, starting_count;
 
+// A Thread by its identifier. It is filled only by a search, and guarded by the thread list's lock.
+static PointerMap by_identifier;
+
+Thread *java_thread_with_id(int64_t identifier) {
+    Thread *found = identifier ? pointer_map_get(&by_identifier, (void *)identifier) : NULL;
+    if (found || !identifier || by_identifier.count == thread_counts.live) return found;
+    FOR_EACH_THREAD(thread) {
+        if (java_thread_is_visible(thread))
+            pointer_map_put(&by_identifier, (void *)java_thread_id(thread->java_thread), thread);
+    }
+    return pointer_map_get(&by_identifier, (void *)identifier);
+}
+
 Handle system_thread_group(void) { return (Handle){system_group}; }
 
 uint64_t thread_allocated_bytes(const Thread *target) {
@@ -55,6 +70,7 @@ static void store_status(Object *java_thread, ThreadStatus status) {
 
 // Joins an object and a Thread, and counts them.
 static void begin_life(Thread *thread, Handle java_thread, Thread *target) {
+    target->start_time = os_monotonic_nanoseconds();
     thread_list_lock(thread);
     java_thread_link(handle_get(java_thread), target);
     thread_counts.started++;
@@ -71,6 +87,8 @@ static void end_life(Thread *thread, Handle java_thread, Thread *target, ThreadS
     thread_list_lock(thread);
     store_status(handle_get(java_thread), status);
     java_thread_link(handle_get(java_thread), NULL);
+    int64_t identifier = java_thread_id(handle_get(java_thread));
+    if (by_identifier.count && identifier) pointer_map_remove(&by_identifier, (void *)identifier);
     thread_counts.live--;
     thread_counts.bytes_of_ended += thread_allocated_bytes(target);
     if (target->is_daemon)

@@ -43,6 +43,9 @@ static inline int64_t java_thread_id(const Object *java_thread) {
     return PRIMITIVE_FIELD(int64_t, java_thread, OFFSET_OF(thread, tid));
 }
 
+// The visible thread that has this identifier, or NULL. The caller holds the thread list's lock.
+Thread *java_thread_with_id(int64_t identifier);
+
 // Does nothing for a thread that has no object. Counts blocking and waiting, and times them on request.
 void java_thread_set_status(Thread *thread, ThreadStatus status);
 extern bool time_thread_contention;

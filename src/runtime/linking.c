@@ -81,8 +81,11 @@ bool link_class(Thread *thread, Class *class) {
 static ClassState claim(Thread *thread, Class *class) {
     mutex_lock_blocked(thread, &lock);
     while ((class->state == CLASS_INITIALIZING && class->initializing_thread != thread) ||
-           is_being_announced(class, thread))
+           is_being_announced(class, thread)) {
+        thread->awaited_class = class;
         condition_wait_blocked(thread, &state_changed, &lock);
+        thread->awaited_class = NULL;
+    }
     ClassState state = class->state;
     if (state == CLASS_LINKED) {
         class->initializing_thread = thread;

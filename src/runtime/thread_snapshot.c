@@ -4,6 +4,7 @@
 #include "heap/inspection.h"
 #include "model/field.h"
 #include "model/loader.h"
+#include "os/clock.h"
 #include "os/thread.h"
 #include "runtime/monitor.h"
 #include "thread/frame_iterator.h"
@@ -42,6 +43,7 @@ static void record_blocker(Thread *self, Thread *target, ThreadSnapshot *snapsho
     }
     snapshot->blocker = handle_new(self, blocker);
     snapshot->owner = handle_new(self, owner);
+    snapshot->awaited_class = handle_new(self, target->awaited_class ? class_mirror(target->awaited_class) : NULL);
 }
 
 static void record_monitors(Thread *self, Thread *target, ThreadSnapshot *snapshot) {
@@ -114,6 +116,7 @@ static void take_snapshots(void *context) {
         record_blocker(survey->self, target, &snapshot);
         if (survey->details & WITH_USAGE) {
             snapshot.cpu_nanoseconds = os_cpu_nanoseconds_of(target->os_id, true);
+            snapshot.elapsed_nanoseconds = os_monotonic_nanoseconds() - target->start_time;
             snapshot.allocated_bytes = thread_allocated_bytes(target);
         }
         if (survey->details & WITH_FRAMES) {

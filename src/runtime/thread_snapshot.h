@@ -17,15 +17,16 @@ typedef struct ThreadSnapshot {
     ThreadStatus status;
     int32_t os_id;
     bool is_in_native, is_suspended;
-    Handle blocker;  // The monitor that it waits for or in, or the object that it is parked on; or null.
-    Handle owner;    // The java.lang.Thread that owns the blocker; or null.
+    Handle blocker;        // The monitor that it waits for or in, or the object that it is parked on; or null.
+    Handle owner;          // The java.lang.Thread that owns the blocker; or null.
+    Handle awaited_class;  // The Class that it waits for another thread to initialize; or null.
     struct WaitStatistics blocking, waiting;
     StackTrace trace;
     VECTOR(HeldMonitor) monitors;          // Innermost first.
     VECTOR(Handle) synchronizers;          // The AbstractOwnableSynchronizers that it owns.
     const struct ThreadSnapshot *awaited;  // The thread that must go on before this one can, or NULL.
     bool is_deadlocked;                    // It lies on a cycle of `awaited`.
-    int64_t cpu_nanoseconds;
+    int64_t cpu_nanoseconds, elapsed_nanoseconds;
     uint64_t allocated_bytes;
 } ThreadSnapshot;
 
@@ -34,7 +35,7 @@ typedef VECTOR(ThreadSnapshot) ThreadSnapshots;
 typedef enum SnapshotDetail {
     WITH_FRAMES = 1,         // `trace` and `monitors`
     WITH_SYNCHRONIZERS = 2,  // `synchronizers`, at the cost of a walk over the heap
-    WITH_USAGE = 4,          // `cpu_nanoseconds` and `allocated_bytes`
+    WITH_USAGE = 4,          // The times, and `allocated_bytes`
     MONITORS_ONLY = 8,       // A parked thread awaits no other.
 } SnapshotDetail;
 

@@ -56,6 +56,12 @@ static void print_lock(Text *text, const char *relation, const Object *object) {
     text_append_char(text, '\n');
 }
 
+static void print_awaited_class(Text *text, const Object *mirror) {
+    text_append(text, "\t- waiting on the Class initialization monitor for ");
+    text_append_printable(text, external_name(mirror_class(mirror)).text);
+    text_append_char(text, '\n');
+}
+
 // The threads of a pool have most of their frames in common, so `lines` keeps the line of each.
 static void print_frame(Text *text, PointerMap *lines, TraceFrame frame) {
     const void *key = (const void *)((uintptr_t)frame.method << 32 | (uint32_t)frame.bci);
@@ -79,6 +85,8 @@ static void print_frames(Text *text, PointerMap *lines, const ThreadSnapshot *sn
         print_frame(text, lines, snapshot->trace.items[depth]);
         if (depth == 0 && towards_blocker && handle_get(snapshot->blocker))
             print_lock(text, towards_blocker, handle_get(snapshot->blocker));
+        if (depth == 0 && handle_get(snapshot->awaited_class))
+            print_awaited_class(text, handle_get(snapshot->awaited_class));
         for (; monitor != end && monitor->depth == (int32_t)depth; monitor++)
             print_lock(text, "locked", handle_get(monitor->object));
     }
@@ -95,10 +103,12 @@ static void print_thread(Text *text, PointerMap *lines, const ThreadSnapshot *sn
     const StatusWords *words = words_for(snapshot->status);
     print_name(text, snapshot);
     text_printf(text,
-                " #%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms allocated=%" PRIu64 "K tid=0x%016" PRIxPTR " nid=0x%x %s",
+                " #%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms elapsed=%.2fs allocated=%" PRIu64 "K tid=0x%016" PRIxPTR
+                " nid=0x%x %s",
                 java_thread_id(object), PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon)) ? " daemon" : "",
                 PRIMITIVE_FIELD(int32_t, object, OFFSET_OF(thread, priority)),
-                (double)snapshot->cpu_nanoseconds / NANOSECONDS_PER_MILLISECOND, snapshot->allocated_bytes / KB,
+                (double)snapshot->cpu_nanoseconds / NANOSECONDS_PER_MILLISECOND,
+                (double)snapshot->elapsed_nanoseconds / NANOSECONDS_PER_SECOND, snapshot->allocated_bytes / KB,
                 (uintptr_t)thread_for(object), snapshot->os_id, words->activity);
     text_append(text, "  [0x0000000000000000]\n");  // Readers expect a stack address, and zero is an unknown one.
     text_printf(text, "   java.lang.Thread.State: %s\n", words->state);

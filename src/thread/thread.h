@@ -111,9 +111,10 @@ struct Thread {
 
     // Blocking. The first three are futex words.
     uint32_t park_permit, sleep_signal, wait_signal;
-    Object *blocked_on;   // The monitor that it waits to enter.
-    Object *waiting_on;   // The monitor in whose wait set it is.
-    Thread *next_waiter;  // In a monitor's queue.
+    Object *blocked_on;                 // The monitor that it waits to enter.
+    Object *waiting_on;                 // The monitor in whose wait set it is.
+    Thread *next_waiter;                // In a monitor's queue.
+    const struct Class *awaited_class;  // Which another thread is initializing.
 
     struct WaitStatistics {
         uint64_t count;
@@ -125,7 +126,8 @@ struct Thread {
     struct Observation *observation;
     struct AgentThread *agent_thread;
 
-    Thread *next;  // In the list.
+    Thread *next;        // In the list.
+    int64_t start_time;  // When it got its object, by the monotonic clock.
     int32_t os_id;
     bool is_daemon;
     bool is_attached_by_jni;

@@ -24,7 +24,7 @@ const char hotspot_switches[] =
     "G1EagerReclaimHumongousObjects G1EagerReclaimHumongousObjectsWithStaleRefs G1PeriodicGCInvokesConcurrent "
     "G1UseAdaptiveConcRefinement G1UsePreventiveGC G1UseReferencePrecleaning "
     "G1VerifyHeapRegionCodeRoots G1VerifyRSetsDuringFullGC GCParallelVerificationEnabled HandshakeALot "
-    "HeapDumpAfterFullGC HeapDumpBeforeFullGC IdealizeClearArrayNode IgnoreEmptyClassPaths "
+    "IdealizeClearArrayNode IgnoreEmptyClassPaths "
     "IncrementalInline IncrementalInlineForceCleanup IncrementalInlineMH IncrementalInlineVirtual "
     "InjectGCWorkerCreationFailure InlineArrayCopy InlineClassNatives InlineMathNatives InlineNIOCheckIndex "
     "InlineNatives InlineObjectCopy InlineObjectHash InlineReflectionGetCallerClass InlineSynchronizedMethods "

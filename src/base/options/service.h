@@ -13,8 +13,10 @@
     OPTION(bool, start_attach_listener, "StartAttachListener", false, "Listen for tools from the start, not from the first SIGQUIT that asks") \
     OPTION(bool, management_server, "ManagementServer", false, "Start the JMX agent, as any -Dcom.sun.management option does") \
     OPTION(bool, heap_dump_on_out_of_memory_error, "HeapDumpOnOutOfMemoryError", false, "Dump the heap at the first OutOfMemoryError") \
-    OPTION(OptionString, heap_dump_path, "HeapDumpPath", NULL, "File or folder for that dump; %p stands for the process id") \
-    OPTION(int, heap_dump_gzip_level, "HeapDumpGzipLevel", 0, "Compress that dump, from 1 (fastest) to 9; 0 does not") \
+    OPTION(bool, heap_dump_before_full_gc, "HeapDumpBeforeFullGC", false, "Dump the heap before each full collection") \
+    OPTION(bool, heap_dump_after_full_gc, "HeapDumpAfterFullGC", false, "Dump the heap after each full collection") \
+    OPTION(OptionString, heap_dump_path, "HeapDumpPath", NULL, "File or folder for those dumps; %p stands for the process id") \
+    OPTION(int, heap_dump_gzip_level, "HeapDumpGzipLevel", 0, "Compress those dumps, from 1 (fastest) to 9; 0 does not") \
     OPTION(int, trace_descriptor, "TraceDescriptor", 0, "For cezve trace: the socket that takes each step of the program") \
     OPTION(OptionString, trace_from, "TraceFrom", NULL, "For cezve trace: the method whose first call begins the steps") \
     OPTION(int, trace_limit, "TraceLimit", 10000, "For cezve trace: the most steps to record") \

@@ -8,7 +8,6 @@
 #include "cache/objects/graph.h"
 #include "cache/objects/module_tables.h"
 #include "heap/access.h"
-#include "model/agents.h"
 #include "runtime/allocation.h"
 #include "runtime/assertions.h"
 #include "runtime/calls.h"
@@ -157,7 +156,7 @@ static bool restore_record(Thread *thread, const StoreRecord *record) {
 
 bool boot_layer_restore(Thread *thread) {
     // The library asserts that a restored layer comes with no module option.
-    if (!options.cache_objects || agent_needs.sees_classes || assertions_enabled_for(BOOTSTRAP, true)) return true;
+    if (!options.cache_objects || assertions_enabled_for(BOOTSTRAP, true)) return true;
     const char *obstacle = compute_keys();
     if (obstacle) {
         LOG(LOG_CACHE, "the boot layer is not kept, because %s is set", obstacle);

@@ -101,8 +101,8 @@ static jint get_long_attributes(JNIEnv *env, jobject manager, const int *attribu
 
 static jboolean get_boolean_attribute(UNUSED JNIEnv *env, int attribute) {
     switch (attribute) {
-    case VERBOSE_GC: return log_is_on_standard_output(LOG_GC);
-    case VERBOSE_CLASS: return log_is_on_standard_output(LOG_CLASS_LOAD);
+    case VERBOSE_GC: return log_is_on_standard_output(LOG_GC, false);
+    case VERBOSE_CLASS: return log_is_on_standard_output(LOG_CLASS_LOAD, true);  // As in HotSpot.
     case MONITORS_CONTENTION: return LOAD_RELAXED(&time_thread_contention);
     case MONITORS_CPU_TIME: return LOAD_RELAXED(&monitors_cpu_time);
     case MONITORS_ALLOCATION: return LOAD_RELAXED(&monitors_allocation);

@@ -11,20 +11,12 @@ static int64_t allocated_bytes(const Thread *target) { return (int64_t)thread_al
 static int64_t total_time(const Thread *target) { return os_cpu_nanoseconds_of(target->os_id, true); }
 static int64_t user_time(const Thread *target) { return os_cpu_nanoseconds_of(target->os_id, false); }
 
-// The thread list is locked.
-static bool has_identifier(const Thread *target, int64_t identifier) {
-    const Object *java_thread = LOAD_ACQUIRE(&target->java_thread);
-    return java_thread && thread_for(java_thread) && java_thread_id(java_thread) == identifier;
-}
-
 static int64_t measure_thread(Thread *thread, int64_t identifier, Measure measure) {
     if (identifier == 0) return measure(thread);
-    int64_t value = NOT_ALIVE;
     java_thread_await_starts(thread);
     thread_list_lock(thread);
-    FOR_EACH_THREAD(target) {
-        if (has_identifier(target, identifier)) value = measure(target);
-    }
+    const Thread *target = java_thread_with_id(identifier);
+    int64_t value = target ? measure(target) : NOT_ALIVE;
     thread_list_unlock();
     return value;
 }
@@ -78,8 +70,9 @@ static jint get_internal_thread_times(UNUSED JNIEnv *env, UNUSED jobjectArray na
 void reset_thread_statistic(Thread *thread, Statistic statistic, int64_t identifier) {
     thread_list_lock(thread);
     if (statistic == STATISTIC_PEAK_THREAD_COUNT) thread_counts.peak = thread_counts.live;
+    const Thread *chosen = java_thread_with_id(identifier);
     FOR_EACH_THREAD(target) {
-        if (identifier && !has_identifier(target, identifier)) continue;
+        if (identifier && target != chosen) continue;
         if (statistic == STATISTIC_CONTENTION_COUNT) target->blocking.count = target->waiting.count = 0;
         if (statistic == STATISTIC_CONTENTION_TIME) target->blocking.nanoseconds = target->waiting.nanoseconds = 0;
     }

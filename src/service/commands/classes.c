@@ -1,5 +1,6 @@
 // classes.c: the commands that describe class loaders and their metaspace.
 #include "base/options.h"
+#include "base/printable.h"
 #include "heap/access.h"
 #include "runtime/loading.h"
 #include "runtime/strings.h"
@@ -63,7 +64,8 @@ static void print_loader(Text *text, const LoaderTally *tally) {
     text_printf(text, "0x%016" PRIxPTR "  0x%016" PRIxPTR "  0x%016" PRIxPTR "  ", (uintptr_t)object, (uintptr_t)parent,
                 (uintptr_t)tally->loader);
     print_share(text, tally->own);
-    text_printf(text, "%s\n", object ? external_name(class_of(object)).text : "<boot class loader>");
+    text_append_printable(text, object ? external_name(class_of(object)).text : "<boot class loader>");
+    text_append_char(text, '\n');
     if (!tally->hidden.classes) return;
     text_printf(text, "%60s", "");
     print_share(text, tally->hidden);

@@ -1,4 +1,5 @@
 // compiler.c: the commands that describe compiled code.
+#include "base/printable.h"
 #include "code/code_cache.h"
 #include "compiler/code_log.h"
 #include "compiler/installation.h"
@@ -15,8 +16,9 @@ static bool print_code_cache(Session *session, UNUSED const Invocation *invocati
 static void print_code(Code *code, void *text) {
     static const char states[][9] = {
         [CODE_IN_USE] = "in-use", [CODE_REPLACED] = "replaced", [CODE_INVALID] = "invalid"};
-    text_printf(text, "%u %s %s [%p - %p]\n", code->id, states[code->state], code_title(code).text, code_entry(code),
-                (const void *)((const char *)code + code->size));
+    text_printf(text, "%u %s ", code->id, states[code->state]);
+    text_append_printable(text, code_title(code).text);
+    text_printf(text, " [%p - %p]\n", code_entry(code), (const void *)((const char *)code + code->size));
 }
 
 static bool list_code(Session *session, UNUSED const Invocation *invocation) {

@@ -1,6 +1,7 @@
 // heap.c: the commands that collect, describe and dump the heap.
 #include "heap/heap.h"
 
+#include "base/printable.h"
 #include "heap/access.h"
 #include "heap/inspection.h"
 #include "model/field.h"
@@ -37,7 +38,9 @@ static bool print_finalizer_queue(Session *session, UNUSED const Invocation *inv
         const Field *count = class_declared_field(class_of(entry), "instanceCount", "I");
         const Field *class_name = class_declared_field(class_of(entry), "className", "Ljava/lang/String;");
         AUTO_FREE char *name = string_to_utf8(load_reference(entry, class_name->offset));
-        text_printf(session->output, "%10d  %s\n", PRIMITIVE_FIELD(int32_t, entry, count->offset), name);
+        text_printf(session->output, "%10d  ", PRIMITIVE_FIELD(int32_t, entry, count->offset));
+        text_append_printable(session->output, name);
+        text_append_char(session->output, '\n');
     }
     return true;
 }

@@ -199,6 +199,13 @@ static void sample_spaces(void) {
     size("maxCapacity", metaspace_reserved());
     size("capacity", metaspace_committed());
     size("used", metaspace_used());
+
+    // There is no such space, but scripts that read jstat's columns expect numbers.
+    begin_group("sun.gc.compressedclassspace.");
+    size("minCapacity", 0);
+    size("maxCapacity", 0);
+    size("capacity", 0);
+    size("used", 0);
 }
 
 static void sample_ages(void) {

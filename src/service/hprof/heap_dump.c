@@ -60,14 +60,17 @@ static void run_job(void *context) {
 
 bool heap_dump(Thread *thread, const HeapDumpRequest *request, Text *report, Text *fault) {
     int64_t start = os_monotonic_nanoseconds();
-    thread_leave_running(thread, THREAD_BLOCKED);  // Opening a pipe waits for its reader.
+    if (thread) thread_leave_running(thread, THREAD_BLOCKED);  // Opening a pipe waits for its reader.
     Job job = {.file = dump_file_open(request->path, request->gzip_level, request->may_overwrite),
                .is_live_only = request->is_live_only};
     if (!job.file) text_printf(fault, "Unable to create %s: %m", request->path);
-    thread_enter_running(thread);
+    if (thread) thread_enter_running(thread);
     if (!job.file) return false;
 
-    if (!heap_inspect(thread, run_job, &job)) finish(&job, false);
+    if (!thread)
+        run_job(&job);
+    else if (!heap_inspect(thread, run_job, &job))
+        finish(&job, false);
     if (job.size < 0)
         text_printf(fault, "Unable to write %s: %s", request->path, strerror(job.error));
     else

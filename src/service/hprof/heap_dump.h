@@ -12,5 +12,5 @@ typedef struct HeapDumpRequest {
 } HeapDumpRequest;
 
 // Stops the world, but runs no Java code and allocates nothing in the heap. Adds a line to `report`, or the cause of
-// its failure to `fault`.
+// its failure to `fault`. A NULL `thread` is one that has stopped the world already, for a pause.
 bool heap_dump(Thread *thread, const HeapDumpRequest *request, Text *report, Text *fault);

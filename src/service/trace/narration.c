@@ -3,9 +3,8 @@
 #include "classfile/bytecode.h"
 #include "classfile/disassembly.h"
 #include "interpreter/body.h"
-#include "model/library.h"
+#include "interpreter/observer.h"
 #include "runtime/calls.h"
-#include "runtime/resolve.h"
 #include "service/trace/frames.h"
 #include "service/trace/objects.h"
 #include "service/trace/recorder.h"
@@ -96,18 +95,6 @@ typedef struct {
     const ExceptionHandler *handler;
 } Search;
 
-// The classes of the entries that matter have been resolved by now.
-static const ExceptionHandler *find_handler(const Search *search) {
-    const Method *method = search->frame.method;
-    const ExceptionHandler *handler = method_info_handlers(method->holder->file, method->info);
-    for (const ExceptionHandler *end = handler + method->info->handler_count; handler != end; handler++) {
-        if (!handler_covers(handler, search->frame.bci)) continue;
-        const Class *class = handler->catch_type ? resolved_entry(method->holder, handler->catch_type) : library.object;
-        if (class && is_instance(handle_get(search->exception), class)) return handler;
-    }
-    return NULL;
-}
-
 static void explain_throw(Thread *thread, Text *note, void *context) {
     append_value(note, TYPE_REFERENCE, handle_value(((const Search *)context)->exception));
     text_append(note, " is thrown in ");
@@ -134,7 +121,7 @@ void narrate_throw(Thread *thread, Object *exception, UNUSED Method *catcher, UN
          next_shown_frame(&search.frame), skipped++) {
         // A native method hands the exception to C, which throws it anew if it lets it pass.
         if (search.frame.bci == NATIVE_BCI && skipped) return;
-        search.handler = search.frame.bci == NATIVE_BCI ? NULL : find_handler(&search);
+        search.handler = frame_handler_for(thread, &search.frame, search.exception);
         if (is_program_frame(&search.frame) && search.frame.bci != NATIVE_BCI) {
             const Method *method = search.frame.method;
             int handler = search.handler

@@ -51,7 +51,7 @@ static void send_step(Thread *thread, TraceStep step) {
     thread_enter_running(thread);
 }
 
-static uint64_t unseen_pauses(PauseKind kind) { return pause_totals[kind].count - recorder.seen_pauses[kind]; }
+static uint64_t unseen_pauses(PauseKind kind) { return pause_count(kind) - recorder.seen_pauses[kind]; }
 
 static void explain_collections(UNUSED Thread *thread, Text *note, UNUSED void *context) {
     PauseKind kind = unseen_pauses(PAUSE_FULL)    ? PAUSE_FULL
@@ -65,7 +65,7 @@ static void explain_collections(UNUSED Thread *thread, Text *note, UNUSED void *
     uint64_t total = 0;
     for (kind = 0; kind < PAUSE_KIND_COUNT; kind++) {
         total += unseen_pauses(kind);
-        recorder.seen_pauses[kind] = pause_totals[kind].count;
+        recorder.seen_pauses[kind] = pause_count(kind);
     }
     if (total > 1) text_printf(note, ", and %d more", (int)total - 1);
     Fates fates = follow_collected_objects();
@@ -81,7 +81,7 @@ static void explain_limit(UNUSED Thread *thread, Text *note, UNUSED void *contex
 
 static void catch_up_with_collections(Thread *thread) {
     for (PauseKind kind = 0; kind < PAUSE_KIND_COUNT && !recorder.step_count; kind++)
-        recorder.seen_pauses[kind] = pause_totals[kind].count;
+        recorder.seen_pauses[kind] = pause_count(kind);
     // Another thread may collect again while this one waits for the reader.
     while (!recorder.is_over &&
            unseen_pauses(PAUSE_YOUNG) + unseen_pauses(PAUSE_FULL) + unseen_pauses(PAUSE_CONCURRENT))

@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "base/pointer_map.h"
 #include "heap/access.h"
-#include "heap/pause.h"
+#include "heap/pools.h"
 #include "model/field.h"
 #include "model/loader.h"
 #include "runtime/modules.h"
@@ -90,8 +90,8 @@ static void show_spaces(void) {
     HeapUsage usage = heap_usage();
     TEXT_SCOPE(value);
     json_begin(&value, NULL, '{');
-    json_add_integer(&value, "minor", (int64_t)pause_totals[PAUSE_YOUNG].count);
-    json_add_integer(&value, "full", (int64_t)pause_totals[PAUSE_FULL].count);
+    json_add_integer(&value, "minor", (int64_t)pause_count(PAUSE_YOUNG));
+    json_add_integer(&value, "full", (int64_t)pause_count(PAUSE_FULL));
     json_add_integer(&value, "eden", (int64_t)usage.eden.used);
     json_add_integer(&value, "survivor", (int64_t)usage.from.used);
     json_add_integer(&value, "old", (int64_t)usage.old.used);

@@ -1,6 +1,7 @@
 #include "service/views/class_view.h"
 
 #include "base/json.h"
+#include "base/memory.h"
 #include "classfile/bytecode.h"
 #include "classfile/disassembly.h"
 #include "model/field.h"
@@ -131,6 +132,14 @@ void add_class_view(Text *json, const char *key, const Class *class) {
     json_end(json, '}');
 }
 
+// Each invokedynamic instruction is linked by itself, and leaves its constant as it was.
+static void mark_linked_constants(const Method *method, bool *is_linked) {
+    const uint8_t *code = method_info_code(method->holder->file, method->info);
+    for (int bci = 0; bci < method->info->code_length; bci += bytecode_length(code, bci))
+        if (code[bci] == OP_INVOKEDYNAMIC && peek_dynamic_call(method, (uint32_t)bci, &(LinkedCall){0}))
+            is_linked[bytecode_constant_index(code, bci)] = true;
+}
+
 void add_class_progress(Text *json, const Class *class) {
     static const char *const states[] = {[CLASS_LOADED] = "loaded",
                                          [CLASS_LINKED] = "linked",
@@ -138,8 +147,11 @@ void add_class_progress(Text *json, const Class *class) {
                                          [CLASS_ERRONEOUS] = "erroneous",
                                          [CLASS_INITIALIZED] = "initialized"};
     json_add_string(json, "state", states[class->state]);
+    AUTO_FREE bool *is_linked = checked_calloc(class->file->constant_count, sizeof *is_linked);
+    for (int index = 0; class_is_linked(class) && index < class->method_count; index++)
+        mark_linked_constants(&class->methods[index], is_linked);
     json_begin(json, "resolved", '[');
     for (uint16_t index = 1; index < class->file->constant_count; index++)
-        if (resolved_entry(class, index)) json_add_integer(json, NULL, index);
+        if (resolved_entry(class, index) || is_linked[index]) json_add_integer(json, NULL, index);
     json_end(json, ']');
 }

@@ -1,7 +1,5 @@
 // classes.c: the class browser.
-#include "classfile/bytecode.h"
 #include "model/loader.h"
-#include "runtime/resolve.h"
 #include "service/views/class_view.h"
 #include "service/watch/places.h"
 #include "service/watch/views.h"
@@ -46,14 +44,6 @@ bool view_classes(Session *session, const char *argument) {
     return true;
 }
 
-// Each invokedynamic instruction is linked by itself, and leaves its constant as it was.
-static void add_linked_constants(Text *json, const Method *method) {
-    const uint8_t *code = method_info_code(method->holder->file, method->info);
-    for (int bci = 0; bci < method->info->code_length; bci += bytecode_length(code, bci))
-        if (code[bci] == OP_INVOKEDYNAMIC && peek_dynamic_call(method, (uint32_t)bci, &(LinkedCall){0}))
-            json_add_integer(json, NULL, bytecode_constant_index(code, bci));
-}
-
 bool view_class(Session *session, const char *argument) {
     HANDLE_SCOPE(session->thread);
     Text *json = session->output;
@@ -62,9 +52,6 @@ bool view_class(Session *session, const char *argument) {
     json_add_integer(json, "address", low_address(class));
     add_class_view(json, "view", class);
     add_class_progress(json, class);
-    json_begin(json, "linked", '[');
-    for (int index = 0; index < class->method_count; index++) add_linked_constants(json, &class->methods[index]);
-    json_end(json, ']');
     json_begin(json, "methods", '[');
     for (int index = 0; index < class->method_count; index++)
         json_add_integer(json, NULL, low_address(&class->methods[index]));

@@ -1,5 +1,6 @@
 // pauses.c: the latest pauses. They change with the world stopped, so a RUNNING thread reads them whole.
 #include "base/memory.h"
+#include "heap/pools.h"
 #include "runtime/uptime.h"
 #include "service/watch/views.h"
 
@@ -57,7 +58,7 @@ void add_pauses(Text *json, uint64_t first) {
     json_begin(json, "totals", '{');
     for (PauseKind kind = 0; kind < PAUSE_KIND_COUNT; kind++) {
         json_begin(json, kinds[kind], '{');
-        json_add_integer(json, "count", (int64_t)pause_totals[kind].count);
+        json_add_integer(json, "count", (int64_t)pause_count(kind));
         json_add_integer(json, "nanoseconds", pause_totals[kind].nanoseconds);
         json_end(json, '}');
     }

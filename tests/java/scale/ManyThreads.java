@@ -2,6 +2,8 @@ package scale;
 
 import static support.Check.*;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.concurrent.CountDownLatch;
 
 /** The argument is the number of threads that are alive at once. Containers often allow no more than a few thousand. */
@@ -23,7 +25,10 @@ public class ManyThreads {
         started.await();
         System.gc();
         that(Thread.getAllStackTraces().size() > count);
+        ThreadMXBean bean = ManagementFactory.getThreadMXBean();
+        for (Thread thread : threads) that(bean.getThreadCpuTime(thread.getId()) > 0);
         released.countDown();
         for (Thread thread : threads) thread.join();
+        for (Thread thread : threads) equal(-1, bean.getThreadCpuTime(thread.getId()));
     }
 }

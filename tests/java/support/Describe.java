@@ -1,6 +1,7 @@
 package support;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.StringJoiner;
 
@@ -23,6 +24,12 @@ public class Describe {
             case "collect" -> {
                 System.gc();
                 yield "collected";
+            }
+            case "verbose-loading" -> {
+                ClassLoadingMXBean bean = ManagementFactory.getClassLoadingMXBean();
+                boolean wasVerbose = bean.isVerbose();
+                bean.setVerbose(true);
+                yield "verbose " + wasVerbose + ", then " + bean.isVerbose();
             }
             case "exhaust" -> new long[1 << 28];
             case "open-files" ->

@@ -67,6 +67,10 @@ public class Lifecycle {
 
         AtomicInteger ran = new AtomicInteger();
         for (int round = 0; round < 10; round++) inParallel(50, ran::incrementAndGet);
+        Thread stopped = new Thread(ran::incrementAndGet);
+        stopped.stop();
+        stopped.start();
+        stopped.join();
         equal(500, ran.get());
     }
 }

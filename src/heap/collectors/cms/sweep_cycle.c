@@ -153,7 +153,7 @@ size_t old_free_bytes(void) {
 
 // A full collection never touches dead objects, but a verifier that runs before it would.
 void sweep_cycle_abort(void) {
-    if (options.verify_before_gc) sweep_cycle_hasten(SIZE_MAX);
+    if (options.verify_before_gc || options.heap_dump_before_full_gc) sweep_cycle_hasten(SIZE_MAX);
     cycle_abort();
     marking_abandon();
     changes_end();

@@ -7,7 +7,10 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringReader;
+import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -25,6 +28,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import javax.management.*;
 import javax.management.remote.*;
+import support.Classes;
 
 /** The attach protocol and the diagnostic commands: the first argument names what is to be checked. */
 public class Attaching {
@@ -129,12 +133,47 @@ public class Attaching {
         Thread bystander = startDaemon("bystander", lock::lock);
         eventually(() -> bystander.getState() == Thread.State.WAITING);
         String dump = tool("jstack", "-l", PID);
-        has(dump, "^\"east\" #\\d+ daemon prio=5 .* nid=0x.* waiting for monitor entry  \\[0x",
+        has(dump, "^\"east\" #\\d+ daemon prio=5 .* elapsed=\\d+\\.\\d\\ds .* nid=0x.* waiting for monitor entry  \\[0x",
                 "- waiting to lock <0x[0-9a-f]+> \\(a tools.support.Attaching\\$Parcel\\)",
                 "Locked ownable synchronizers:\n\t- <0x[0-9a-f]+> \\(a [a-z.]+ReentrantLock\\$NonfairSync\\)",
                 "which is held by \"east\"", "which is held by \"west\\\\u001b\"", "^Found 1 deadlock\\.$");
         that(!dump.substring(dump.indexOf("Found one")).contains("bystander"));
     }
+
+    static final Phaser INITIALIZING = new Phaser(2);
+
+    static class Slow {
+        static {
+            INITIALIZING.arriveAndAwaitAdvance();
+            INITIALIZING.arriveAndAwaitAdvance();
+        }
+    }
+
+    static void classInitialization() throws Exception {
+        Thread first = start(Slow::new);
+        INITIALIZING.arriveAndAwaitAdvance();
+        Thread second = start(Slow::new);
+        String line = "\t- waiting on the Class initialization monitor for tools.support.Attaching$Slow\n";
+        while (!jcmd("Thread.print").contains(line)) Thread.sleep(1);
+        INITIALIZING.arriveAndAwaitAdvance();
+        first.join();
+        second.join();
+        that(!jcmd("Thread.print").contains(line));
+    }
+
+    static void oddNames() throws Throwable {
+        byte[] bytes = Classes.bytesOf(Odd_.class);
+        for (int index = 3; index < bytes.length; index++)
+            if (new String(bytes, index - 3, 4).equals("Odd_")) bytes[index] = 0x1b;
+        Class<?> odd = MethodHandles.lookup().defineClass(bytes);
+        ClassLoader loader = (ClassLoader) odd.getConstructor().newInstance();
+        Proxy.newProxyInstance(loader, new Class<?>[] {Runnable.class}, (self, method, values) -> null);
+        for (String command : List.of("VM.classloader_stats", "Compiler.codelist", "GC.class_histogram"))
+            has(jcmd(command), "Odd\\\\u001b");
+        Reference.reachabilityFence(loader);
+    }
+
+    public static class Odd_ extends ClassLoader {}
 
     static String operate(String operation, String... words) throws Exception {
         return (String) ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName(BEAN), operation,

@@ -60,14 +60,13 @@ public class Counters {
                 List.of("EC", "S0C", "S1C", "OC", "FGC").stream().map(columns::get).toList());
     }
 
-    /** There is no separate space for classes. */
     static void everyOption() throws Exception {
         eventually(() -> Files.exists(COUNTERS));
         MonitoredVm vm = monitor(0);
         eventually(() -> number(vm, "sun.ci.totalCompiles") > 0);
         for (String option : List.of("-class", "-gccapacity", "-gcnew", "-gcnewcapacity", "-gcoldcapacity",
                 "-printcompilation"))
-            jstat(option).forEach((column, value) -> that(column.startsWith("CCS") || !value.equals("-")));
+            jstat(option).forEach((column, value) -> that(!value.equals("-")));
         has(tool("jps", "-q"), "^" + PID + "$");
         has(tool("jcmd", PID, "PerfCounter.print"), "^sun.rt.javaCommand=\"tools.support.Counters everyOption\"$",
                 "^java.threads.live=[1-9]", "^sun.ci.totalCompiles=[1-9]");

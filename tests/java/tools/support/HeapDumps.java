@@ -127,6 +127,26 @@ public class HeapDumps {
         checkSample(new Hprof("first.gz"));
     }
 
+    static long samplesIn(String path) throws IOException {
+        return new Hprof(path).instancesOf("tools/support/HeapDumps$Sample", true).size();
+    }
+
+    static void fullCollections() throws Exception {
+        kept = List.of(new Sample(), new Sample());
+        System.gc();
+        bean().setVMOption("HeapDumpPath", "full");
+        bean().setVMOption("HeapDumpBeforeFullGC", "true");
+        System.gc();
+        bean().setVMOption("HeapDumpBeforeFullGC", "false");
+        bean().setVMOption("HeapDumpAfterFullGC", "true");
+        kept = new Sample();
+        System.gc();
+        bean().setVMOption("HeapDumpAfterFullGC", "false");
+        equal(2, samplesIn("full"));
+        equal(1, samplesIn("full.1"));
+        that(!Files.exists(Path.of("full.2")));
+    }
+
     public static void main(String[] arguments) throws Throwable {
         HeapDumps.class.getDeclaredMethod(arguments[0]).invoke(null);
     }

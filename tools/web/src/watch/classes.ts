@@ -14,8 +14,7 @@ function listView({ classes, count }: Views["classes"], chosen?: number): Child 
 }
 
 function showClass(answer: Views["class"], address: number, pc?: number): void {
-    const { view, state, methods } = answer;
-    const resolved = [...new Set([...answer.resolved, ...answer.linked])];
+    const { view, state, resolved, methods } = answer;
     const chosen = Math.max(0, methods.indexOf(address));
     const method = view.methods[chosen];
     const fields = view.fields.map((field) => [h("code", h("span.remark", `${field.modifiers} `), `${field.type} ${field.name}`), `${field.offset}`]);

@@ -141,7 +141,7 @@ export interface Views {
     code: Record<Level | "invalidated" | "count", number> & { code: Code[] };
     method: { place: Place; versions: Code[]; decisions?: Decision[]; traps: { place: Place; reason: string }[] };
     classes: { count: number; classes: { address: number; name: string; own: boolean }[] };
-    class: { address: number; view: ClassView; state: string; resolved: number[]; linked: number[]; methods: number[] };
+    class: { address: number; view: ClassView; state: string; resolved: number[]; methods: number[] };
 }
 
 /** The VM has answered, but not with the view. */
