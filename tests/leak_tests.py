@@ -1,5 +1,6 @@
 """What `cezve heap` and an uncaught OutOfMemoryError say of programs that fill their memory."""
 
+import shlex
 from pathlib import Path
 from typing import Iterator
 
@@ -55,17 +56,19 @@ def analyses(java: list[str]) -> Iterator[Case]:
                mentions=['"kind": "leak"', f'"class": "{SESSION}",\n   "count": 20000,\n   "bytes": 320000'])
 
     def dump(way: str, *arguments: str) -> str:
-        return " ".join([*leaks, way, str(tools / "jcmd"), "PID", "GC.heap_dump", *arguments])
+        return shlex.join([*leaks, way, str(tools / "jcmd"), "PID", "GC.heap_dump", *arguments])
 
-    steps = [dump("none", "$PWD/before"), dump("static", "-gz=1", "$PWD/after"), " ".join([*heap, "before", "after"])]
+    steps = [dump("none", "before"), dump("static", "-gz=1", "after"), shlex.join([*heap, "before", "after"])]
     yield Case("cezve-heap/growth", ["/bin/sh", "-ec", "; ".join(steps)],
                mentions=["Probably a leak: java.util.HashMap has grown", "more than before", f"20,000  {SESSION}"])
 
     for name, (contents, message) in BAD_FILES.items():
         yield Case(f"cezve-heap/{name}", [*heap, "dump"], 1, [], [f"dump: {message}"], files={"dump": contents})
+    yield Case("cezve-heap/page-over-dump", [*heap, "-o", "monday", "tuesday"], 1, [], ["monday: it is not a page"],
+               files={"monday": HEADER, "tuesday": HEADER}, leaves={"monday": [HEADER]})
     yield Case("cezve-heap/missing", [*heap, "dump"], 1, [], ["dump: No such file"])
     yield Case("cezve-heap/no-process", [*heap, "999999999"], 1, [], ["there is no such process"])
-    yield Case("cezve-heap/not-java", ["/bin/sh", "-c", f"{' '.join(heap)} $$; echo alive"], 0, ["alive"],
+    yield Case("cezve-heap/not-java", ["/bin/sh", "-c", f"{shlex.join(heap)} $$; echo alive"], 0, ["alive"],
                ["it is not a Java virtual machine"])
 
 

@@ -1,5 +1,6 @@
 """`cezve trace` and `cezve layout`, and the pages in a browser."""
 
+import shlex
 import shutil
 from pathlib import Path
 from typing import Iterator
@@ -50,6 +51,19 @@ EVENT_STEPS = [
     "Recording stops at its limit of 1000 steps", "1249999975000000--limit",
 ]
 
+PACKAGE = {
+    "code/shop/cart/Cart.java": "/* package other; */ package shop.cart;\n"
+                                "class Cart { public static void main(String[] words) { shop.Till.ring(); } }",
+    "code/shop/Till.java": "package shop; public class Till { public static void ring() {} }",
+}
+KINDS = """class Kinds { public static void main(String[] words) {
+    System.out.println(switch ((Object) 1) { case Integer number -> "a number"; default -> "other"; });
+} }"""
+JOINS = """class Joins { public static void main(String[] words) {
+    String joined = "a" + words.length;
+    System.gc();
+} }"""
+
 
 def traces(trace: list[str], tools: Path) -> Iterator[Case]:
     yield Case("trace/source", [*trace, "Sum.java"], mentions=SUM_STEPS, files={"Sum.java": SUM})
@@ -57,10 +71,27 @@ def traces(trace: list[str], tools: Path) -> Iterator[Case]:
                files={"Sum.java": "\ufeff" + SUM.replace("\n", "\r\n")})
     yield Case("trace/events", [*trace, "-Xmn2m", "Events.java", "--limit=1000", "--", "--limit"], 7,
                mentions=EVENT_STEPS, files={"Events.java": EVENTS})
-    packed = f"{tools}/javac -encoding UTF-8 -d . Sum.java; {tools}/jar cfe sum.jar sums.Sum sums; {' '.join(trace)}"
-    for name, program in {"jar": "sum.jar", "class-file": "sums/Sum.class", "class": "-cp . sums.Sum"}.items():
+    folder, command = shlex.quote(str(tools)), shlex.join(trace)
+    packed = f"{folder}/javac -encoding UTF-8 -d out Sum.java; {folder}/jar cfe sum.jar sums.Sum -C out .; {command}"
+    programs = {"jar": "sum.jar", "class-file": "out/sums/Sum.class", "class": "-cp out sums.Sum",
+                "long-option": "--class-path=out sums.Sum"}
+    for name, program in programs.items():
         yield Case(f"trace/{name}", ["/bin/sh", "-ec", f"{packed} --from Sum.add {program}"], files={"Sum.java": SUM},
                    mentions=["locals [0 2, 1 40]  stack [2, 40]"], lacks=["initializer"])
+    yield Case("trace/package", [*trace, "code/shop/cart/Cart.java"], files=PACKAGE, mentions=["line 1: package shop;"])
+    yield Case("trace/preview", [*trace, "--enable-preview", "--source", "17", "Kinds.java"],
+               files={"Kinds.java": KINDS}, mentions=["Kinds.main", "a number"])
+    yield Case("trace/linked-constant", [*trace, "-o", "page.html", "Joins.java"], files={"Joins.java": JOINS},
+               leaves={"page.html": ['{"index":7,"kind":"InvokeDynamic"', '"resolved":[7']})
+    yield Case("trace/concurrent-cycle", [*trace, "-XX:+UseConcMarkSweepGC", "-XX:+ExplicitGCInvokesConcurrent",
+                                          "Joins.java"], files={"Joins.java": JOINS},
+               mentions=["collection (System.gc())"], lacks=["full collection"])
+    piped = f"mkdir tmp; TMPDIR=$PWD/tmp {command} Events.java x | head -n 1; rmdir tmp"
+    yield Case("trace/reader-leaves", ["/bin/sh", "-ec", piped], files={"Events.java": EVENTS},
+               mentions=["Events.main gets a new frame"])
+    yield Case("trace/no-folder", [*trace, "-o", "lost/page.html", "Sum.java"], 1, [], ["cannot write lost/page.html"],
+               files={"Sum.java": SUM})
+    yield Case("trace/utf-16", [*trace, "Sum.java"], 1, [], ["save it as UTF-8"], files={"Sum.java": "\0".join(SUM)})
     yield Case("trace/never-called", [*trace, "--from", "Sum.lost", "Sum.java"], 1, ["42"], ["never called Sum.lost"],
                files={"Sum.java": SUM})
     yield Case("trace/broken", [*trace, "Sum.java"], 1, [], ["Sum.java:1: error", "Sum.java does not compile"],

@@ -3,6 +3,7 @@
 #include "commands.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -33,4 +34,12 @@ int child_wait(pid_t child) {
     int status;
     if (!child || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) return NOT_STARTED_STATUS;
     return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
+}
+
+int child_run(const char *tool, const Words *arguments) {
+    pid_t child = child_start(tool, arguments, -1);
+    void (*earlier)(int) = signal(SIGINT, SIG_IGN);
+    int status = child_wait(child);
+    signal(SIGINT, earlier);
+    return status;
 }

@@ -14,6 +14,5 @@ pid_t child_start(const char *tool, const Words *arguments, int output);
 // Returns the status, as a shell reports it.
 int child_wait(pid_t child);
 
-static inline int child_run(const char *tool, const Words *arguments) {
-    return child_wait(child_start(tool, arguments, -1));
-}
+// Starts it and waits. Control-C meanwhile ends only the child, so that this program can tidy up.
+int child_run(const char *tool, const Words *arguments);

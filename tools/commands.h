@@ -27,5 +27,8 @@ enum { USAGE_STATUS = 2 };
 // Prints the complaint and where to find help. Returns USAGE_STATUS.
 PRINTF_LIKE(2) int usage_error(const char *command, const char *format, ...);
 bool is_help(const char *argument);
+// $TMPDIR, if that is an absolute path; else /tmp.
+const char *temporary_folder(void);
+
 // A path in the JDK that this program belongs to, such as that of "bin/java". The caller frees it.
 char *jdk_path(const char *relative_path);

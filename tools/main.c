@@ -23,6 +23,11 @@ int usage_error(const char *command, const char *format, ...) {
 
 bool is_help(const char *argument) { return !strcmp(argument, "--help") || !strcmp(argument, "-h"); }
 
+const char *temporary_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder == '/' ? folder : P_tmpdir;
+}
+
 char *jdk_path(const char *relative_path) {
     AUTO_FREE char *program = realpath("/proc/self/exe", NULL);
     CHECK(program);

@@ -14,5 +14,8 @@ typedef enum { PAGES(AS_ENUMERATOR) } Page;
 // Appends the HTML, with `data` for its script to show.
 void page_render(Text *html, Page page, const json_t *data);
 
+// For before the work begins: whether the file can be written, and is nothing that would be missed. Says why not.
+bool page_may_be_written(const char *path);
+
 // Writes it. Returns false having said why it cannot.
 bool page_write(const char *path, Page page, const json_t *data);

@@ -1,13 +1,20 @@
 #include "program.h"
 
 #include "classfile/class_file.h"
+#include "commands.h"
 #include "os/file.h"
 
 #include <errno.h>
 #include <ftw.h>
+#include <regex.h>
 #include <stdio.h>
 
 enum { OPEN_FOLDERS = 16 };
+
+// The options of `java` whose value may be the next word. The first are javac's too.
+#define MODULE_OPTIONS \
+    " -p --module-path --upgrade-module-path --add-modules --limit-modules --add-exports --add-reads --patch-module "
+#define OTHER_OPTIONS " -cp -classpath --class-path --source --add-opens --enable-native-access "
 
 static bool is_among(const char *word, const char *list) {
     AUTO_FREE char *spaced = checked_format(" %s ", word);
@@ -22,6 +29,11 @@ char *read_source(const char *path) {
     static const char mark[] = "\xEF\xBB\xBF";
     size_t size;
     char *text = os_read_file(path, &size);
+    if (text && strlen(text) < size) {
+        free(text);
+        errno = EILSEQ;
+        return NULL;
+    }
     if (text && !strncmp(text, mark, strlen(mark))) memmove(text, text + strlen(mark), size + 1 - strlen(mark));
     return text;
 }
@@ -53,22 +65,54 @@ static int note_main_class(const char *path, UNUSED const struct stat *status, U
     return name && !strncmp(basename(path), source, strlen(source) - strlen("java"));
 }
 
-static bool compile(Program *program, const char *command, const char *class_path) {
+// The folder of the file, or the one so far above it as the name has dots.
+static const char *folder_above(Arena *arena, const char *path, const char *dotted_name) {
+    const char *folder = arena_format(arena, "%.*s.", (int)(basename(path) - path), path);
+    for (const char *dot = dotted_name; (dot = strchr(dot, '.')); dot++) folder = arena_format(arena, "%s/..", folder);
+    return folder;
+}
+
+// Where the file's package starts, if the file lies in that package's folder. Otherwise the file's own folder.
+static const char *find_source_root(Arena *arena, const char *path, const char *text) {
+    // The package's declaration comes first, after any comments.
+    static const char pattern[] =
+        "^([[:space:]]|//[^\n]*\n|/[*]([^*]|[*]+[^*/])*[*]+/)*package[[:space:]]+([^;[:space:]]+)";
+    enum { NAME_GROUP = 3 };
+    regex_t declaration;
+    regmatch_t groups[NAME_GROUP + 1];
+    CHECK(regcomp(&declaration, pattern, REG_EXTENDED) == 0);
+    bool has_package = regexec(&declaration, text, COUNT_OF(groups), groups, 0) == 0;
+    regfree(&declaration);
+    if (!has_package) return folder_above(arena, path, "");
+
+    regmatch_t name = groups[NAME_GROUP];
+    char *package = arena_format(arena, "%.*s.", name.rm_eo - name.rm_so, text + name.rm_so);
+    const char *root = folder_above(arena, path, package);
+    for (char *dot = package; (dot = strchr(dot, '.'));) *dot = '/';
+    return os_file_exists(arena_format(arena, "%s/%s%s", root, package, basename(path)))
+               ? root
+               : folder_above(arena, path, "");
+}
+
+// `words` has the user's options for javac.
+static bool compile(Program *program, const char *command, const char *class_path, Words *words) {
     Arena *arena = &program->arena;
     AUTO_FREE char *text = read_source(program->source);
-    char *folder = text ? mkdtemp(arena_strdup(arena, P_tmpdir "/cezve-XXXXXX")) : NULL;
+    char *folder = text ? mkdtemp(arena_format(arena, "%s/cezve-XXXXXX", temporary_folder())) : NULL;
     // javac takes no byte-order mark, so it is given a copy.
     const char *copy = folder ? arena_format(arena, "%s/%s", folder, basename(program->source)) : NULL;
     if (!(program->classes = folder) || !os_replace_file(copy, text, strlen(text))) {
-        fprintf(stderr, "cezve %s: %s: %s\n", command, text ? P_tmpdir : program->source, strerror(errno));
+        fprintf(stderr, "cezve %s: %s: %s\n", command, text ? temporary_folder() : program->source,
+                errno == EILSEQ ? "it has zero bytes. If it is in UTF-16, save it as UTF-8" : strerror(errno));
         return false;
     }
-    const char *neighbours =
-        arena_format(arena, "%.*s.", (int)(basename(program->source) - program->source), program->source);
-    const char *words[] = {"-g",   "-encoding", "UTF-8",       "-proc:none", "-Xdiags:verbose",
-                           "-cp",  class_path,  "-sourcepath", neighbours,   "-d",
-                           folder, copy};
-    if (child_run("javac", &(Words){.items = words, .count = COUNT_OF(words)}) != 0) {
+
+    program->source_root = find_source_root(arena, program->source, text);
+    const char *own[] = {"-g",   "-encoding", "UTF-8",       "-proc:none",         "-Xdiags:verbose",
+                         "-cp",  class_path,  "-sourcepath", program->source_root, "-d",
+                         folder, copy};
+    for (size_t index = 0; index < COUNT_OF(own); index++) VECTOR_PUSH(words, own[index]);
+    if (child_run("javac", words) != 0) {
         fprintf(stderr, "cezve %s: %s does not compile\n", command, program->source);
         return false;
     }
@@ -86,27 +130,38 @@ static const char *take_class_file(Program *program, const char *command) {
                 os_file_exists(path) ? "it is not a class file of Java 17" : strerror(ENOENT));
         return NULL;
     }
-    const char *root = arena_format(&program->arena, "%.*s.", (int)(basename(path) - path), path);
-    for (const char *dot = program->main; (dot = strchr(dot, '.')); dot++)
-        root = arena_format(&program->arena, "%s/..", root);
-    return root;
+    return folder_above(&program->arena, path, program->main);
+}
+
+// Sorts the option at `words`, and returns its last word. A source file is compiled here, so `java` gets no --source.
+static char **take_option(Program *program, char **words, const char **class_path, Words *for_javac) {
+    Arena *arena = &program->arena;
+    const char *name = arena_strndup(arena, *words, strcspn(*words, "="));
+    const char *value = strchr(*words, '=') ? strchr(*words, '=') + 1 : NULL;
+    char **last = !value && words[1] && is_among(name, MODULE_OPTIONS OTHER_OPTIONS) ? words + 1 : words;
+    if (last != words) value = *last;
+
+    if (value && is_among(name, " -cp -classpath --class-path ")) {
+        *class_path = value;
+    } else if (strcmp(name, "--source") != 0) {
+        for (char **word = words; word <= last; word++) {
+            VECTOR_PUSH(&program->options, *word);
+            if (is_among(name, MODULE_OPTIONS " --enable-preview ")) VECTOR_PUSH(for_javac, *word);
+        }
+    }
+    if (!strcmp(name, "--enable-preview")) VECTOR_PUSH(for_javac, "--source=17");
+    return last;
 }
 
 bool program_prepare(Program *program, const char *command, char **words) {
     *program = (Program){.options.arena = &program->arena};
+    Words for_javac = {.arena = &program->arena};
     const char *class_path = getenv("CLASSPATH") ? getenv("CLASSPATH") : ".", *root = NULL;
     for (; *words && **words == '-' && !program->main_option; words++) {
-        if (is_among(*words, " -jar -m --module ")) {
+        if (is_among(*words, " -jar -m --module "))
             program->main_option = *words;
-        } else if (words[1] && is_among(*words, " -cp -classpath --class-path ")) {
-            class_path = *++words;
-        } else {
-            VECTOR_PUSH(&program->options, *words);
-            if (words[1] &&
-                is_among(*words,
-                         " -p --module-path --add-modules --add-opens --add-exports --add-reads --patch-module "))
-                VECTOR_PUSH(&program->options, *++words);
-        }
+        else
+            words = take_option(program, words, &class_path, &for_javac);
     }
     program->main = *words;
     program->arguments = words + (*words != NULL);
@@ -115,7 +170,7 @@ bool program_prepare(Program *program, const char *command, char **words) {
     if (ends_with(file, ".class") && !(root = take_class_file(program, command))) return false;
     if (ends_with(file, ".java")) {
         program->source = file;
-        if (!compile(program, command, class_path)) return false;
+        if (!compile(program, command, class_path, &for_javac)) return false;
         root = program->classes;
     }
     VECTOR_PUSH(&program->options, "-cp");

@@ -10,6 +10,7 @@ typedef struct {
     const char *main_option;  // "-jar", "-m", or NULL.
     char **arguments;         // What follows it.
     const char *source;       // The source file, or NULL.
+    const char *source_root;  // The folder that its package starts in.
     char *classes;            // The temporary folder that it has been compiled into.
 } Program;
 
@@ -18,5 +19,6 @@ typedef struct {
 bool program_prepare(Program *program, const char *command, char **words);
 void program_free(Program *program);
 
-// The text without any byte-order mark, which the caller frees; or NULL.
+// The text without any byte-order mark, which the caller frees; or NULL, with EILSEQ in errno if it has a
+// zero byte, as UTF-16 does.
 char *read_source(const char *path);

@@ -2,6 +2,7 @@
 #include "base/printable.h"
 #include "cache.h"
 #include "child.h"
+#include "commands.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -17,7 +18,7 @@ void print_safely(const char *text) {
 
 bool run_java(const CacheRequest *request, const char *topics, bool is_quiet, RunLog *log) {
     *log = (RunLog){0};
-    char log_path[] = P_tmpdir "/cezve-cache-XXXXXX";
+    AUTO_FREE char *log_path = checked_format("%s/cezve-cache-XXXXXX", temporary_folder());
     int descriptor = mkostemp(log_path, O_CLOEXEC), error = descriptor < 0 ? errno : 0;
     AUTO_FREE char *directory_option = checked_format("-XX:CacheDirectory=%s", request->directory);
     AUTO_FREE char *log_option = checked_format("-Xlog:%s:file=%s:none", topics, log_path);
@@ -35,7 +36,7 @@ bool run_java(const CacheRequest *request, const char *topics, bool is_quiet, Ru
         unlink(log_path);
     }
     if (error) {
-        fprintf(stderr, "cezve cache: cannot keep a log in %s: %s\n", P_tmpdir, strerror(error));
+        fprintf(stderr, "cezve cache: cannot keep a log in %s: %s\n", temporary_folder(), strerror(error));
         return false;
     }
     for (char *rest = log->text, *line; (line = strsep(&rest, "\n"));)

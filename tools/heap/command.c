@@ -109,5 +109,6 @@ int heap_command(int count, char **arguments) {
     }
     if (count - optind != 1 && count - optind != 2)
         return usage_error("heap", "name a process or a dump, or two to compare");
+    if (request.page && !page_may_be_written(request.page)) return EXIT_FAILURE;
     return run(&request, count - optind == 2 ? arguments[optind] : NULL, arguments[count - 1]);
 }

@@ -98,6 +98,7 @@ int trace_command(int count, char **arguments) {
     if (trace.limit && (!*trace.limit || strspn(trace.limit, "0123456789") != strlen(trace.limit)))
         return usage_error("trace", "--limit needs a number, not `%s`", trace.limit);
 
+    if (trace.page && !page_may_be_written(trace.page)) return EXIT_FAILURE;
     trace.sources.lines = json_object();
     trace.steps = json_array();
     trace.listing = (Listing){.sources = &trace.sources, .entities = json_object()};

@@ -38,7 +38,7 @@ static void deliver(Session *session, json_t *step) {
     text_truncate(&session->printed, 0);
 }
 
-// Returns false once the VM has ended.
+// Returns false once the VM has ended, or the reader of the listing has gone, as `head` does.
 static bool read_steps(Session *session) {
     char bytes[64 * KB];
     ssize_t size = TEMP_FAILURE_RETRY(read(session->steps, bytes, sizeof bytes));
@@ -50,7 +50,7 @@ static bool read_steps(Session *session) {
     deliver(session, step);
     json_decref(step);
     text_truncate(&session->line, 0);
-    return send(session->steps, "", 1, MSG_NOSIGNAL) == 1;
+    return !ferror(stdout) && send(session->steps, "", 1, MSG_NOSIGNAL) == 1;
 }
 
 static pid_t start(Program *program, Session *session) {
@@ -76,6 +76,7 @@ int run_traced(Program *program, Receiver receiver) {
     pid_t child = start(program, &session);
     // Control-C ends the program, and what has been recorded is kept.
     signal(SIGINT, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
     for (bool is_running = true; is_running;) {
         struct pollfd sources[] = {{session.steps, POLLIN, 0}, {session.output, POLLIN, 0}};
         poll(sources, COUNT_OF(sources), -1);

@@ -21,10 +21,10 @@ static char *find_text(const Sources *sources, const char *name) {
     // The name comes from a class file, and what it leads to may end up in a page that is passed on.
     if (*name == '/' || strstr(name, "..") || !strchr(name, '.')) return NULL;
     const char *given = sources->program->source ? sources->program->source : "";
-    const char *given_name = basename(given);
-    if (!strcmp(given_name, basename(name))) return read_source(given);
+    if (!strcmp(basename(given), basename(name))) return read_source(given);
 
-    AUTO_FREE char *folders = checked_format("%s:%.*s.", sources->search_path, (int)(given_name - given), given);
+    AUTO_FREE char *folders =
+        checked_format("%s:%s", sources->search_path, *given ? sources->program->source_root : ".");
     char *text = NULL;
     for (char *rest = folders, *folder; !text && (folder = strsep(&rest, ":"));) {
         AUTO_FREE char *path = checked_format("%s/%s", folder, name);
