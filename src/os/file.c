@@ -16,6 +16,11 @@ void close_keeping_errno(const int *descriptor) {
     errno = cause;
 }
 
+void os_reserve_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0) (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 char *os_read_file(const char *path, size_t *size) {
     AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;

@@ -7,6 +7,10 @@
 #define AUTO_CLOSE __attribute__((cleanup(close_keeping_errno)))
 void close_keeping_errno(const int *descriptor);
 
+// Fills each of the descriptors 0 to 2 that is closed with one that cannot be used as that stream. A file that took its
+// number would get the program's output, and be lost if the program closed the stream.
+void os_reserve_standard_descriptors(void);
+
 // Returns the contents and a terminator, which the caller frees, or NULL. `size` may be NULL.
 char *os_read_file(const char *path, size_t *size);
 

@@ -8,6 +8,7 @@
 #include "jdk/invocation.h"
 #include "jdk/jvmti/agents.h"
 #include "jdk/natives.h"
+#include "os/file.h"
 #include "runtime/boot_path.h"
 #include "runtime/calls.h"
 #include "runtime/hooks.h"
@@ -95,6 +96,7 @@ static void exit_before_start(void) {
 
 static jint create(const JavaVMInitArgs *arguments) {
     log_start_clock();
+    os_reserve_standard_descriptors();
     if (!set_default_properties()) return JNI_ERR;
     if (!command_line_parse(arguments)) return JNI_EINVAL;
     crash_report_install();

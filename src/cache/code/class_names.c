@@ -113,7 +113,7 @@ static void enter_listed_classes(void) {
     known.listed.count = 0;
 }
 
-// A class is added before its definition is complete, which may still fail.
+// A class is added before other threads may see it.
 static bool is_defined(const Class *class) {
     return class->is_hidden ? class_is_linked(class) : find_loaded_class(class->loader, class->name) == class;
 }

@@ -20,7 +20,8 @@
 #include "runtime/modules.h"
 #include "runtime/strings.h"
 
-// All that the VM keeps of the loaded classes outside metaspace, but for tables that are rebuilt.
+// All that the VM keeps of the loaded classes outside metaspace, but for tables that are rebuilt. The test
+// cache/RestoredVariables finds what is missing here.
 typedef struct Variables {
     Library library;
     IntrinsicMembers intrinsic_members;
