@@ -69,6 +69,8 @@ def traces(trace: list[str], tools: Path) -> Iterator[Case]:
     yield Case("trace/source", [*trace, "Sum.java"], mentions=SUM_STEPS, files={"Sum.java": SUM})
     yield Case("trace/windows-source", [*trace, "Sum.java"], mentions=SUM_STEPS,
                files={"Sum.java": "\ufeff" + SUM.replace("\n", "\r\n")})
+    yield Case("trace/carriage-returns", [*trace, "Sum.java"], mentions=SUM_STEPS,
+               files={"Sum.java": SUM.replace("\n", "\r")})
     yield Case("trace/events", [*trace, "-Xmn2m", "Events.java", "--limit=1000", "--", "--limit"], 7,
                mentions=EVENT_STEPS, files={"Events.java": EVENTS})
     folder, command = shlex.quote(str(tools)), shlex.join(trace)

@@ -17,8 +17,7 @@ typedef struct StackContext {
 } StackContext;
 
 static bool is_privileged_frame(const Method *method) {
-    const Class *holder = method->holder;
-    return holder->loader == boot_loader && strcmp(holder->name, "java/security/AccessController") == 0 &&
+    return is_boot_class(method->holder, "java/security/AccessController") &&
            strcmp(method_name(method), "executePrivileged") == 0;
 }
 

@@ -4,11 +4,8 @@
 #include "jdk/natives.h"
 #include "jdk/reflection.h"
 #include "model/loader.h"
+#include "runtime/loading.h"
 #include "thread/frame_iterator.h"
-
-static bool is_boot_class(const Class *class, const char *name) {
-    return class && class->loader == boot_loader && strcmp(class->name, name) == 0;
-}
 
 static bool passes_call_on(const Method *method) {
     if (method->linker || (method->info->flags & ANNOTATED_LAMBDA_FORM)) return true;

@@ -3,6 +3,7 @@
 #include "jdk/entry.h"
 #include "jdk/natives.h"
 #include "jdk/reflection.h"
+#include "jdk/support.h"
 #include "runtime/array_copy.h"
 #include "runtime/backtrace.h"
 #include "runtime/mirror.h"
@@ -28,10 +29,6 @@ SIMPLE_QUERY(jboolean, JVM_IsPrimitiveClass, class_is_primitive)
 SIMPLE_QUERY(jboolean, JVM_IsHiddenClass, class_is_hidden)
 SIMPLE_QUERY(jint, JVM_GetClassModifiers, class_modifiers)
 SIMPLE_QUERY(jint, JVM_GetClassAccessFlags, class_access_flags)
-
-static bool is_assignable(const Class *from, const Class *to) {
-    return from == to || (!class_is_primitive(from) && !class_is_primitive(to) && is_subtype(from, to));
-}
 
 static bool native_is_instance(UNUSED Thread *thread, Value *locals, Value *result) {
     const Object *object = ARGUMENT(1).ref;

@@ -2,6 +2,7 @@
 #include "jdk/entry.h"
 #include "jdk/natives.h"
 #include "jdk/reflection.h"
+#include "jdk/support.h"
 #include "runtime/allocation.h"
 #include "runtime/boxes.h"
 #include "runtime/loading.h"
@@ -23,11 +24,6 @@ MAY_THROW static bool check_primitive_array(Thread *thread, const Object *array)
 MAY_THROW static bool check_index(Thread *thread, const Object *array, int32_t index) {
     return (uint32_t)index < (uint32_t)array_length(array) ||
            throw_without_message(thread, ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION);
-}
-
-static void *element_address(Object *array, int32_t index) {
-    const Class *class = class_of(array);
-    return (char *)array + class->array_base + ((size_t)index << class->element_shift);
 }
 
 MAY_THROW static bool get_element(Thread *thread, Object *array, int32_t index, Object **element) {

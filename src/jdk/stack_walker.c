@@ -8,6 +8,7 @@
 #include "runtime/allocation.h"
 #include "runtime/backtrace.h"
 #include "runtime/calls.h"
+#include "runtime/loading.h"
 #include "runtime/lookup.h"
 #include "runtime/member_names.h"
 #include "thread/frame_iterator.h"
@@ -90,9 +91,7 @@ MAY_THROW static bool fill_batch(Thread *thread, JavaFrame *frame, int64_t mode,
 }
 
 static bool is_walker_frame(const Method *method, const Class *abstract_walker) {
-    const Class *holder = method->holder;
-    return is_subtype(holder, abstract_walker) ||
-           (holder->loader == boot_loader && strcmp(holder->name, "java/lang/StackWalker") == 0);
+    return is_subtype(method->holder, abstract_walker) || is_boot_class(method->holder, "java/lang/StackWalker");
 }
 
 EXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject walker, jlong mode, jint skip_count, jint batch_size,

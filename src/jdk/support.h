@@ -7,6 +7,20 @@
 
 typedef VECTOR(Handle) Handles;
 
+// Class.isAssignableFrom, for which a type may be primitive.
+static inline bool is_assignable(const Class *from, const Class *to) {
+    return from == to || (!class_is_primitive(from) && !class_is_primitive(to) && is_subtype(from, to));
+}
+
+// These two are for an array of any type.
+static inline size_t size_of_elements(const Object *array, int32_t count) {
+    return (size_t)count << class_of(array)->element_shift;
+}
+
+static inline void *element_address(Object *array, int32_t index) {
+    return (char *)array + class_of(array)->array_base + size_of_elements(array, index);
+}
+
 // An array of the handles' objects. Frees the vector.
 MAY_THROW Object *array_of_handles(Thread *thread, Class *component_type, Handles *handles);
 

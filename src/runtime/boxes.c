@@ -24,8 +24,7 @@ const char *box_class_name(BasicType primitive) { return box_names[primitive]; }
 BasicType boxed_type(const Class *class) {
     for (BasicType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++) {
         const Field *field = LOAD_ACQUIRE(&value_fields[type]);
-        if (!field && class->loader == boot_loader && !strcmp(class->name, box_names[type]))
-            field = record_box_class(type, class);
+        if (!field && is_boot_class(class, box_names[type])) field = record_box_class(type, class);
         if (field && field_holder(field) == class) return type;
     }
     return TYPE_REFERENCE;

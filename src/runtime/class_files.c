@@ -6,12 +6,13 @@
 #include "model/agents.h"
 #include "model/loader.h"
 #include "runtime/exceptions.h"
+#include "runtime/loading.h"
 
 ClassCacheHooks class_cache;
 
 bool is_accessor_loader(const Loader *loader) {
-    const Class *class = loader == boot_loader ? NULL : class_of(loader_object(loader));
-    return class && class->loader == boot_loader && !strcmp(class->name, "jdk/internal/reflect/DelegatingClassLoader");
+    return loader != boot_loader &&
+           is_boot_class(class_of(loader_object(loader)), "jdk/internal/reflect/DelegatingClassLoader");
 }
 
 bool definition_is_verified(const ClassDefinition *definition) {

@@ -49,6 +49,11 @@ Thread *java_thread_with_id(int64_t identifier) {
     return pointer_map_get(&by_identifier, (void *)identifier);
 }
 
+char *java_thread_name(const Object *java_thread) {
+    char *name = string_to_utf8(load_reference(java_thread, OFFSET_OF(thread, name)));
+    return name ? name : checked_strdup("");
+}
+
 Handle system_thread_group(void) { return (Handle){system_group}; }
 
 uint64_t thread_allocated_bytes(const Thread *target) {
@@ -219,7 +224,7 @@ static void *run_launched_thread(void *argument) {
     ThreadBody body = launch->body;
     finish_starting(launch);
 
-    char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
+    char *name = java_thread_name(thread->java_thread);
     os_set_thread_name(name);
     free(name);
 
@@ -305,7 +310,7 @@ static void dispatch_uncaught_exception(Thread *thread) {
     if (call_method(thread, dispatch, ARGUMENTS(reference_value(thread->java_thread), reference_value(exception)),
                     NULL))
         return;
-    AUTO_FREE char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
+    AUTO_FREE char *name = java_thread_name(thread->java_thread);
     TEXT_SCOPE(shown);
     text_append_printable(&shown, name);
     fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",

@@ -43,6 +43,9 @@ static inline int64_t java_thread_id(const Object *java_thread) {
     return PRIMITIVE_FIELD(int64_t, java_thread, OFFSET_OF(thread, tid));
 }
 
+// In modified UTF-8, which the caller frees. Empty while the object is being constructed. Never reaches a safepoint.
+char *java_thread_name(const Object *java_thread);
+
 // The visible thread that has this identifier, or NULL. The caller holds the thread list's lock.
 Thread *java_thread_with_id(int64_t identifier);
 

@@ -8,13 +8,13 @@
 #include "base/text.h"
 #include "model/library.h"
 #include "model/loader.h"
+#include "runtime/loading.h"
 
 static Mutex linkers_lock;
 static StringMap linkers[LINKER_TO_INTERFACE + 1];  // By erased descriptor.
 
 static bool is_handle_class(const Class *class) {
-    return class == library.method_handle ||
-           (class->loader == boot_loader && strcmp(class->name, "java/lang/invoke/VarHandle") == 0);
+    return class == library.method_handle || is_boot_class(class, "java/lang/invoke/VarHandle");
 }
 
 bool is_signature_polymorphic(const Class *class, const char *name) {

@@ -17,19 +17,15 @@
 #include "runtime/package_access.h"
 #include "runtime/strings.h"
 
-static bool is_builtin_loader(const Object *class_loader, const char *class_name) {
-    return class_of(class_loader)->loader == boot_loader && !strcmp(class_of(class_loader)->name, class_name);
-}
-
 static Loader *make_loader(Object *class_loader) {
     static Mutex lock;
     MUTEX_SCOPE(&lock);
     Loader *loader = class_loader_record(class_loader);
     if (loader) return loader;
     loader = loader_new(class_loader, NULL);
-    loader->trusted = is_builtin_loader(class_loader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+    loader->trusted = is_boot_class(class_of(class_loader), "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
     loader->permanent =
-        loader->trusted || is_builtin_loader(class_loader, "jdk/internal/loader/ClassLoaders$AppClassLoader");
+        loader->trusted || is_boot_class(class_of(class_loader), "jdk/internal/loader/ClassLoaders$AppClassLoader");
     make_unnamed_module(loader);
     STORE_RELEASE(&PRIMITIVE_FIELD(LowAddress, class_loader, OFFSET_OF(class_loader, vm_loader)), low_address(loader));
     return loader;
@@ -39,6 +35,13 @@ Loader *loader_for(Object *class_loader) {
     if (!class_loader) return boot_loader;
     Loader *loader = class_loader_record(class_loader);
     return loader ? loader : make_loader(class_loader);
+}
+
+Loader *system_loader(Thread *thread) {
+    Value loader;
+    return call_static(thread, library.class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;", NULL, &loader)
+               ? loader_for(loader.ref)
+               : NULL;
 }
 
 // A type as a name or a descriptor gives it: some dimensions of either a primitive type or a named class.

@@ -7,9 +7,19 @@
 #include "runtime/definition.h"
 #include "runtime/unloading.h"
 
+#include <string.h>
+
 // The Loader of a ClassLoader object, made at first need; the boot loader for null. Never reaches a safepoint.
 // The caller keeps the object alive while it uses the result.
 Loader *loader_for(Object *class_loader);
+
+// That of ClassLoader.getSystemClassLoader.
+MAY_THROW Loader *system_loader(Thread *thread);
+
+// Whether it is the library's class of that name. `class` may be NULL.
+static inline bool is_boot_class(const Class *class, const char *name) {
+    return class && class->loader == boot_loader && !strcmp(class->name, name);
+}
 
 // A class that the loader has defined or initiated, or an existing array class of one; else NULL. Never loads.
 Class *find_loaded_class(Loader *loader, const char *name);

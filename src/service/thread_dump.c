@@ -7,6 +7,7 @@
 #include "base/printable.h"
 #include "heap/access.h"
 #include "os/clock.h"
+#include "runtime/java_thread.h"
 #include "runtime/properties.h"
 #include "runtime/strings.h"
 #include "runtime/thread_snapshot.h"
@@ -34,9 +35,9 @@ static const StatusWords *words_for(ThreadStatus status) {
 const char *thread_state_text(ThreadStatus status) { return words_for(status)->state; }
 
 static void print_name(Text *text, const ThreadSnapshot *snapshot) {
-    AUTO_FREE char *name = string_to_utf8(load_reference(handle_get(snapshot->java_thread), OFFSET_OF(thread, name)));
+    AUTO_FREE char *name = java_thread_name(handle_get(snapshot->java_thread));
     text_append_char(text, '"');
-    text_append_printable(text, name ? name : "");
+    text_append_printable(text, name);
     text_append_char(text, '"');
 }
 

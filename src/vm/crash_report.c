@@ -11,6 +11,7 @@
 #include "os/x86_64/signal_context.h"
 #include "runtime/backtrace.h"
 #include "runtime/input_arguments.h"
+#include "runtime/java_thread.h"
 #include "runtime/properties.h"
 #include "runtime/strings.h"
 #include "service/service.h"
@@ -83,8 +84,7 @@ static void write_interrupted_frame(const Report *report, Thread *thread, const 
 static void write_java_frames(const Report *report) {
     Thread *thread = current_thread();
     if (!thread || !thread->java_thread) return;
-    dprintf(report->descriptor, "\nJava frames of \"%s\":\n",
-            string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name))));
+    dprintf(report->descriptor, "\nJava frames of \"%s\":\n", java_thread_name(thread->java_thread));
     if (interrupted_code(report)) write_interrupted_frame(report, thread, interrupted_code(report));
     int count = 0;
     for (JavaFrame frame = java_frame_top(thread); frame.method && count++ < MOST_JAVA_FRAMES;

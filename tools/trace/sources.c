@@ -36,6 +36,9 @@ static char *find_text(const Sources *sources, const char *name) {
 const json_t *source_lines(Sources *sources, const char *name) {
     if (name && !json_object_get(sources->lines, name)) {
         AUTO_FREE char *text = find_text(sources, name);
+        // For javac a carriage return alone ends a line too.
+        for (char *end = text; end && (end = strchr(end, '\r')); end++)
+            if (end[1] != '\n') *end = '\n';
         json_object_set_new(sources->lines, name, text ? printable_lines(text) : json_null());
     }
     const json_t *lines = name ? json_object_get(sources->lines, name) : NULL;

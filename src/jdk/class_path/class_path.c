@@ -6,6 +6,7 @@
 #include "jdk/named_fields.h"
 #include "os/file.h"
 #include "runtime/calls.h"
+#include "runtime/loading.h"
 #include "runtime/strings.h"
 
 #include <errno.h>
@@ -26,7 +27,7 @@ static bool is_ascii(const char *text) {
 }
 
 static bool is_of_class(const Object *object, const char *name) {
-    return object && class_of(object)->loader == boot_loader && !strcmp(class_of(object)->name, name);
+    return object && is_boot_class(class_of(object), name);
 }
 
 static Place *new_place(Loader *loader, Object *place_loader) {

@@ -53,8 +53,7 @@ bool load_by_shortcut(Thread *thread, Loader *loader, const char *name, Class **
 
 bool is_called_by_builtin_loader(Thread *thread, const char *method, int depth) {
     for (JavaFrame frame = java_frame_top(thread); frame.method && depth-- >= 0; java_frame_next(&frame)) {
-        const Class *holder = frame.method->holder;
-        if (holder->loader == boot_loader && !strcmp(holder->name, "jdk/internal/loader/BuiltinClassLoader"))
+        if (is_boot_class(frame.method->holder, "jdk/internal/loader/BuiltinClassLoader"))
             return !strcmp(method_name(frame.method), method);
     }
     return false;

@@ -4,16 +4,8 @@
 
 #include "heap/heap.h"
 #include "jdk/jni/functions.h"
+#include "jdk/support.h"
 #include "runtime/allocation.h"
-
-static char *element_address(Object *array, jsize index) {
-    const Class *class = class_of(array);
-    return (char *)array + class->array_base + ((size_t)index << class->element_shift);
-}
-
-static size_t size_of_elements(const Object *array, jsize count) {
-    return (size_t)count << class_of(array)->element_shift;
-}
 
 static jsize get_array_length(JNIEnv *env, jarray array) {
     ENTER_VM_LEAF(env);

@@ -4,6 +4,7 @@
 #include "jdk/jvmti/agents.h"
 #include "jdk/natives.h"
 #include "jdk/reflection.h"
+#include "jdk/support.h"
 #include "runtime/calls.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
@@ -27,28 +28,20 @@ static jclass define(JNIEnv *env, const char *name, jobject loader, const jbyte 
 MAY_THROW static bool find_context(Thread *thread, Class **context) {
     Method *caller = java_frame_top(thread).method;
     *context = caller ? caller->holder : NULL;
-    if (!caller || caller->holder->loader != boot_loader ||
-        strcmp(caller->holder->name, "jdk/internal/loader/NativeLibraries") != 0)
-        return true;
+    if (!is_boot_class(*context, "jdk/internal/loader/NativeLibraries")) return true;
+
     Value result;
     if (!call_static(thread, *context, "getFromClass", "()Ljava/lang/Class;", NULL, &result)) return false;
     if (result.ref) *context = mirror_class(result.ref);
     return true;
 }
 
-MAY_THROW static Loader *loader_of_context(Thread *thread, const Class *context) {
-    if (context) return context->loader->named;
-    Value result;
-    if (!call_static(thread, library.class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;", NULL, &result))
-        return NULL;
-    return loader_for(result.ref);
-}
-
 static jclass find_class(JNIEnv *env, const char *name) {
     ENTER_VM(env);
     if (!name) return throw_new(thread, NO_CLASS_DEF_FOUND_ERROR, "No class name given");
     Class *context;
-    Loader *loader = find_context(thread, &context) ? loader_of_context(thread, context) : NULL;
+    if (!find_context(thread, &context)) return NULL;
+    Loader *loader = context ? context->loader->named : system_loader(thread);
     if (!loader) return NULL;
 
     // Libraries in the wild pass descriptors, which HotSpot accepts.
@@ -68,8 +61,7 @@ static jclass get_superclass(JNIEnv *env, jclass reference) {
 
 static jboolean is_assignable_from(JNIEnv *env, jclass from, jclass to) {
     ENTER_VM_LEAF(env);
-    Class *class = class_of_jclass(from), *super = class_of_jclass(to);
-    return class_is_primitive(class) || class_is_primitive(super) ? class == super : is_subtype(class, super);
+    return is_assignable(class_of_jclass(from), class_of_jclass(to));
 }
 
 static jobject get_module(JNIEnv *env, jclass class) {

@@ -2,9 +2,11 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "base/printable.h"
 #include "jdk/jni/functions.h"
 #include "runtime/backtrace.h"
 #include "runtime/calls.h"
+#include "runtime/java_thread.h"
 #include "runtime/strings.h"
 #include "thread/frame_iterator.h"
 
@@ -44,8 +46,10 @@ static void exception_describe(JNIEnv *env) {
 
     fputs("Exception ", stderr);
     if (thread->java_thread) {
-        AUTO_FREE char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
-        fprintf(stderr, "in thread \"%s\" ", name);
+        AUTO_FREE char *name = java_thread_name(thread->java_thread);
+        TEXT_SCOPE(shown);
+        text_append_printable(&shown, name);
+        fprintf(stderr, "in thread \"%s\" ", text_string(&shown));
     }
     ExternalName class_name = external_name(class_of(exception));
     if (call_virtual(thread, "printStackTrace", "()V", ARGUMENTS(reference_value(exception)), NULL)) return;

@@ -127,10 +127,9 @@ JVMTI_FUNCTION(AddToSystemClassLoaderSearch, ONLOAD | LIVE, true, NEEDED(const c
     if (!is_jar(path)) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
     HANDLE_SCOPE(thread);
     Handle string = handle_new(thread, string_from_utf8(thread, path));
-    Value loader;
-    if (!handle_get(string) ||
-        !call_static(thread, library.class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;", NULL, &loader))
-        return JVMTI_ERROR_INTERNAL;
+    const Loader *system = handle_get(string) ? system_loader(thread) : NULL;
+    if (!system) return JVMTI_ERROR_INTERNAL;
+    Value loader = reference_value(loader_object(system));
     Method *append = NULL;
     for (const Class *class = class_of(loader.ref); class && !append; class = class->super)
         append = class_declared_method(class, "appendToClassPathForInstrumentation", "(" STRING_TYPE ")V");

@@ -45,9 +45,8 @@ JVMTI_FUNCTION(GetThreadState, LIVE, true, ANY(jthread, reference), NEEDED(jint 
 JVMTI_FUNCTION(GetThreadInfo, LIVE, true, ANY(jthread, reference), NEEDED(jvmtiThreadInfo *, info)) {
     const Object *object = thread_object(thread, reference);
     if (!object) return JVMTI_ERROR_INVALID_THREAD;
-    char *name = string_to_utf8(load_reference(object, OFFSET_OF(thread, name)));
     *info = (jvmtiThreadInfo){
-        .name = name ? name : checked_strdup(""),
+        .name = java_thread_name(object),
         .priority = PRIMITIVE_FIELD(int32_t, object, OFFSET_OF(thread, priority)),
         .is_daemon = PRIMITIVE_FIELD(bool, object, OFFSET_OF(thread, daemon)),
         .thread_group = local_reference(thread, load_reference(object, OFFSET_OF(thread, group))),

@@ -116,7 +116,8 @@ const Command class_commands[] = {
     {"VM.classloader_stats", print_loader_statistics, IMPACT_LOW, FOR_MONITORS, "Print the classes and metaspace of each class loader.", NULL},
     {"VM.metaspace", print_metaspace, IMPACT_LOW, FOR_MONITORS, "Print the use and the limits of metaspace.",
      PARAMETERS({"show-loaders", PARAMETER_SWITCH, BY_NAME, "Add the share of each class loader"},
-                {"basic", PARAMETER_SWITCH, BY_NAME, "Has no effect"})},
+                {"basic", PARAMETER_SWITCH, BY_NAME, "Has no effect"},
+                {"scale", PARAMETER_TEXT, BY_NAME, "Has no effect: each size has its unit"})},
     {0},
 };
 // clang-format on

@@ -4,6 +4,7 @@
 #include "heap/access.h"
 #include "heap/roots.h"
 #include "os/clock.h"
+#include "runtime/java_thread.h"
 #include "runtime/strings.h"
 #include "service/out_of_memory/object_edges.h"
 #include "thread/frame_iterator.h"
@@ -69,8 +70,8 @@ static void add_thread_roots(Builder *builder, Thread *thread) {
     builder->root = (GraphRoot){.kind = ROOT_THREAD};
     add_root(&thread->java_thread, builder);
     Node node = node_of(builder, thread->java_thread);
-    AUTO_FREE char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
-    if (name) object_graph_name_thread(builder->graph, node, name);
+    AUTO_FREE char *name = java_thread_name(thread->java_thread);
+    object_graph_name_thread(builder->graph, node, name);
 
     JavaFrame own = java_frame_top(thread);
     while (own.method && own.method->holder->loader->named->trusted) java_frame_next(&own);

@@ -7,6 +7,7 @@
 #include "heap/pools.h"
 #include "model/field.h"
 #include "model/loader.h"
+#include "runtime/java_thread.h"
 #include "runtime/modules.h"
 #include "runtime/strings.h"
 #include "service/trace/frames.h"
@@ -62,7 +63,7 @@ uint32_t scene_show_thread(Thread *thread) {
     const void *id = (void *)(uintptr_t)(PRIMITIVE_FIELD(int64_t, thread->java_thread, OFFSET_OF(thread, tid)) + 1);
     uint32_t number = low_address(pointer_map_get(&scene.thread_numbers, id));
     if (!number) pointer_map_put(&scene.thread_numbers, id, low_pointer(number = scene.thread_numbers.count + 1));
-    AUTO_FREE char *name = string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name)));
+    AUTO_FREE char *name = java_thread_name(thread->java_thread);
     FrameRange shown = show_frames(thread, number);
     TEXT_SCOPE(value);
     json_begin(&value, NULL, '{');

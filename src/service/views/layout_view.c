@@ -37,10 +37,9 @@ static Class *load_dotted(Thread *thread, Loader *loader, const char *package, c
 static Class *find_class(Thread *thread, const char *name) {
     static const char *const packages[] = {"", "java/lang/", "java/util/"};
     size_t length = strcspn(name, "[");
-    Value system;
-    if (!call_static(thread, library.class_loader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;", NULL, &system))
-        return NULL;
-    Loader *loader = loader_for(system.ref);
+    Loader *loader = system_loader(thread);
+    if (!loader) return NULL;
+
     Class *class = NULL;
     for (BasicType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++)
         if (strlen(basic_type_name(type)) == length && !strncmp(name, basic_type_name(type), length))

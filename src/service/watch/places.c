@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "heap/access.h"
 #include "model/loader.h"
+#include "runtime/java_thread.h"
 #include "runtime/strings.h"
 #include "service/views/class_view.h"
 #include "thread/handle.h"
@@ -31,8 +32,8 @@ void add_place(Text *json, const char *key, const Method *method, int32_t bci) {
 }
 
 void add_thread_name(Text *json, const char *key, const Object *java_thread) {
-    AUTO_FREE char *name = string_to_utf8(load_reference(java_thread, OFFSET_OF(thread, name)));
-    json_add_string(json, key, name ? name : "");
+    AUTO_FREE char *name = java_thread_name(java_thread);
+    json_add_string(json, key, name);
 }
 
 typedef struct {

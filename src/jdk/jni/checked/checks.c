@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "jdk/support.h"
 
 // The heap counts only the regions that pin an array, and those of strings do not.
 static __thread uint32_t critical_depth;
@@ -100,10 +101,6 @@ void check_modified_utf8(Thread *thread, const char *text) {
 
 // ---- Arrays ----
 
-static size_t size_of_elements(const Object *array) {
-    return (size_t)array_length(array) << class_of(array)->element_shift;
-}
-
 Object *check_array(Thread *thread, jarray reference) {
     Object *array = check_reference(thread, reference);
     require(thread, array && class_is_array(class_of(array)), "Non-array passed to JNI array operations");
@@ -114,7 +111,7 @@ size_t check_primitive_array(Thread *thread, jarray reference) {
     const Object *array = check_array(thread, reference);
     require(thread, class_of(array)->kind == KIND_PRIMITIVE_ARRAY,
             "Primitive type array expected but not received for JNI array operation");
-    return size_of_elements(array);
+    return size_of_elements(array, array_length(array));
 }
 
 size_t check_array_of(Thread *thread, jarray reference, BasicType element_type) {
@@ -123,7 +120,7 @@ size_t check_array_of(Thread *thread, jarray reference, BasicType element_type) 
     require(thread, class_of(array)->element_type == element_type,
             element_type == TYPE_REFERENCE ? "Object array expected but not received for JNI array operation"
                                            : "Array element type mismatch in JNI");
-    return size_of_elements(array);
+    return size_of_elements(array, array_length(array));
 }
 
 // ---- Members ----

@@ -59,7 +59,7 @@ public class Attaching {
         has(jcmd("VM.flags -all"), "bool HeapDumpOnOutOfMemoryError += false +\\{manageable\\} \\{default\\}$");
         has(jcmd("VM.classloader_stats"), " <boot class loader>$", "\\$AppClassLoader$", "^Total = \\d+ ");
         has(jcmd("VM.metaspace"), "^Total Usage - \\d+ loaders, \\d{3,} classes");
-        has(jcmd("VM.native_memory summary"), "(?i)heap");
+        has(jcmd("VM.native_memory summary scale=MB"), "^Java heap +\\d");
         has(jcmd("VM.dynlibs"), "/libjvm.so$");
         has(jcmd("GC.heap_info"), "Metaspace");
         has(jcmd("GC.finalizer_info"), "^No instances waiting");

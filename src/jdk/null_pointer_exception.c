@@ -1,4 +1,4 @@
-// jvm_null_pointer.c: java.lang.NullPointerException.
+// null_pointer_exception.c: the native of java.lang.NullPointerException.
 #include "base/options.h"
 #include "jdk/entry.h"
 #include "runtime/backtrace.h"
