@@ -112,18 +112,27 @@ static bool ignores_exception(Builder *builder, const ExceptionHandler *handler)
                                outline->is_last_use[handler->handler_bci]);
 }
 
-// An exception that the method's own handler would drop unseen need not be made.
-static void skip_to_handler(Builder *builder, const void *thrower) {
-    bool is_listed = thrower == throw_hot_null_pointer || thrower == throw_hot_array_index ||
-                     thrower == throw_hot_division_by_zero || thrower == throw_hot_class_cast;
-    if (!is_listed || !builder->is_full || agent_needs.sees_throws) return;
+// Returns false if what is thrown surely leaves the current scope, with no lock to release.
+static bool skip_within_scope(Builder *builder, const void *thrower) {
     for (int index = 0; index < current_block(builder->scope)->handler_count; index++) {
         const ExceptionHandler *handler = handler_at(builder->scope, index);
         const Class *caught = caught_class(builder, handler);
         if (caught && !catches_what_is_thrown(caught, thrower)) continue;
         if (caught && ignores_exception(builder, handler)) enter_handler(builder, handler, null_constant(builder));
-        return;
+        return true;
     }
+    return builder->scope->lock_count > 0;
+}
+
+// An exception need not be made if a handler of this method, or of one that has inlined it, would drop it unseen.
+static void skip_to_handler(Builder *builder, const void *thrower) {
+    bool is_listed = thrower == throw_hot_null_pointer || thrower == throw_hot_array_index ||
+                     thrower == throw_hot_division_by_zero || thrower == throw_hot_class_cast;
+    if (!is_listed || !builder->is_full || agent_needs.sees_throws) return;
+    Scope *innermost = builder->scope;
+    while (!skip_within_scope(builder, thrower) && builder->scope->is_in_try_block)
+        builder->scope = builder->scope->caller;
+    builder->scope = innermost;
 }
 
 void check(Builder *builder, Test test, TrapReason reason, const void *thrower, Inputs inputs) {

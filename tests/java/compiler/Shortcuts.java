@@ -106,12 +106,61 @@ public class Shortcuts {
         equal(-3, quotientAt("text", 0));
     }
 
+    static int quotient(int[] values, int index) {
+        try {
+            return 12 / values[index];
+        } catch (ArithmeticException ignored) {
+            return -2;
+        }
+    }
+
+    static synchronized int lockedQuotient(int[] values, int index) { return quotient(values, index); }
+
+    static int finishedQuotient(int[] values, int index) {
+        try {
+            return quotient(values, index);
+        } finally {
+            values[1]++;
+        }
+    }
+
+    /** The result tells how far the method came, and so whether the handler has its own method's variables. */
+    static int ignoreInCaller(int way, int[] values, int index) {
+        int progress = 100;
+        try {
+            progress += quotient(new int[] {3}, 0);
+            progress += way == 0 ? quotient(values, index)
+                      : way == 1 ? lockedQuotient(values, index) : finishedQuotient(values, index);
+            return progress;
+        } catch (IndexOutOfBoundsException ignored) {
+            return -progress;
+        } catch (NullPointerException kept) {
+            seen = kept;
+            return 0;
+        }
+    }
+
+    static void exceptionsIgnoredByCallers() {
+        for (int way = 0; way < 3; way++) {
+            int[] values = {4, 0};
+            seen = null;
+            equal(102, ignoreInCaller(way, values, 1));
+            equal(107, ignoreInCaller(way, values, 0));
+            equal(-104, ignoreInCaller(way, values, 2));
+            equal(way == 2 ? 3 : 0, values[1]);
+            equal(0, ignoreInCaller(way, null, 0));
+            equal(way == 2 ? "finishedQuotient" : "quotient", seen.getStackTrace()[0].getMethodName());
+            that(!Thread.holdsLock(Shortcuts.class));
+        }
+    }
+
     public static void main(String[] arguments) throws Throwable {
         shortCopies();
         matrices();
         hot(Shortcuts::clones);
         hot(Shortcuts::capacities);
         hot(Shortcuts::ignoredExceptions);
+        hot(Shortcuts::exceptionsIgnoredByCallers);
         for (int round = 0; round < 300; round++) {
             extrema();
             shortTexts();
