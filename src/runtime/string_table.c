@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "heap/access.h"
 
 enum { SMALLEST_CAPACITY = 2048 };
@@ -23,16 +24,27 @@ static struct {
 
 static Object **root_of(const Entry *entry) { return low_pointer(entry->root); }
 
-static uint32_t hash_of(const Object *string) {
-    const Object *value = string_value(string);
-    return (uint32_t)hash_bytes(ARRAY_ELEMENTS(uint8_t, value), (size_t)array_length(value));
+// A string's characters as it stores them.
+typedef struct {
+    const void *bytes;
+    size_t size;
+    bool is_latin1;
+    uint32_t hash;
+} Key;
+
+static Key key_of_bytes(const void *bytes, size_t size, bool is_latin1) {
+    return (Key){bytes, size, is_latin1, (uint32_t)hash_bytes(bytes, size)};
 }
 
-static bool strings_are_equal(const Object *left, const Object *right) {
-    const Object *left_value = string_value(left), *right_value = string_value(right);
-    return string_is_latin1(left) == string_is_latin1(right) && array_length(left_value) == array_length(right_value) &&
-           !memcmp(ARRAY_ELEMENTS(uint8_t, left_value), ARRAY_ELEMENTS(uint8_t, right_value),
-                   (size_t)array_length(left_value));
+static Key key_of(const Object *string) {
+    const Object *value = string_value(string);
+    return key_of_bytes(ARRAY_ELEMENTS(uint8_t, value), (size_t)array_length(value), string_is_latin1(string));
+}
+
+static bool has_key(const Object *string, const Key *key) {
+    const Object *value = string_value(string);
+    return string_is_latin1(string) == key->is_latin1 && (size_t)array_length(value) == key->size &&
+           !memcmp(ARRAY_ELEMENTS(uint8_t, value), key->bytes, key->size);
 }
 
 static void rebuild(void) {
@@ -55,43 +67,49 @@ static void rebuild(void) {
 }
 
 // The entry of an equal string, or the free one where it belongs. The lock is held.
-static Entry *find(const Object *string, uint32_t hash) {
+static Entry *find(const Key *key) {
     if (4 * table.count >= 3 * table.capacity) rebuild();
-    for (size_t index = hash;; index++) {
+    for (size_t index = key->hash;; index++) {
         Entry *entry = &table.entries[index & (table.capacity - 1)];
         if (!entry->root) return entry;
-        const Object *candidate = entry->hash == hash ? *root_of(entry) : NULL;
-        if (candidate && strings_are_equal(candidate, string)) return entry;
+        const Object *candidate = entry->hash == key->hash ? *root_of(entry) : NULL;
+        if (candidate && has_key(candidate, key)) return entry;
     }
 }
 
-static void fill(Entry *entry, uint32_t hash, Object **root) {
-    *entry = (Entry){hash, low_address(root)};
+static Object *find_string(Key key) {
+    MUTEX_SCOPE(&table.lock);
+    const Entry *entry = find(&key);
+    return entry->root ? *root_of(entry) : NULL;
+}
+
+static void fill(Entry *entry, const Key *key, Object **root) {
+    *entry = (Entry){key->hash, low_address(root)};
     table.count++;
 }
 
 Object *intern_string(UNUSED Thread *thread, Object *string) {
-    uint32_t hash = hash_of(string);
+    Key key = key_of(string);
     MUTEX_SCOPE(&table.lock);
-    Entry *entry = find(string, hash);
+    Entry *entry = find(&key);
     if (entry->root) return keep_alive(*root_of(entry));
-    fill(entry, hash, root_new(&interned_strings, string));
+    fill(entry, &key, root_new(&interned_strings, string));
     return string;
 }
 
-bool is_interned(const Object *string) {
-    MUTEX_SCOPE(&table.lock);
-    const Entry *entry = find(string, hash_of(string));
-    return entry->root && *root_of(entry) == string;
-}
+bool is_interned(const Object *string) { return find_string(key_of(string)) == string; }
 
 void adopt_interned_string(Object **root) {
-    uint32_t hash = hash_of(*root);
+    Key key = key_of(*root);
     MUTEX_SCOPE(&table.lock);
-    fill(find(*root, hash), hash, root);
+    fill(find(&key), &key, root);
 }
 
+// ASCII is its own Latin-1, so it is looked up without making a string.
 Object *intern_utf8(Thread *thread, const char *text) {
-    Object *string = string_from_utf8(thread, text);
+    size_t size = strlen(text);
+    Object *string = utf8_is_ascii(text, size) ? find_string(key_of_bytes(text, size, true)) : NULL;
+    if (string) return keep_alive(string);
+    string = string_from_utf8(thread, text);
     return string ? intern_string(thread, string) : NULL;
 }
