@@ -115,6 +115,11 @@ NATIVE(jlong, chars, jstring text) {
     return last;
 }
 
+NATIVE(jstring, newWideString, jint length) {
+    static jchar units[sizeof storage];
+    return JNI(NewString, units, length);
+}
+
 NATIVE(jstring, newString, jint length) {
     memset(storage, 'a', length);
     storage[length] = 0;

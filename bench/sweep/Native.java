@@ -23,6 +23,7 @@ public class Native {
     static native long objectElements(Object[] objects);
     static native long utf(String text);
     static native long chars(String text);
+    static native String newWideString(int length);
     static native String newString(int length);
     static native long localReferences(Object object, int count);
     static native long globalReferences(Object object, int count);
@@ -70,6 +71,7 @@ public class Native {
             time("NewByteArray, " + size, i -> newBytes(size).length);
             time("GetStringUTFChars, " + size, i -> utf(text));
             time("GetStringChars, " + size, i -> chars(text));
+            time("NewString, " + size, i -> newWideString(size).length());
             time("NewStringUTF, " + size, i -> newString(size).length());
         }
         byte[] bytes = new byte[1024];

@@ -48,24 +48,44 @@ Object *string_from_utf8(Thread *thread, const char *text) {
     return string;
 }
 
-Object *string_from_utf16(Thread *thread, const uint16_t *units, int32_t length) {
+// At -O2 a compiler vectorizes only loops of a fixed length whose arrays cannot overlap.
+enum { LANES = 16 };
+
+static bool fits_latin1(const uint16_t *units, int32_t count) {
     uint16_t all_bits = 0;
-    for (int32_t index = 0; index < length; index++) all_bits |= units[index];
-    bool is_latin1 = all_bits <= UINT8_MAX;
+    for (; count >= LANES; count -= LANES, units += LANES)
+        for (int lane = 0; lane < LANES; lane++) all_bits |= units[lane];
+    while (count--) all_bits |= *units++;
+    return all_bits <= UINT8_MAX;
+}
+
+static NOINLINE void narrow(const uint16_t *restrict units, int32_t count, uint8_t *restrict bytes) {
+    for (; count >= LANES; count -= LANES, units += LANES, bytes += LANES)
+        for (int lane = 0; lane < LANES; lane++) bytes[lane] = (uint8_t)units[lane];
+    while (count--) *bytes++ = (uint8_t)*units++;
+}
+
+static NOINLINE void widen(const uint8_t *restrict bytes, int32_t count, uint16_t *restrict units) {
+    for (; count >= LANES; count -= LANES, units += LANES, bytes += LANES)
+        for (int lane = 0; lane < LANES; lane++) units[lane] = bytes[lane];
+    while (count--) *units++ = *bytes++;
+}
+
+Object *string_from_utf16(Thread *thread, const uint16_t *units, int32_t length) {
+    bool is_latin1 = fits_latin1(units, length);
     Object *string = new_string(thread, (size_t)length, is_latin1);
     if (!string) return NULL;
     uint8_t *bytes = latin1_units(string);
     if (is_latin1)
-        for (int32_t index = 0; index < length; index++) bytes[index] = (uint8_t)units[index];
+        narrow(units, length, bytes);
     else
         memcpy(bytes, units, (size_t)length * sizeof *units);
     return string;
 }
 
 void string_get_utf16(const Object *string, int32_t start, int32_t count, uint16_t *units) {
-    const uint8_t *bytes = latin1_units(string);
     if (string_is_latin1(string))
-        for (int32_t index = 0; index < count; index++) units[index] = bytes[start + index];
+        widen(latin1_units(string) + start, count, units);
     else
         memcpy(units, utf16_units(string) + start, (size_t)count * sizeof *units);
 }

@@ -99,6 +99,15 @@ static void store_arguments(Stub *stub) {
     }
 }
 
+// They take one store, because the fence that ends a JNI call waits for each.
+static void store_last_fields(Stub *stub) {
+    uint64_t fields;
+    _Static_assert(sizeof(Frame) - offsetof(Frame, lock_count) == sizeof fields, "one word");
+    memcpy(&fields, (char *)&(Frame){.caller_is_compiled = true} + offsetof(Frame, lock_count), sizeof fields);
+    x86_move_immediate(&stub->assembler, RAX, (int64_t)fields);
+    store(stub, FRAME_FIELD(lock_count), RAX);
+}
+
 static void push_native_frame(Stub *stub) {
     Assembler *code = &stub->assembler;
     x86_move(code, WIDTH_32, RAX, METHOD_REGISTER);
@@ -109,10 +118,7 @@ static void push_native_frame(Stub *stub) {
     x86_op(code, X86_STORE, WIDTH_32, RAX, FRAME_FIELD(method));
     x86_store_address(code, WIDTH_32, FRAME_FIELD(pc), at_target(TARGET_SYMBOL, stub->body->cells, 0));
     x86_store_immediate(code, WIDTH_32, FRAME_FIELD(locals), (int32_t)stub->body->locals_size);
-    x86_store_immediate(code, WIDTH_32, FRAME_FIELD(lock_count), 0);
-    x86_store_immediate(code, WIDTH_16, FRAME_FIELD(operand_count), 0);
-    x86_store_immediate(code, WIDTH_8, FRAME_FIELD(is_entering), false);
-    x86_store_immediate(code, WIDTH_8, FRAME_FIELD(caller_is_compiled), true);
+    store_last_fields(stub);
     load(stub, RAX, THREAD_FIELD(top_frame));
     x86_alu(code, ALU_SUB, WIDTH_64, RAX, in_register(FRAME));
     x86_op(code, X86_STORE, WIDTH_32, RAX, FRAME_FIELD(previous));
@@ -145,13 +151,47 @@ static void call_if_synchronized(Stub *stub, void (*function)(Thread *thread)) {
     if (method_is_synchronized(stub->method)) call_with_thread(stub, function);
 }
 
-// The calls. Both leave the result in the frame's spill slot.
+// The calls. Both leave the result in its register.
+
+// C defines only the low bits of a narrow result, and any jboolean but 0 is true.
+static void extend_result(Stub *stub, Operand result) {
+    Assembler *code = &stub->assembler;
+    switch (stub->method->return_type) {
+    case TYPE_BOOLEAN:
+        x86_alu_immediate(code, ALU_CMP, WIDTH_8, result, 0);
+        x86_unary(code, X86_SET + WHEN_NOT_EQUAL, WIDTH_32, in_register(RAX));
+        x86_op(code, X86_MOVZX8, WIDTH_32, RAX, in_register(RAX));
+        break;
+    case TYPE_BYTE: x86_op(code, X86_MOVSX8, WIDTH_32, RAX, result); break;
+    case TYPE_CHAR: x86_op(code, X86_MOVZX16, WIDTH_32, RAX, result); break;
+    case TYPE_SHORT: x86_op(code, X86_MOVSX16, WIDTH_32, RAX, result); break;
+    default: break;
+    }
+}
+
+// A load that is wider than the store before it would have to wait for that.
+static void load_result(Stub *stub) {
+    Operand result = FRAME_FIELD(spill);
+    switch (stub->method->return_type) {
+    case TYPE_INT: x86_op(&stub->assembler, X86_LOAD, WIDTH_32, RAX, result); break;
+    case TYPE_FLOAT:
+        x86_sse(&stub->assembler, scalar(X86_LOAD_SCALAR, IR_FLOAT), WIDTH_32, XMM0, NO_REGISTER, result);
+        break;
+    case TYPE_LONG:
+    case TYPE_DOUBLE:
+    case TYPE_REFERENCE: load_any(stub, result_register(stub), result); break;
+    default: extend_result(stub, result);
+    }
+}
+
+static void save_result(Stub *stub) { store_any(stub, FRAME_FIELD(spill), result_register(stub)); }
 
 static void call_vm_native(Stub *stub) {
     x86_op(&stub->assembler, X86_LEA, WIDTH_64, RSI, at(FRAME, local_offset(stub, 0)));
     x86_op(&stub->assembler, X86_LEA, WIDTH_64, RDX, FRAME_FIELD(spill));
     call_with_thread(stub, stub->function);
     leave_if_false(stub);
+    load_result(stub);
 }
 
 static void pass_jni_arguments(Stub *stub) {
@@ -217,6 +257,18 @@ static void jump_if_stop_is_requested(Stub *stub, Label target) {
     x86_jump(&stub->assembler, WHEN_NOT_EQUAL, target);
 }
 
+// The reference may be a weak one, whose object a concurrent marking must be told of.
+static void unwrap_result(Stub *stub, Label is_marking) {
+    Assembler *code = &stub->assembler;
+    Label is_null = new_label(code);
+    x86_alu_immediate(code, ALU_CMP, WIDTH_64, THREAD_FIELD(snapshot.entry), 0);
+    x86_jump(code, WHEN_NOT_EQUAL, is_marking);
+    x86_op(code, X86_TEST, WIDTH_64, RAX, in_register(RAX));
+    x86_jump(code, WHEN_EQUAL, is_null);
+    load(stub, RAX, at(RAX, 0));
+    bind_label(code, is_null);
+}
+
 // Arguments are read after the change of state. A collection may move their objects, but makes none of them null.
 static void call_jni_function(Stub *stub) {
     Assembler *code = &stub->assembler;
@@ -227,16 +279,16 @@ static void call_jni_function(Stub *stub) {
     Label woken = label_here(code);
     pass_jni_arguments(stub);
     call_c(stub, stub->function);
-    store_any(stub, FRAME_FIELD(spill), result_register(stub));
 
-    x86_move_immediate(code, RAX, THREAD_RUNNING);
-    x86_op(code, X86_XCHG, WIDTH_32, RAX, THREAD_FIELD(state));
-    if (stub->method->return_type == TYPE_REFERENCE) x86_jump(code, ALWAYS, finish);
+    x86_move_immediate(code, SPARE, THREAD_RUNNING);
+    x86_op(code, X86_XCHG, WIDTH_32, SPARE, THREAD_FIELD(state));
     jump_if_stop_is_requested(stub, finish);
     compare_and_jump(stub, LOCAL_FRAME, THREAD_FIELD(local_frame), WHEN_NOT_EQUAL, finish);
     x86_alu_immediate(code, ALU_CMP, WIDTH_64, THREAD_FIELD(pending_exception), 0);
     x86_jump(code, WHEN_NOT_EQUAL, finish);
+    if (stub->method->return_type == TYPE_REFERENCE) unwrap_result(stub, finish);
     close_handle_scope(stub);
+    extend_result(stub, in_register(RAX));
     bind_label(code, done);
 
     switch_section(code);
@@ -244,33 +296,15 @@ static void call_jni_function(Stub *stub) {
     call_with_thread(stub, safepoint_wake_stopper);
     x86_jump(code, ALWAYS, woken);
     bind_label(code, finish);
+    save_result(stub);
     x86_move(code, WIDTH_64, RSI, LOCAL_FRAME);
     x86_op(code, X86_LEA, WIDTH_64, RDX, FRAME_FIELD(spill));
     call_with_thread(stub, finish_jni_call);
     close_handle_scope(stub);
     leave_if_false(stub);
+    load_result(stub);
     x86_jump(code, ALWAYS, done);
     switch_section(code);
-}
-
-// C defines only the low bits of a narrow result, and any jboolean but 0 is true.
-static void load_result(Stub *stub) {
-    Assembler *code = &stub->assembler;
-    Operand result = FRAME_FIELD(spill);
-    switch (stub->method->return_type) {
-    case TYPE_VOID: break;
-    case TYPE_BOOLEAN:
-        x86_zero(code, RAX);
-        x86_alu_immediate(code, ALU_CMP, WIDTH_8, result, 0);
-        x86_unary(code, X86_SET + WHEN_NOT_EQUAL, WIDTH_32, in_register(RAX));
-        break;
-    case TYPE_BYTE: x86_op(code, X86_MOVSX8, WIDTH_32, RAX, result); break;
-    case TYPE_CHAR: x86_op(code, X86_MOVZX16, WIDTH_32, RAX, result); break;
-    case TYPE_SHORT: x86_op(code, X86_MOVSX16, WIDTH_32, RAX, result); break;
-    case TYPE_INT: x86_op(code, X86_LOAD, WIDTH_32, RAX, result); break;
-    case TYPE_FLOAT: x86_sse(code, scalar(X86_LOAD_SCALAR, IR_FLOAT), WIDTH_32, XMM0, NO_REGISTER, result); break;
-    default: load_any(stub, result_register(stub), result);
-    }
 }
 
 void generate_native_stub(Arena *arena, Method *method, const void *function, CodeImage *image) {
@@ -284,8 +318,11 @@ void generate_native_stub(Arena *arena, Method *method, const void *function, Co
     push_native_frame(&stub);
     call_if_synchronized(&stub, lock_native_frame);
     (method->is_vm_native ? call_vm_native : call_jni_function)(&stub);
-    call_if_synchronized(&stub, unlock_native_frame);
-    load_result(&stub);
+    if (method_is_synchronized(method)) {
+        save_result(&stub);
+        call_with_thread(&stub, unlock_native_frame);
+        load_result(&stub);
+    }
     pop_native_frame(&stub);
     x86_return(code);
 

@@ -55,6 +55,14 @@ public class Jni {
 
     static void data() {
         equal("€\0éa", reverse("aé\0€"));
+        // Long texts are converted 16 characters at a time.
+        for (int at = 0; at < 40; at++) {
+            for (char odd : new char[] {0, 'é', '€'}) {
+                StringBuilder text = new StringBuilder("0123456789abcdefghijklmnopqrstuvwxyzABCD").insert(at, odd);
+                equal(odd == '€' ? 43 : 42, utf8Length(text.toString()));
+                equal(reverse(text.toString()), text.reverse().toString());
+            }
+        }
         equal(14, utf8Length("aé\0€😀"));
         int[] values = {1, 2, 3};
         doubleAll(values);
@@ -69,6 +77,7 @@ public class Jni {
         System.gc();
         equal(new int[] {7}, recall(false));
         collectUntil(() -> recall(true) == null);
+        hot(() -> that(recall(true) == null && recall(false) instanceof int[]));
     }
 
     public static void main(String[] arguments) throws Throwable {
