@@ -69,9 +69,12 @@ void java_thread_interrupt(const Object *java_thread) {
     if (!target) return;
     __atomic_add_fetch(&target->sleep_signal, 1, __ATOMIC_SEQ_CST);
     __atomic_add_fetch(&target->wait_signal, 1, __ATOMIC_SEQ_CST);
+    bool may_sleep = thread_may_be_asleep(target) && LOAD_RELAXED(&target->park_permit) != PARKED;
     mutex_unlock(lock_of(target));
-    os_futex_wake_one(&target->sleep_signal);
-    os_futex_wake_one(&target->wait_signal);
+    if (may_sleep) {
+        os_futex_wake_one(&target->sleep_signal);
+        os_futex_wake_one(&target->wait_signal);
+    }
     java_thread_unpark(java_thread);
 }
 

@@ -93,7 +93,7 @@ static void release(Monitor *monitor) {
     if (!successor) return;
     // It may have woken by itself, and even ended; but its Thread lasts until this one's next safepoint.
     __atomic_add_fetch(&successor->wait_signal, 1, __ATOMIC_SEQ_CST);
-    os_futex_wake_one(&successor->wait_signal);
+    if (thread_may_be_asleep(successor)) os_futex_wake_one(&successor->wait_signal);
 }
 
 // While a woken thread spins, the lock does not say that it is contended, so releases wake no others. That thread

@@ -33,6 +33,12 @@ static inline void thread_enter_running(Thread *thread) {
     if (UNLIKELY(__atomic_load_n(&thread->requests, __ATOMIC_SEQ_CST) & REQUEST_STOP)) safepoint_block(thread);
 }
 
+// For one who has just changed a futex word with a full fence. A thread leaves RUNNING before it waits on a word, so
+// one that is still RUNNING will find the change, and needs no system call to wake it.
+static inline bool thread_may_be_asleep(const Thread *target) {
+    return __atomic_load_n(&target->state, __ATOMIC_SEQ_CST) != THREAD_RUNNING;
+}
+
 // Waits while the thread is suspended. It is RUNNING, and holds none of the VM's locks.
 void safepoint_await_resumption(Thread *thread);
 
