@@ -1,6 +1,7 @@
 // memory.c: what java.lang.Runtime asks of the heap. These functions are given no JNIEnv.
 #include "base/options.h"
 #include "heap/heap.h"
+#include "heap/pause.h"
 #include "jdk/entry.h"
 
 EXPORT void JVM_GC(void) {
@@ -16,8 +17,8 @@ EXPORT jlong JVM_TotalMemory(void) {
 
 EXPORT jlong JVM_FreeMemory(void) {
     ENTER_VM_LEAF(env_of(current_thread()));
-    size_t used = heap_used();
-    return (jlong)(heap_capacity() - used);
+    Usage whole = heap_usage().whole;
+    return (jlong)(whole.capacity - whole.used);
 }
 
 EXPORT jlong JVM_MaxMemory(void) { return (jlong)heap_max_capacity(); }
