@@ -32,7 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("systems", nargs="+", choices=SYSTEMS)
     parser.add_argument("--jdk", type=Path, action="append", required=True, help="a JDK home; may be repeated")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--timeout", type=float, default=600, help="seconds for each run")
+    parser.add_argument("--timeout", type=float, default=4500, help="seconds for each run")
     parser.add_argument("--keep", type=Path, help="a directory for the runs' files and for the results to compare with")
     return parser.parse_args()
 

@@ -3,6 +3,12 @@ local expected = io.open("expected"):read("*a")
 local threads = {}
 wrong = 0
 
+-- Each connection waits this long between requests. wrk does not wait at all unless the function exists.
+local pause = tonumber(os.getenv("PAUSE_MS"))
+if pause then
+    function delay() return pause end
+end
+
 function setup(thread) table.insert(threads, thread) end
 
 function response(status, headers, body)

@@ -16,6 +16,12 @@ deploy() {
     cat reply
 }
 
+# load CONNECTIONS SECONDS: requests the first application's page, and checks every reply.
+load() {
+    wrk --threads 1 --connections "$1" --duration "$2" --script "$HERE/tomcat/check.lua" "$(page shop)" |
+        grep -E '^(Wrong|figure)'
+}
+
 stop() {
     "$CATALINA_HOME/bin/catalina.sh" stop 30 >&2
     cat logs/out >&2
