@@ -81,6 +81,7 @@ RESULTS = ["i0", "i1", "i2", "l0", "Double.doubleToLongBits(d0)", "n1.x", "n2.y"
            "s0[1]", "boxed", "wide", "java.util.Arrays.hashCode(a1)", "java.util.Arrays.hashCode(bytes)",
            "digest(n2, 3)"]
 OPERATORS = ["+", "+", "-", "*", "&", "|", "^", "<<", ">>", ">>>"]
+RELATIONS = ["<", "<=", ">", ">=", "==", "!="]
 DIVISORS = ["3", "2", "8", "8", "-1", "(q + 1)", "(275 - round)"]
 DOUBLES = ["-0.0", "p * 0.0", "p / (q + 0.0)"]
 EDGES = ["0", "1", "-1", "2", "3", "7", "31", "127", "128", "-129", "1000", "Integer.MAX_VALUE", "Integer.MIN_VALUE"]
@@ -161,9 +162,23 @@ class Generator:
             (0.3, lambda: f"check({operand()})"),
             (0.5, lambda: f"((Shape) {self.one_of('s -> s + p', 's -> s * q', self.node())}).area({operand()})"))
 
+    def hard_condition(self) -> str:
+        """One that goes both ways often."""
+        def noise() -> str:
+            return f"({self.one_of('p', 'i0', self.place())} * 0x9E3779B9 >> 29)"
+
+        relation = self.one_of(*RELATIONS)
+        return self.weighted(
+            (4, lambda: f"{noise()} {relation} {self.one_of('0', '-1', noise())}"),
+            (2, lambda: f"{self.hard_condition()} {self.one_of('&&', '||')} {self.hard_condition()}"),
+            (1, lambda: f"{self.one_of('', '!')}({noise()} * 0.5 {relation} {self.one_of('d0', '0.0', *DOUBLES)})"),
+            (1, lambda: f"{self.one_of('Integer', 'Long', 'Double')}.compare({noise()}, {noise()}) {relation} 0"),
+            (1, lambda: f"q {self.one_of('>', '>=')} 5 && q {self.one_of('<', '<=')} 16"))
+
     def condition(self) -> str:
         return self.weighted(
-            (6, lambda: f"{self.integer(0)} {self.one_of('<', '<=', '>', '>=', '==', '!=')} {self.integer(0)}"),
+            (6, lambda: f"{self.integer(0)} {self.one_of(*RELATIONS)} {self.integer(0)}"),
+            (3, self.hard_condition),
             (3, lambda: f"({self.one_of('p', 'q', 'i0', *self.counters)} & {self.one_of('1', '3', '15')}) == 0"),
             (3, lambda: f"round {self.one_of('>', '==')} {self.random.randrange(150, ROUNDS)}"),
             (1, lambda: f"{self.node()} == {self.node()}"),
@@ -208,6 +223,22 @@ class Generator:
         return self.one_of(f"kept = {self.node()};", f"spare.next = {self.node()};", f"l0 += digest({self.node()}, 3);",
                            "anything = boxed;", *(calls if may_call else []))
 
+    def short_arm(self) -> str:
+        def step() -> str:
+            return self.weighted((6, lambda: f"{self.place()} {self.one_of('=', '+=')} {self.integer(0)};"),
+                                 (1, lambda: f"d0 = {self.one_of('-d0', 'd0 + 1', *DOUBLES)};"),
+                                 (1, lambda: f"bytes[{self.index()}] = (byte) i1;"))
+
+        return "{ " + " ".join(step() for _ in range(self.random.randint(0, 2))) + " }"
+
+    def hard_branch(self) -> str:
+        target, pair = self.place(), f"(p & 15) %s {self.one_of('q', '7', '(i0 & 15)')}"
+        return self.weighted(
+            (4, lambda: f"if ({self.hard_condition()}) {self.short_arm()} else {self.short_arm()}"),
+            (1, lambda: f"if ({self.hard_condition()}) {target} = i0++; else {target} = {self.integer(0)};"),
+            (1, lambda: f"if ({pair % self.one_of(*RELATIONS)}) {self.short_arm()} "
+                        f"else if ({pair % self.one_of(*RELATIONS)}) {self.short_arm()} else {self.block(0)}"))
+
     def loop(self, depth: int) -> str:
         start = self.one_of("0", "0", "0", "1", "q", "q - 3", *self.counters)
         end = self.one_of("a0.length", "a0.length", "a0.length - 2", "q", "20", "3", "4",
@@ -217,6 +248,7 @@ class Generator:
         with self.declared(self.counters, "k") as k:
             search = f"{{ if (a0[{self.index()}] > {self.integer(0)}) {{ i1 = {k}; break; }} {self.assignment()} }}"
             body = self.weighted((5, lambda: self.block(depth)), (2, self.assignment), (1, lambda: search),
+                                 (2, self.hard_branch),
                                  (1, lambda: f"{{ n2 = n2.plus({self.node()}); {self.block(0)} }}"))
             return self.weighted(
                 (8, lambda: f"for (int {k} = {start}; {k} {short_of} {end}; {k} += {step}) {body}"),
@@ -252,6 +284,7 @@ class Generator:
             return self.assignment()
         return self.weighted(
             (10, self.assignment),
+            (3, self.hard_branch),
             (3, lambda: f"if ({self.condition()}) {self.block(depth - 1)}"),
             (2, lambda: f"if ({self.condition()}) {self.block(depth - 1)} else {self.block(depth - 1)}"),
             (1, lambda: f"if ({self.condition()}) {self.escape()}"),

@@ -16,6 +16,10 @@ enum {
     // An activation gets code for its loop after this many reports. Until then, it may well return and be called again.
     QUICK_LOOP_REPORTS = 16,
 
+    NEEDED_SIGHTINGS = 4,
+    MIN_SAMPLED_ENTRIES = 4,
+    MAX_SAMPLED_DEPTH = 32,
+
     // After a trap, the profile lacks only the paths that have just turned up.
     REPROFILING_SHARE = 2,
     FREE_FAILURES = 12,
@@ -94,6 +98,20 @@ void tiering_hot_compiled_loop(Thread *thread) {
         report_from_quick_loop(thread, code, bci);
     // The way into that code leads through deoptimization.
     if (can_leave && tiering_better_loop_entry(code, frame.scope.bci)) compiled_frame_invalidate(&frame.physical);
+}
+
+// A method that sets up iterators and lambdas and hands them to hot code is called too seldom to be hot itself. But
+// only its compilation can see through them, and remove what they allocate. So collections sample the stack for it.
+void tiering_note_collection(Thread *thread) {
+    PhysicalFrame frame = physical_frame_top(thread);
+    for (int depth = 0; frame.kind == FRAME_COMPILED && frame.code->level == CODE_LEVEL_FULL; depth++) {
+        physical_frame_next(&frame);
+        if (depth == MAX_SAMPLED_DEPTH || !frame.header) return;
+    }
+    if (!frame.header || frame.kind != FRAME_COMPILED || frame.code->level != CODE_LEVEL_QUICK) return;
+    MethodProfile *profile = frame.code->method->profile;
+    if (!profile || profile->entry_count < MIN_SAMPLED_ENTRIES || profile->deoptimization_count > FREE_FAILURES) return;
+    if (++profile->sightings % NEEDED_SIGHTINGS == 0) profile->countdown = 0;
 }
 
 // Going back.

@@ -18,6 +18,9 @@ bool tiering_initialize(void);
 void tiering_hot_compiled_method(Thread *thread);
 void tiering_hot_compiled_loop(Thread *thread);
 
+// Every other thread is stopped, and this one has just collected.
+void tiering_note_collection(Thread *thread);
+
 // The entry of code of a higher level than `code` for the loop at `bci`, or NULL.
 const void *tiering_better_loop_entry(const Code *code, uint32_t bci);
 

@@ -4,7 +4,6 @@
 #include "heap/collector.h"
 
 #define MIN_TLAB_SIZE (2 * KB)
-#define CACHED_TLAB_SIZE (32 * KB)
 
 // A buffer is given up only if no more than this fraction of it is left.
 enum { REFILL_WASTE_FRACTION = 16 };

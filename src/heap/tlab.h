@@ -6,6 +6,10 @@
 
 #include "thread/thread.h"
 
+// The largest buffer by default. The next one mostly follows directly, so full code prefetches this far ahead, and
+// zeroing finds its memory in the second-level cache.
+enum { CACHED_TLAB_SIZE = 32 * KB };
+
 void tlabs_initialize(void);
 
 // Takes `size` zeroed bytes of eden, in a new buffer or outside any. Returns NULL if eden is full.

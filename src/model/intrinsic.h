@@ -45,6 +45,10 @@
     INTRINSIC(LONG_BITS_TO_DOUBLE, "java/lang/Double", "longBitsToDouble", "(J)D") \
     INTRINSIC(SHORT_VALUE_OF, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;") \
     INTRINSIC(INTEGER_VALUE_OF, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;") \
+    INTRINSIC(INTEGER_COMPARE, "java/lang/Integer", "compare", "(II)I") \
+    INTRINSIC(LONG_COMPARE, "java/lang/Long", "compare", "(JJ)I") \
+    INTRINSIC(FLOAT_COMPARE, "java/lang/Float", "compare", "(FF)I") \
+    INTRINSIC(DOUBLE_COMPARE, "java/lang/Double", "compare", "(DD)I") \
     INTRINSIC(INTEGER_BIT_COUNT, "java/lang/Integer", "bitCount", "(I)I") \
     INTRINSIC(INTEGER_LEADING_ZEROS, "java/lang/Integer", "numberOfLeadingZeros", "(I)I") \
     INTRINSIC(INTEGER_TRAILING_ZEROS, "java/lang/Integer", "numberOfTrailingZeros", "(I)I") \

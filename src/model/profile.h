@@ -87,6 +87,7 @@ typedef struct MethodProfile {
     uint16_t site_count, cell_count;
     uint16_t deoptimization_count;  // Of full code compiled for this method; tiering counts them.
     bool is_filled;                 // Quick code was compiled for it, so a count of 0 means something.
+    uint8_t sightings;              // Collections that found its quick code just below full code; tiering counts.
     Trap *traps;
     ProfileSite *sites;  // Sorted by bci.
     uint32_t cells[];

@@ -1,6 +1,7 @@
 // The invocation API's entry points, and the VM's life from one end to the other.
 #include "base/log.h"
 #include "base/options.h"
+#include "compiler/tiering.h"
 #include "heap/heap.h"
 #include "interpreter/interpreter.h"
 #include "jdk/class_path/shortcuts.h"
@@ -63,6 +64,7 @@ static jint destroy(void) {
 static void after_collection(UNUSED bool full) {
     module_image_release_pages();
     java_threads_start_postponed();
+    if (current_thread()) tiering_note_collection(current_thread());
 }
 
 static void wire_folders(void) {

@@ -16,9 +16,11 @@ enum {
     MAX_SMALL_SIZE = 35,
     MAX_WARM_SIZE = 100,
     MAX_HOT_SIZE = 325,
+    MAX_LOOP_SIZE = 420,
     // A method whose own full code is larger than this has inlined much, and would do so again.
     MAX_COMPILED_SIZE = 2500,
     // Sizes of the graph, in instructions, up to which calls of each kind are inlined.
+    RECURSION_BUDGET = 400,
     WARM_BUDGET = 1500,
     HOT_BUDGET = 3000,
     LOOP_BUDGET = 6000,
@@ -95,6 +97,11 @@ static float call_frequency(const Builder *builder) {
     return is_reachable(builder) ? frequency_with_short_loops(builder) * weight_of_path(builder) : 0;
 }
 
+static uint32_t largest_size_at(float frequency) {
+    if (frequency >= HOT_CALL) return frequency >= LOOP_CALL ? MAX_LOOP_SIZE : MAX_HOT_SIZE;
+    return frequency >= WARM_CALL ? MAX_WARM_SIZE : MAX_SMALL_SIZE;
+}
+
 static const char *objection_by_cost(const Builder *builder, const Call *call, Method *method) {
     uint32_t size = method->info->code_length, graph_size = builder->graph->instruction_count;
     float frequency = call_frequency(builder);
@@ -103,13 +110,18 @@ static const char *objection_by_cost(const Builder *builder, const Call *call, M
     if (is_forced(method)) return NULL;
     if (builder->scope->depth >= MAX_DEPTH * (is_telling ? 2 : 1)) return "too deep";
     if (is_telling) frequency *= 4;
-    if (size > (frequency >= HOT_CALL ? MAX_HOT_SIZE : frequency >= WARM_CALL ? MAX_WARM_SIZE : MAX_SMALL_SIZE))
-        return "too large";
+    if (size > largest_size_at(frequency)) return "too large";
     uint32_t budget = frequency >= LOOP_CALL ? LOOP_BUDGET : frequency >= HOT_CALL ? HOT_BUDGET : WARM_BUDGET;
     if (graph_size > budget * (size <= MAX_SMALL_SIZE ? 3 : 2) / 2) return "the caller is too large";
     const MethodProfile *profile = size > MAX_SMALL_SIZE ? recall_profile(builder->compilation, method) : NULL;
     if (size > MAX_SMALL_SIZE && !(profile && profile->is_filled)) return "it has no profile";
     return !is_telling && full_code_size(method) > MAX_COMPILED_SIZE ? "its own code is large" : NULL;
+}
+
+static int deepest_recursion(const Builder *builder, const Call *call, const Method *method) {
+    if (has_telling_argument(call)) return 3 * MAX_RECURSION;
+    bool is_small = method->info->code_length <= MAX_WARM_SIZE && builder->graph->instruction_count < RECURSION_BUDGET;
+    return is_small ? 2 * MAX_RECURSION : MAX_RECURSION;
 }
 
 static const char *objection(Builder *builder, const Call *call, Method *method) {
@@ -125,7 +137,7 @@ static const char *objection(Builder *builder, const Call *call, Method *method)
         recursion += scope->method == method;
     if (depth >= MAX_FORCED_DEPTH) return "too deep";
     // One lambda form or adapter serves many handles, and so recurs without being recursive.
-    if (recursion > MAX_RECURSION * (has_telling_argument(call) ? 3 : 1) && !is_forced(method)) return "recursive";
+    if (recursion > deepest_recursion(builder, call, method) && !is_forced(method)) return "recursive";
     if (builder->graph->instruction_count > FORCED_BUDGET) return "the caller is too large";
     return is_tiny ? NULL : objection_by_cost(builder, call, method);
 }

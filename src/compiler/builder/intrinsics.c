@@ -26,6 +26,15 @@ static Instruction *add_exact_product(Builder *builder, Instruction *left, Instr
     return product;
 }
 
+// Without branches, whose profile all callers would share. A test of the result folds into one comparison. Floats are
+// taken to differ, since -0.0 and NaN have an order of their own.
+static Instruction *add_order(Builder *builder, Instruction *left, Instruction *right) {
+    bool is_float = is_floating(left->type);
+    if (is_float) require(builder, left, IF_NOT_EQUAL, right);
+    Instruction *rest = is_float ? int_constant(builder, 1) : add_truth(builder, test_of(left, IF_GREATER, right));
+    return add_select(builder, test_of(left, IF_LESS, right), int_constant(builder, -1), rest);
+}
+
 static bool is_two(const Instruction *value) {
     return value->operation == IR_CONSTANT && (Value){.j = value->bits}.d == 2;
 }
@@ -48,6 +57,7 @@ static Instruction *numeric_intrinsic(Builder *builder, const Call *call, Intrin
     case INTRINSIC_MIN_LONG: return add_extremum(builder, IF_LESS, first, second);
     case INTRINSIC_MAX_INT:
     case INTRINSIC_MAX_LONG: return add_extremum(builder, IF_GREATER, first, second);
+    case INTRINSIC_INTEGER_COMPARE ... INTRINSIC_DOUBLE_COMPARE: return add_order(builder, first, second);
     case INTRINSIC_MIN_FLOAT:
     case INTRINSIC_MIN_DOUBLE: return if_supported(builder, IR_FLOAT_MINIMUM, type, all, 0);
     case INTRINSIC_MAX_FLOAT:

@@ -126,8 +126,17 @@ static Verdict verdict_of_integers(Relation relation, const Instruction *left, c
     return lower.high < upper.low ? ALWAYS : lower.low >= upper.high ? NEVER : SOMETIMES;
 }
 
+// A range would not show that a choice between -1 and 1 is never 0.
+static bool selects_neither(const Instruction *value, const Instruction *constant) {
+    if (value->operation != IR_SELECT || is_floating(value->type) || !is_constant(constant)) return false;
+    const Instruction *first = value->inputs[2], *second = value->inputs[3];
+    return is_constant(first) && is_constant(second) && first != constant && second != constant;
+}
+
 Verdict test_verdict(Test test) {
     Relation even = test.relation & ~1u;
+    if (test.relation <= IF_NOT_EQUAL && selects_neither(test.left, test.right))
+        return verdict_of(test.relation != even);
     Verdict verdict;
     if (is_floating(test.left->type)) {
         if (!is_constant(test.left) || !is_constant(test.right)) return SOMETIMES;
@@ -142,6 +151,16 @@ Verdict test_verdict(Test test) {
     return verdict == SOMETIMES || even == test.relation ? verdict : verdict_of(verdict == NEVER);
 }
 
+// Whether the value is -1, 0 or 1, as one integer is less than, equal to or greater than another.
+static bool is_order(const Instruction *value) {
+    if (value->operation != IR_SELECT || value->condition != IF_LESS || is_floating(value->inputs[0]->type))
+        return false;
+    const Instruction *rest = value->inputs[3];
+    return is_constant_of(value->inputs[2], -1) && rest->operation == IR_SELECT && rest->condition == IF_GREATER &&
+           rest->inputs[0] == value->inputs[0] && rest->inputs[1] == value->inputs[1] &&
+           is_constant_of(rest->inputs[2], 1) && is_constant_of(rest->inputs[3], 0);
+}
+
 Test test_simplified(Test test) {
     if (is_literal(test.left) && !is_literal(test.right))
         test = (Test){condition_swapped(test.relation), test.right, test.left, test.holds_if_unordered};
@@ -152,6 +171,8 @@ Test test_simplified(Test test) {
         if (is_constant_of(left->inputs[1], 1) && left->inputs[0]->operation == IR_SELECT) return test;
         return test_of(left->inputs[0], test.relation == IF_EQUAL ? IF_NO_BITS : IF_ANY_BITS, left->inputs[1]);
     }
+    if (is_order(left) && test.right->bits == 0 && test.relation < IF_BELOW)
+        return test_of(left->inputs[0], test.relation, left->inputs[1]);
     if (left->operation == IR_SELECT) {
         Verdict first = test_verdict(test_of(left->inputs[2], test.relation, test.right));
         Verdict second = test_verdict(test_of(left->inputs[3], test.relation, test.right));

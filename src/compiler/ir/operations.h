@@ -91,6 +91,8 @@ typedef enum {
     OPERATION(LOAD, "load", IS_ACCESS | IS_DROPPABLE)                                                                  \
     /* Stores c, truncated. MEMORY_REFERENCE brings the collector's barriers, unless NEEDS_NO_BARRIER is set. */       \
     OPERATION(STORE, "store", IS_ACCESS)                                                                               \
+    /* The same for a primitive, if the int d is not 0. Otherwise the address need not be valid. */ \
+    OPERATION(STORE_IF, "store_if", IS_ACCESS) \
     /* These are atomic and full fences, on MEMORY_INT, MEMORY_LONG or MEMORY_REFERENCE (with the card mark). */       \
     /* Stores d if the location holds c. The first gives 1 if it did, else 0; the second gives what was found. */      \
     OPERATION(COMPARE_AND_SET, "compare_and_set", IS_ACCESS | KILLS_MEMORY)                                            \

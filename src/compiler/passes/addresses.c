@@ -82,8 +82,8 @@ void share_indices(Compilation *compilation) {
     FOR_EACH_BLOCK(&compilation->graph, block) {
         if (!block->loop) continue;
         FOR_EACH_INSTRUCTION(block, access) {
-            if (has_property(access, IS_ACCESS) && access->inputs[1] && access->inputs[1]->type == IR_INT)
-                share_index(&used, access);
+            bool has_valid_address = has_property(access, IS_ACCESS) && access->operation != IR_STORE_IF;
+            if (has_valid_address && access->inputs[1] && access->inputs[1]->type == IR_INT) share_index(&used, access);
         }
     }
 }

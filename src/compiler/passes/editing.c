@@ -69,6 +69,20 @@ Instruction *insert_array_length(Graph *graph, Instruction *position, Instructio
     return insert_load(graph, position, IR_INT, array, NULL, length);
 }
 
+Instruction *element_index(Graph *graph, const Instruction *access) {
+    static const uint8_t sizes[] = {
+        [MEMORY_BYTE] = 1, [MEMORY_UNSIGNED_BYTE] = 1, [MEMORY_SHORT] = 2, [MEMORY_CHAR] = 2,
+        [MEMORY_INT] = 4,  [MEMORY_FLOAT] = 4,         [MEMORY_LONG] = 8,  [MEMORY_DOUBLE] = 8};
+    if (access->inputs[1]) return access->inputs[1];
+    size_t size = access->access.type == MEMORY_REFERENCE ? reference_size : sizes[access->access.type];
+    return graph_constant(graph, IR_INT, (int64_t)(((size_t)access->access.offset - array_base_for(size)) / size));
+}
+
+void move_before(Instruction *position, Instruction *instruction) {
+    instruction_remove(instruction);
+    insert_before(position, instruction);
+}
+
 Instruction *insert_phi(Graph *graph, Block *block, IrType type) {
     Instruction *phi = instruction_new(graph, IR_PHI, type, block->predecessor_count);
     block_prepend(block, phi);

@@ -19,6 +19,11 @@ Instruction *insert_load(Graph *graph, Instruction *position, IrType type, Instr
                          Access access);
 void insert_store(Graph *graph, Instruction *position, Instruction *base, Access access, Instruction *value);
 
+// Of an access to an array's element, whose offset may stand for a constant index.
+Instruction *element_index(Graph *graph, const Instruction *access);
+
+void move_before(Instruction *position, Instruction *instruction);
+
 // With an input, NULL for now, for each predecessor.
 Instruction *insert_phi(Graph *graph, Block *block, IrType type);
 

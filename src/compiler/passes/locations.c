@@ -55,6 +55,7 @@ bool may_overlap(const Instruction *left, const Instruction *right) {
 Locations locations_written_by(const Instruction *instruction) {
     switch (instruction->operation) {
     case IR_STORE:
+    case IR_STORE_IF:
         if (is_ordinary_access(instruction)) return location_bit(instruction);
         return instruction->access.alias == ALIAS_RAW ? PRIMITIVE_ELEMENTS : ALL_LOCATIONS;
     case IR_VECTOR_LOOP: return PRIMITIVE_ELEMENTS;

@@ -44,6 +44,9 @@ void vectorize_loops(Compilation *compilation);
 // Runs small counted loops in strips of several trips, with one test and one poll for each strip.
 void unroll_loops(Compilation *compilation);
 
+// Reorders sums, minima and the like, so that each trip of a loop waits less for the one before.
+void reassociate_loops(Compilation *compilation);
+
 // Addresses array[i + 1] as array[i] with a larger offset.
 void share_indices(Compilation *compilation);
 

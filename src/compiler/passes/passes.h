@@ -12,7 +12,13 @@ void remove_redundant_phis(Compilation *compilation);
 // other.
 void simplify(Compilation *compilation);
 
-// Turns a branch that only chooses between cheap values, and is hard to predict, into selections.
+// Tests for equality first in a comparison that goes three ways.
+void reorder_searches(Compilation *compilation);
+
+// Makes one branch of two that lead to the same place, if it is easier to predict than they are.
+void join_conjunctions(Compilation *compilation);
+
+// Runs both arms of a branch that is hard to predict, if they are short, and selects between their results.
 void convert_branches_to_selections(Compilation *compilation);
 
 // Marks the stores that need no barrier: those into an object that was allocated since the last safepoint.

@@ -3,7 +3,7 @@
 #include "compiler/passes/editing.h"
 
 // Bounds on the work for one question.
-enum { MAX_CONSULTED = 24, MAX_RANGE_DEPTH = 2 };
+enum { MAX_CONSULTED = 24, MAX_RANGE_DEPTH = 2, MAX_SCANNED = 200 };
 
 // Filed under its test's left operand.
 typedef struct Premise {
@@ -51,11 +51,16 @@ void premises_add(Premises *premises, Test test, const Block *block) {
                  block);
 }
 
-void premises_add_edge_into(Premises *premises, const Block *block) {
-    if (block->predecessor_count != 1 || block->predecessors[0]->last->operation != IR_BRANCH) return;
+static bool find_test_into(const Block *block, Test *test) {
+    if (block->predecessor_count != 1 || block->predecessors[0]->last->operation != IR_BRANCH) return false;
     const Block *from = block->predecessors[0];
-    Test test = test_in(from->last);
-    premises_add(premises, from->successors[0] == block ? test : test_negated(test), block);
+    *test = from->successors[0] == block ? test_in(from->last) : test_negated(test_in(from->last));
+    return true;
+}
+
+void premises_add_edge_into(Premises *premises, const Block *block) {
+    Test test;
+    if (find_test_into(block, &test)) premises_add(premises, test, block);
 }
 
 typedef struct {
@@ -142,26 +147,40 @@ bool premises_show_natural(const Premises *premises, const Instruction *value, c
     return range_at(premises, value, block, MAX_RANGE_DEPTH + 1).low >= 0;
 }
 
+static Range narrowed_if_about(const Instruction *value, Range range, Test test) {
+    if (test.right == value) test = test_of(test.right, condition_swapped(test.relation), test.left);
+    return test.left == value ? narrowed(range, test.relation, range_of(test.right)) : range;
+}
+
+// What the tests that every trip passes show of a phi of the loop's header.
+static Range range_on_back_edge(const Instruction *counter) {
+    Range range = {INT32_MIN, INT32_MAX};
+    int budget = MAX_SCANNED;
+    for (const Block *block = counter->block->predecessors[1]; budget > 0; block = block->dominator) {
+        for (const Instruction *each = block->last; each && budget-- > 0; each = each->previous)
+            if (each->operation == IR_GUARD) range = narrowed_if_about(counter, range, test_in(each));
+        if (block == counter->block) break;
+        Test test;
+        if (find_test_into(block, &test)) range = narrowed_if_about(counter, range, test);
+    }
+    return range;
+}
+
 // A counter that steps only after it has been found short of some limit cannot wrap around, if the step is small
 // enough.
-void premises_add_counter(Premises *premises, const Block *block) {
-    if (!is_loop_header(block) || block->predecessor_count != 2 || block->last->operation != IR_BRANCH ||
-        block->predecessors[0]->id > block->id || block->predecessors[1]->id < block->id)
+void premises_add_counters(Premises *premises, const Block *block) {
+    if (!is_loop_header(block) || block->predecessor_count != 2 || block->predecessors[0]->id > block->id ||
+        block->predecessors[1]->id < block->id)
         return;
-    bool stays_first = loop_contains(block->loop, block->successors[0]);
-    if (stays_first && loop_contains(block->loop, block->successors[1])) return;
-    Test stays = stays_first ? test_in(block->last) : test_negated(test_in(block->last));
-    Instruction *counter = stays.left;
-    if (counter->operation != IR_PHI || counter->block != block || counter->type != IR_INT) return;
-    const Instruction *next = counter->inputs[1];
-    if (!is_int_plus_constant(next) || next->inputs[0] != counter) return;
-
-    int64_t step = next->inputs[1]->bits;
-    Range passing = narrowed((Range){INT32_MIN, INT32_MAX}, stays.relation, range_of(stays.right));
-    if (passing.low + step < INT32_MIN || passing.high + step > INT32_MAX) return;
-    premises_add(premises,
-                 test_of(counter, step > 0 ? IF_GREATER_OR_EQUAL : IF_LESS_OR_EQUAL, resolved(counter->inputs[0])),
-                 block);
+    FOR_EACH_PHI(block, counter) {
+        const Instruction *next = counter->inputs[1];
+        if (!is_int_plus_constant(next) || next->inputs[0] != counter) continue;
+        int64_t step = next->inputs[1]->bits;
+        Range passing = range_on_back_edge(counter);
+        if (passing.low + step < INT32_MIN || passing.high + step > INT32_MAX) continue;
+        Relation relation = step > 0 ? IF_GREATER_OR_EQUAL : IF_LESS_OR_EQUAL;
+        premises_add(premises, test_of(counter, relation, resolved(counter->inputs[0])), block);
+    }
 }
 
 // ---- Tests ----

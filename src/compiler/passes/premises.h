@@ -19,8 +19,8 @@ void premises_add(Premises *premises, Test test, const Block *block);
 // What the branch that leads to the block, if one does, has shown.
 void premises_add_edge_into(Premises *premises, const Block *block);
 
-// If the block is a loop's header, that its counter never returns past its first value.
-void premises_add_counter(Premises *premises, const Block *block);
+// If the block is a loop's header, that its counters never return past their first values.
+void premises_add_counters(Premises *premises, const Block *block);
 
 bool premises_show_natural(const Premises *premises, const Instruction *value, const Block *block);
 Verdict premises_decide(const Premises *premises, Test test, const Block *block);

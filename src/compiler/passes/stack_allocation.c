@@ -67,7 +67,8 @@ static bool can_use_in_frame(const Instruction *user, uint32_t index) {
     if (has_property(user, IS_COMPARISON)) return index < 2;
     switch (user->operation) {
     case IR_LOAD:
-    case IR_STORE: return index == 0 && can_access_in_frame(array, user);
+    case IR_STORE:
+    case IR_STORE_IF: return index == 0 && can_access_in_frame(array, user);
     case IR_CALL_LEAF: return !holds_references(array) && only_touches_contents(user->function);
     case IR_VECTOR_LOOP:
     case IR_KEEP_ALIVE: return true;

@@ -178,7 +178,7 @@ void number_values(Compilation *compilation) {
             continue;
         }
         premises_add_edge_into(&numbering.premises, block);
-        premises_add_counter(&numbering.premises, block);
+        premises_add_counters(&numbering.premises, block);
         known_memory_enter_block(&numbering.memory, block);
         number_instructions(&numbering, block);
         known_memory_leave_block(&numbering.memory, block);

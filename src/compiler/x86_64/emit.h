@@ -79,6 +79,7 @@ typedef struct {
     int result, left, right, spare;
 } ExtremumRegisters;
 void emit_extrema(Assembler *code, bool is_maximum, IrType type, unsigned length, ExtremumRegisters registers);
+void emit_float_blend(Generator *generator, Instruction *select);  // By a comparison of its own type, with AVX.
 void emit_float_conversion(Generator *generator, Instruction *instruction);
 void emit_reinterpret(Generator *generator, Instruction *instruction);
 Flags emit_float_comparison(Generator *generator, const Instruction *comparison);

@@ -88,6 +88,11 @@ void emit_select(Generator *generator, Instruction *select) {
         return;
     }
 
+    if (is_floating(select->type) && select->type == select->inputs[0]->type && code->has_avx) {
+        emit_float_blend(generator, select);
+        return;
+    }
+
     // The result starts as one alternative, preferably a dying one, which is still intact for the comparison.
     bool starts_true = is_dying(generator, if_true) && (!is_dying(generator, if_false) || if_true->operation == IR_PHI);
     int other = use_register(generator, starts_true ? if_false : if_true);

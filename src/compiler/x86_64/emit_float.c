@@ -81,6 +81,23 @@ void emit_float_extremum(Generator *generator, Instruction *instruction) {
     emit_extrema(&generator->assembler, instruction->operation == IR_FLOAT_MAXIMUM, instruction->type, 0, registers);
 }
 
+void emit_float_blend(Generator *generator, Instruction *select) {
+    // AVX's predicates, by relation: one that fails for NaN, and one that holds.
+    static const uint8_t predicates[][2] = {
+        [IF_EQUAL] = {0x00, 0x08},   [IF_NOT_EQUAL] = {0x0c, 0x04},     [IF_LESS] = {0x01, 0x09},
+        [IF_GREATER] = {0x0e, 0x06}, [IF_LESS_OR_EQUAL] = {0x02, 0x0a}, [IF_GREATER_OR_EQUAL] = {0x0d, 0x05}};
+    Assembler *code = &generator->assembler;
+    int inputs[4], mask = SCRATCH_FLOAT_REGISTER;
+    for (size_t index = 0; index < COUNT_OF(inputs); index++)
+        inputs[index] = use_register(generator, select->inputs[index]);
+    int result = define_anywhere(generator, select);
+    x86_sse(code, scalar(X86_FCOMPARE, select->type), WIDTH_32, mask, inputs[0], in_register(inputs[1]));
+    x86_immediate8(code, predicates[select->condition][(select->flags & HOLDS_IF_UNORDERED) != 0]);
+    x86_sse(code, select->type == IR_FLOAT ? X86_BLENDVPS : X86_BLENDVPD, WIDTH_32, result, inputs[3],
+            in_register(inputs[2]));
+    x86_immediate8(code, (mask - XMM0) << 4);
+}
+
 static void compare(Assembler *code, IrType type, int left, Operand right) {
     x86_sse(code, type == IR_FLOAT ? X86_UCOMISS : X86_UCOMISD, WIDTH_32, left, NO_REGISTER, right);
 }

@@ -104,11 +104,24 @@ static void emit_update_in_place(Generator *generator, const Instruction *update
         x86_alu_to(code, operation, width, address, use_register(generator, operand));
 }
 
+// A store that is not to happen goes to a word that nothing reads, since writing the old value back could undo another
+// thread's store.
+static Operand divert_unless(Generator *generator, Instruction *condition, Operand address) {
+    Assembler *code = &generator->assembler;
+    int holds = use_register(generator, condition), target = take_scratch(generator), sink = take_scratch(generator);
+    x86_op(code, X86_LEA, WIDTH_64, target, address);
+    x86_op(code, X86_LEA, WIDTH_64, sink, THREAD_FIELD(slow_path.result));
+    x86_op(code, X86_TEST, WIDTH_32, holds, in_register(holds));
+    x86_op(code, X86_CMOV + WHEN_EQUAL, WIDTH_64, target, in_register(sink));
+    return at(target, 0);
+}
+
 void emit_store(Generator *generator, Instruction *store) {
     Assembler *code = &generator->assembler;
     Instruction *value = store->inputs[2];
     Width width = memory_width(store->access.type);
     Operand address = use_address(generator, store);
+    if (store->operation == IR_STORE_IF) address = divert_unless(generator, store->inputs[3], address);
     if (heap_barrier.keeps_snapshot && needs_barriers(store)) emit_snapshot_barrier(generator, store, address);
     if (is_folded(generator, value)) {
         emit_update_in_place(generator, value, width, address);

@@ -3,6 +3,7 @@
 // Each follows the C function that defines it: in heap/heap.h, runtime/monitor.h and model/class.h.
 #include "compiler/links.h"
 #include "compiler/x86_64/emit.h"
+#include "heap/tlab.h"
 #include "model/method.h"
 #include "thread/lock_stack.h"
 
@@ -45,6 +46,8 @@ void emit_allocation(Generator *generator, Instruction *instruction) {
     x86_alu(code, ALU_CMP, WIDTH_64, end, THREAD_FIELD(tlab_end));
     x86_jump(code, WHEN_ABOVE, refill.entry);
     x86_op(code, X86_STORE, WIDTH_64, end, THREAD_FIELD(tlab_top));
+    if (generator->compilation->level == CODE_LEVEL_FULL)
+        x86_unary(code, X86_PREFETCH_SECOND_LEVEL, WIDTH_32, at(end, CACHED_TLAB_SIZE));
 
     Operand class_word = at(object, offsetof(Object, class_address));
     if (class_register == NO_REGISTER)

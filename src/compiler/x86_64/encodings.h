@@ -58,6 +58,7 @@ typedef enum {
     X86_PUSH = 0xff | DIGIT(6),
     X86_POP = 0x8f | DIGIT(0),
     X86_SET = ESCAPE_0F | 0x90 | BYTE_OPERAND,  // Plus the condition.
+    X86_PREFETCH_SECOND_LEVEL = ESCAPE_0F | 0x18 | DIGIT(2),
 
     // Only with VEX, on general registers.
     X86_SHLX = PREFIX_66 | ESCAPE_0F38 | 0xf7,
@@ -92,6 +93,8 @@ typedef enum {
     X86_MOVD_FROM_VECTOR = PREFIX_66 | ESCAPE_0F | 0x7e,
     X86_ROUNDSS = PREFIX_66 | ESCAPE_0F3A | 0x0a,
     X86_ROUNDSD = PREFIX_66 | ESCAPE_0F3A | 0x0b,
+    X86_BLENDVPS = PREFIX_66 | ESCAPE_0F3A | 0x4a,  // Only with VEX; a trailing byte names the mask.
+    X86_BLENDVPD = PREFIX_66 | ESCAPE_0F3A | 0x4b,
     X86_FMADD231 = PREFIX_66 | ESCAPE_0F38 | 0xb9,  // Only with VEX; the width selects the precision.
 } Encoding;
 

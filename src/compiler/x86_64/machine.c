@@ -89,7 +89,8 @@ static void emit_operation(Generator *generator, Instruction *instruction) {
 
     case IR_VECTOR_LOOP: emit_vector_loop(generator, instruction); break;
     case IR_LOAD: emit_load(generator, instruction); break;
-    case IR_STORE: emit_store(generator, instruction); break;
+    case IR_STORE:
+    case IR_STORE_IF: emit_store(generator, instruction); break;
     case IR_COMPARE_AND_SET:
     case IR_COMPARE_AND_EXCHANGE: emit_compare_and_swap(generator, instruction); break;
     case IR_EXCHANGE:

@@ -46,8 +46,16 @@ static bool is_small_shift(const Instruction *value) {
            value->inputs[1]->bits <= MAX_LEA_SHIFT;
 }
 
+// Whether the mask makes an unsigned load of a signed one.
+static bool masks_sign(const Instruction *load, const Instruction *mask) {
+    return load->operation == IR_LOAD && ((load->access.type == MEMORY_BYTE && is_constant_of(mask, UINT8_MAX)) ||
+                                          (load->access.type == MEMORY_SHORT && is_constant_of(mask, UINT16_MAX)));
+}
+
 static void fold_into_binary(Generator *generator, Instruction *instruction) {
     Instruction **inputs = instruction->inputs;
+    if (instruction->operation == IR_AND && can_fold(instruction, inputs[0]) && masks_sign(inputs[0], inputs[1]))
+        fold(generator, inputs[0]);
     int side = can_fold(instruction, inputs[0]) && has_property(instruction, IS_COMMUTATIVE) ? 0 : 1;
     Instruction *input = inputs[side], *other = inputs[!side];
     if (!can_fold(instruction, input) || is_literal(other)) return;

@@ -90,11 +90,6 @@ static TrapReason reason_for_moving(const Hoister *hoister, const Block *block) 
 
 // ---- Moving ----
 
-static void move_out(const Hoister *hoister, Instruction *instruction) {
-    instruction_remove(instruction);
-    insert_before(hoister->body->preheader->last, instruction);
-}
-
 static bool hoist_guard(const Hoister *hoister, Instruction *guard) {
     TrapReason reason = reason_for_moving(hoister, guard->block);
     if (reason == TRAP_NONE) return false;
@@ -103,21 +98,12 @@ static bool hoist_guard(const Hoister *hoister, Instruction *guard) {
     return true;
 }
 
-static int64_t constant_index(const Instruction *load) {
-    static const uint8_t sizes[] = {
-        [MEMORY_BYTE] = 1, [MEMORY_UNSIGNED_BYTE] = 1, [MEMORY_SHORT] = 2, [MEMORY_CHAR] = 2,
-        [MEMORY_INT] = 4,  [MEMORY_FLOAT] = 4,         [MEMORY_LONG] = 8,  [MEMORY_DOUBLE] = 8};
-    size_t size = load->access.type == MEMORY_REFERENCE ? reference_size : sizes[load->access.type];
-    return (int64_t)(((size_t)load->access.offset - array_base_for(size)) / size);
-}
-
 static bool check_bounds_at_entry(const Hoister *hoister, const Instruction *load) {
     TrapReason reason = reason_for_moving(hoister, load->block);
     if (reason == TRAP_NONE) return false;
     LoopBody *body = hoister->body;
-    Instruction *index = load->inputs[1] ? load->inputs[1] : graph_constant(body->graph, IR_INT, constant_index(load));
     Instruction *length = insert_array_length(body->graph, body->preheader->last, load->inputs[0]);
-    guard_entry(body, test_of(index, IF_BELOW, length), reason);
+    guard_entry(body, test_of(element_index(body->graph, load), IF_BELOW, length), reason);
     return true;
 }
 
@@ -159,7 +145,7 @@ static void hoist_from_block(Hoister *hoister, Block *block) {
             break;
         default:
             if (is_worthwhile && has_invariant_inputs(body, instruction) && can_move(hoister, instruction))
-                move_out(hoister, instruction);
+                move_before(body->preheader->last, instruction);
         }
     }
 }
