@@ -29,8 +29,7 @@ static bool is_regular(const Instruction *value, const Loop *loop, int depth) {
 
 bool follows_pattern(const Instruction *branch) {
     const Loop *loop = branch->block->loop;
-    return is_regular(branch->inputs[0], loop, MAX_DEPTH) &&
-           is_regular(branch->inputs[1], loop, MAX_DEPTH);
+    return is_regular(branch->inputs[0], loop, MAX_DEPTH) && is_regular(branch->inputs[1], loop, MAX_DEPTH);
 }
 
 static bool concerns_type(const Instruction *value, int depth) {
