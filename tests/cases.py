@@ -25,6 +25,7 @@ class Case:
     files: dict[str, str] = field(default_factory=dict)  # Put in the otherwise empty working directory.
     leaves: dict[str, list[str]] = field(default_factory=dict)  # Patterns of files made there, and what they mention.
     lacks: list[str] = field(default_factory=list)  # None may occur in standard output or error.
+    runs: int = 1  # Each finds the cache that those before it have left.
 
 
 @dataclass
@@ -58,16 +59,14 @@ def faults_of_files(case: Case, directory: Path) -> Iterator[str]:
             yield f"{pattern} lacks {lacking}:\n{contents[0]}"
 
 
-def run(case: Case, timeout: float) -> Outcome:
-    if not os.path.exists(case.command[0]):
-        return Outcome(case, [f"{case.command[0]} has not been built"], "", 0)
+def run_once(case: Case, timeout: float, cache: str) -> tuple[list[str], str]:
+    """Returns the faults and the output."""
     inherited = {name: value for name, value in os.environ.items() if name not in FOREIGN_VARIABLES}
-    started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="cezve-test-") as directory:
         for name, contents in case.files.items():
             Path(directory, name).parent.mkdir(parents=True, exist_ok=True)
             Path(directory, name).write_text(contents, encoding="utf-8")
-        environment = {**inherited, "LC_ALL": "C.UTF-8", "XDG_CACHE_HOME": f"{directory}/.cache", **case.environment}
+        environment = {**inherited, "LC_ALL": "C.UTF-8", "XDG_CACHE_HOME": cache, **case.environment}
         # In a session of its own, so that a test that hangs can be ended together with its children.
         with subprocess.Popen(case.command, cwd=directory, env=environment, start_new_session=True, errors="replace",
                               stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -79,4 +78,17 @@ def run(case: Case, timeout: float) -> Outcome:
                 os.killpg(process.pid, signal.SIGKILL)
                 output, errors = process.communicate()
                 faults = [f"still running after {timeout:g} seconds"]
-    return Outcome(case, faults, output + errors, time.monotonic() - started)
+    return faults, output + errors
+
+
+def run(case: Case, timeout: float) -> Outcome:
+    if not os.path.exists(case.command[0]):
+        return Outcome(case, [f"{case.command[0]} has not been built"], "", 0)
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="cezve-cache-") as cache:
+        for earlier in range(case.runs):
+            faults, output = run_once(case, timeout, cache)
+            if faults:
+                faults += [f"in run {earlier + 1} over one cache"] if earlier else []
+                break
+    return Outcome(case, faults, output, time.monotonic() - started)

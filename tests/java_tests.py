@@ -1,4 +1,4 @@
-"""The tests in java/: each is one file with its expectations inside, and runs once in every mode.
+"""The tests in java/: each is one file with its expectations inside, and runs in every mode.
 
 docs/testing.md describes the directives.
 """
@@ -23,6 +23,8 @@ MODES: dict[str, list[str]] = {
     "wide": ["-XX:-UseCompressedOops", "-Xbatch"],
     "gc-stress": ["-XX:CollectEvery=997", "-XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC", "-Xbatch"],
 }
+# A second run makes the program's core, so the third is the first that restores everything.
+RUNS = {"optimized": 3}
 
 # More modes, for the tests that have to do with collection and choose no collector themselves.
 WORKERS = ["-XX:ParallelGCThreads=5", "-XX:-UseDynamicNumberOfGCThreads"]
@@ -83,7 +85,7 @@ def cases_of(path: Path, java: list[str]) -> Iterator[Case]:
             flags += INTERNALS
         yield Case(f"{path.relative_to(SOURCES).with_suffix('')}:{mode}", [*java, *flags, main_class],
                    status=int(given["status"][0]) if given["status"] else 0, lines=given["expect"] or None,
-                   mentions=given["mentions"])
+                   mentions=given["mentions"], runs=RUNS.get(mode, 1))
 
 
 def cases(java: list[str]) -> Iterator[Case]:
