@@ -1,8 +1,6 @@
 // bitset.h: sets of small integers, of a size fixed at creation.
 //
-// Invariants:
-//  - Bits at and above `size` are clear.
-//  - The two operands of an operation have the same size.
+// Invariant: bits at and above `size` are clear.
 #pragma once
 
 #include "base/arena.h"
@@ -48,15 +46,4 @@ static inline uint32_t bitset_next(const Bitset *set, uint32_t from) {
 #define BITSET_FOR_EACH(set, bit) \
     for (uint32_t bit = bitset_next(set, 0); bit < (set)->size; bit = bitset_next(set, bit + 1))
 
-void bitset_clear(Bitset *set);
-void bitset_fill(Bitset *set);
-Bitset bitset_clone(Arena *arena, const Bitset *set);
-
-// These three return whether `to` changed.
-bool bitset_union(Bitset *to, const Bitset *other);
-bool bitset_intersect(Bitset *to, const Bitset *other);
-bool bitset_subtract(Bitset *to, const Bitset *other);
-
-bool bitset_equals(const Bitset *left, const Bitset *right);
-bool bitset_is_empty(const Bitset *set);
-uint32_t bitset_count(const Bitset *set);
+static inline void bitset_clear(Bitset *set) { memset(set->words, 0, bitset_word_count(set->size) * sizeof(uint64_t)); }

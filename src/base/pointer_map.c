@@ -32,6 +32,11 @@ void *pointer_map_put(PointerMap *map, const void *key, void *value) {
     return previous;
 }
 
+// After a removal, an entry at `index` must move back if the gap lies on its way from its home position.
+static bool passes_gap(uint32_t hash, uint32_t index, uint32_t gap, uint32_t mask) {
+    return ((index - hash) & mask) >= ((index - gap) & mask);
+}
+
 void *pointer_map_remove(PointerMap *map, const void *key) {
     if (!map->count) return NULL;
     PointerMapEntry *entries = map->entries, *entry = find(map, key);
@@ -39,7 +44,7 @@ void *pointer_map_remove(PointerMap *map, const void *key) {
     void *previous = entry->value;
     uint32_t mask = map->capacity - 1, gap = (uint32_t)(entry - entries);
     for (uint32_t index = (gap + 1) & mask; entries[index].key; index = (index + 1) & mask) {
-        if (!probing_passes_gap((uint32_t)hash_pointer(entries[index].key), index, gap, mask)) continue;
+        if (!passes_gap((uint32_t)hash_pointer(entries[index].key), index, gap, mask)) continue;
         entries[gap] = entries[index];
         gap = index;
     }

@@ -5,8 +5,3 @@
 
 static inline bool probing_is_full(uint32_t count, uint32_t capacity) { return count >= capacity - capacity / 4; }
 static inline uint32_t probing_larger_capacity(uint32_t capacity) { return capacity ? capacity * 2 : 8; }
-
-// After a removal, an entry at `index` must move back if the gap lies on its way from its home position.
-static inline bool probing_passes_gap(uint32_t hash, uint32_t index, uint32_t gap, uint32_t mask) {
-    return ((index - hash) & mask) >= ((index - gap) & mask);
-}

@@ -47,22 +47,6 @@ void *string_map_put(StringMap *map, const char *key, void *value) {
     return previous;
 }
 
-void *string_map_remove(StringMap *map, const char *key) {
-    if (!map->count) return NULL;
-    StringMapEntry *entries = map->entries, *entry = find(map, entry_for(key, strlen(key)));
-    if (!entry->key) return NULL;
-    void *previous = entry->value;
-    uint32_t mask = map->capacity - 1, gap = (uint32_t)(entry - entries);
-    for (uint32_t index = (gap + 1) & mask; entries[index].key; index = (index + 1) & mask) {
-        if (!probing_passes_gap(entries[index].hash, index, gap, mask)) continue;
-        entries[gap] = entries[index];
-        gap = index;
-    }
-    entries[gap] = (StringMapEntry){0};
-    map->count--;
-    return previous;
-}
-
 void string_map_free(StringMap *map) {
     free(map->entries);
     *map = (StringMap){0};

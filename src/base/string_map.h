@@ -23,9 +23,8 @@ typedef struct {
 void *string_map_get(const StringMap *map, const char *key);
 // The key is the first `length` characters, and needs no terminator.
 void *string_map_get_n(const StringMap *map, const char *key, size_t length);
-// These return the value that the key had before.
+// Returns the value that the key had before.
 void *string_map_put(StringMap *map, const char *key, void *value);
-void *string_map_remove(StringMap *map, const char *key);
 // Makes room for this many entries in all.
 void string_map_reserve(StringMap *map, uint32_t count);
 void string_map_free(StringMap *map);
@@ -33,6 +32,6 @@ void string_map_free(StringMap *map);
 // The first used entry after `entry` (NULL to begin), or NULL.
 StringMapEntry *string_map_next(const StringMap *map, const StringMapEntry *entry);
 
-// The body must neither add nor remove keys.
+// The body must add no keys.
 #define STRING_MAP_FOR_EACH(map, entry) \
     for (StringMapEntry *entry = string_map_next(map, NULL); entry; entry = string_map_next(map, entry))

@@ -44,14 +44,35 @@ bool utf8_is_ascii(const char *bytes, size_t length) {
     return !(seen & UINT64_C(0x8080808080808080));
 }
 
-bool utf8_is_valid(const char *bytes, size_t length) {
-    if (utf8_is_ascii(bytes, length)) return !memchr(bytes, 0, length);
-    for (const char *end = bytes + length; bytes < end;) {
-        const char *start = bytes;
-        uint16_t unit = decode(&bytes, end);
-        if ((size_t)(bytes - start) != encoded_length(unit)) return false;
+// Whether eight bytes all lie between 1 and 127: only a zero borrows into its top bit.
+static bool are_plain_ascii(const uint8_t *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return ((word | (word - 0x0101010101010101)) & 0x8080808080808080) == 0;
+}
+
+bool utf8_is_well_formed(const uint8_t *bytes, size_t length, bool allow_overlong) {
+    size_t index = 0;
+    while (length - index >= 8 && are_plain_ascii(bytes + index)) index += 8;
+    while (index < length) {
+        unsigned first = bytes[index++];
+        if (first >= 1 && first < 0x80) continue;
+        if (first < 0xc0 || first >= 0xf0) return false;
+        size_t continuations = first < 0xe0 ? 1 : 2;
+        if (length - index < continuations) return false;
+        unsigned character = first & (continuations == 1 ? 0x1f : 0x0f);
+        for (size_t count = 0; count < continuations; count++) {
+            if ((bytes[index] & 0xc0) != 0x80) return false;
+            character = character << 6 | (bytes[index++] & 0x3f);
+        }
+        bool is_shortest = continuations == 1 ? character == 0 || character >= 0x80 : character >= 0x800;
+        if (!is_shortest && !allow_overlong) return false;
     }
     return true;
+}
+
+bool utf8_is_valid(const char *bytes, size_t length) {
+    return utf8_is_well_formed((const uint8_t *)bytes, length, false);
 }
 
 uint16_t utf8_next(const char **cursor, const char *end) { return decode(cursor, end); }

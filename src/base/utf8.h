@@ -10,6 +10,9 @@
 bool utf8_is_ascii(const char *bytes, size_t length);
 bool utf8_is_valid(const char *bytes, size_t length);
 
+// The same for a class file. Old compilers wrote some characters with more bytes than they need.
+bool utf8_is_well_formed(const uint8_t *bytes, size_t length, bool allow_overlong);
+
 // Returns the unit at *cursor, which is before `end`, and moves past it.
 uint16_t utf8_next(const char **cursor, const char *end);
 // The number of units encoded. Unless it is NULL, *is_latin1 tells whether each fits a byte.

@@ -8,7 +8,6 @@ static const struct {
     uint16_t flag;
 } vm_annotations[] = {
     {"Ljdk/internal/vm/annotation/ForceInline;", ANNOTATED_FORCE_INLINE},
-    {"Ljdk/internal/vm/annotation/IntrinsicCandidate;", ANNOTATED_INTRINSIC_CANDIDATE},
     {"Ljdk/internal/vm/annotation/Hidden;", ANNOTATED_HIDDEN},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", ANNOTATED_LAMBDA_FORM},
     {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", ANNOTATED_SCOPED},

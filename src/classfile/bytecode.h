@@ -48,6 +48,12 @@ static inline int bytecode_increment(const uint8_t *code, int bci) {
     return code[bci] == OP_WIDE ? read_s2(code + bci + 4) : (int8_t)code[bci + 2];
 }
 
+static inline bool opcode_has_constant(Opcode opcode) {
+    return opcode_has(opcode, OPCODE_ACCESSES | OPCODE_INVOKES) || (opcode >= OP_LDC && opcode <= OP_LDC2_W) ||
+           opcode == OP_NEW || opcode == OP_ANEWARRAY || opcode == OP_MULTIANEWARRAY || opcode == OP_CHECKCAST ||
+           opcode == OP_INSTANCEOF;
+}
+
 // The constant-pool index of any instruction that has one.
 static inline int bytecode_constant_index(const uint8_t *code, int bci) {
     return code[bci] == OP_LDC ? code[bci + 1] : read_u2(code + bci + 1);

@@ -32,6 +32,8 @@ enum {
     ACC_MODULE = 0x8000,
 };
 
+#define CLASS_FILE_MAGIC UINT32_C(0xcafebabe)
+
 // The major versions at which the format changed.
 enum {
     JAVA_1_VERSION = 45,
@@ -59,9 +61,8 @@ enum {
     ANNOTATED_FORCE_INLINE = 1 << 4,
     ANNOTATED_DONT_INLINE = 1 << 5,
     ANNOTATED_STABLE = 1 << 6,
-    ANNOTATED_INTRINSIC_CANDIDATE = 1 << 7,
-    ANNOTATED_CONTENDED = 1 << 8,
-    ANNOTATED_RESERVED_STACK_ACCESS = 1 << 9,
+    ANNOTATED_CONTENDED = 1 << 7,
+    ANNOTATED_RESERVED_STACK_ACCESS = 1 << 8,
 
     CLASS_HAS_FINAL_METHODS = 1 << 13,
     METHOD_SUBROUTINES_INLINED = 1 << 14,  // The code was rewritten; class_file_original_code has what was read.
@@ -185,16 +186,13 @@ typedef struct {
     bool privileged;            // Honours the annotations that speak to the VM.
     bool enable_preview;
     bool for_agents;  // Keeps what only agents ask for: stack maps, and the generic types of local variables.
-    // Called once, on success, for the result's memory. If it is NULL, the result is the caller's to free().
-    void *(*allocate)(void *context, size_t size);
-    void *context;
 } ParseOptions;
 
 typedef enum {
     PARSE_CLASS_FORMAT_ERROR = 1,
     PARSE_UNSUPPORTED_CLASS_VERSION_ERROR,
     PARSE_NO_CLASS_DEF_FOUND_ERROR,
-    PARSE_OUT_OF_MEMORY,  // Also when `allocate` returned NULL.
+    PARSE_OUT_OF_MEMORY,
 } ParseErrorKind;
 
 typedef struct {
@@ -202,7 +200,8 @@ typedef struct {
     char message[512];
 } ParseError;
 
-// Makes the format checks of JVMS 4.8, and keeps no pointer to `bytes`. Returns NULL after filling in `error`.
+// Makes the format checks of JVMS 4.8, and keeps no pointer to `bytes`. Returns a file that the caller frees, or NULL
+// after filling in `error`.
 ClassFile *class_file_parse(const uint8_t *bytes, size_t length, const ParseOptions *options, ParseError *error);
 
 // ---- The constant pool ----

@@ -1,7 +1,5 @@
 #include "classfile/class_writer.h"
 
-static const uint32_t MAGIC = 0xCAFEBABE;
-
 static void put_u1(Text *text, unsigned value) { text_append_char(text, (char)value); }
 
 static void put_u2(Text *text, unsigned value) {
@@ -211,7 +209,7 @@ void declare_method(ClassWriter *writer, uint16_t access_flags, const char *name
 }
 
 bool class_writer_finish(ClassWriter *writer, Text *bytes) {
-    put_u4(bytes, MAGIC);
+    put_u4(bytes, CLASS_FILE_MAGIC);
     put_u4(bytes, LATEST_MAJOR_VERSION);
     put_u2(bytes, writer->entry_ends.count + 1);
     put_text(bytes, &writer->pool);

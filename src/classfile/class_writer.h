@@ -1,8 +1,7 @@
 // class_writer.h: writes the bytes of a small class file, for the classes that the VM generates.
 //
 // Invariants:
-//  - A zeroed ClassWriter is ready for class_writer_begin. Fields and methods may then come in any order, one at a
-//  time.
+//  - A zeroed ClassWriter is ready for class_writer_begin. Fields and methods then come one at a time, in any order.
 //  - It writes no stack maps, so its classes cannot be verified.
 //  - It follows the depth of the operand stack in a straight line: branch only where the stack is empty.
 #pragma once

@@ -54,13 +54,7 @@ static bool is_same_constant(Pair files, int left, int right) {
 // ---- Code ----
 
 // How many of the bytes after the opcode are an index into the constant pool.
-static int index_length(Opcode opcode) {
-    if (opcode == OP_LDC) return 1;
-    bool has_index = opcode == OP_LDC_W || opcode == OP_LDC2_W || (opcode >= OP_GETSTATIC && opcode <= OP_NEW) ||
-                     opcode == OP_ANEWARRAY || opcode == OP_CHECKCAST || opcode == OP_INSTANCEOF ||
-                     opcode == OP_MULTIANEWARRAY;
-    return has_index ? 2 : 0;
-}
+static int index_length(Opcode opcode) { return opcode == OP_LDC ? 1 : opcode_has_constant(opcode) ? 2 : 0; }
 
 static bool is_same_instruction(Pair files, const uint8_t *left, const uint8_t *right, int bci, int length) {
     int rest = 1 + index_length(left[bci]);

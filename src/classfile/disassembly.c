@@ -119,15 +119,9 @@ static void append_switch(Text *text, Switch decoded) {
     text_printf(text, "%s default:%d", decoded.case_count > MAX_CASES_SHOWN ? " ..." : "", decoded.default_target);
 }
 
-static bool has_constant(Opcode opcode) {
-    return opcode_has(opcode, OPCODE_ACCESSES | OPCODE_INVOKES) || (opcode >= OP_LDC && opcode <= OP_LDC2_W) ||
-           opcode == OP_NEW || opcode == OP_ANEWARRAY || opcode == OP_MULTIANEWARRAY || opcode == OP_CHECKCAST ||
-           opcode == OP_INSTANCEOF;
-}
-
 int append_instruction(Text *text, const uint8_t *code, int bci) {
     Opcode opcode = bytecode_opcode(code, bci);
-    int constant = has_constant(opcode) ? bytecode_constant_index(code, bci) : 0;
+    int constant = opcode_has_constant(opcode) ? bytecode_constant_index(code, bci) : 0;
     text_printf(text, "%s%s", code[bci] == OP_WIDE ? "wide " : "", opcode_name(opcode));
     if (constant) text_printf(text, " #%d", constant);
     if (opcode == OP_IINC)

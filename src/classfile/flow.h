@@ -71,10 +71,9 @@ static inline int flow_edge_target(const Flow *flow, const FlowBlock *block, int
 static inline int slot_set_words(int slot_count) { return slot_count / 64 + 1; }
 static inline bool slot_set_has(const uint64_t *set, int slot) { return set[slot / 64] >> (slot % 64) & 1; }
 
-// A local is live if this or a later instruction, a handler's included, may read it before writing it. A long or
-// double makes both its locals live. These sets have slot_set_words(max_locals) words.
+// A local is live on entry to a block if an instruction from there on, a handler's included, may read it before
+// writing it. A long or double makes both its locals live. The set has slot_set_words(max_locals) words.
 const uint64_t *flow_live_in(const Flow *flow, int block_index);
-void flow_live_locals(const Flow *flow, int bci, uint64_t *live);
 
 // For debuggers: makes each local that they can name, which are the first kept_count, live wherever it has a value.
 void flow_keep_locals(Flow *flow);

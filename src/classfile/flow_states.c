@@ -51,8 +51,8 @@ static Usage find_usage(const Flow *flow, int start_bci, int end_bci, int word) 
     return usage;
 }
 
-// One word of the live locals before a run of instructions that ends `block`. The first of them may already throw, so
-// nothing that they write hides a handler's reads.
+// One word of the live locals before a block. Its first instruction may already throw, so nothing that it writes hides
+// a handler's reads.
 static uint64_t live_before(const Flow *flow, const FlowBlock *block, const Usage *usage, int word) {
     uint64_t live = usage->read;
     for (int edge = 0; edge < flow_edge_count(block); edge++) {
@@ -205,14 +205,6 @@ void flow_compute_states(Flow *flow) {
 }
 
 const uint64_t *flow_live_in(const Flow *flow, int block_index) { return state_of(flow, block_index, LIVE_LOCALS); }
-
-void flow_live_locals(const Flow *flow, int bci, uint64_t *live) {
-    const FlowBlock *block = flow_block_at(flow, bci);
-    for (int word = 0; word < flow->local_words; word++) {
-        Usage usage = find_usage(flow, bci, block->end_bci, word);
-        live[word] = live_before(flow, block, &usage, word);
-    }
-}
 
 int flow_reference_map(const Flow *flow, int bci, uint64_t *references) {
     const MethodInfo *method = flow->method;

@@ -1,10 +1,7 @@
-// names.h: which texts are well-formed names and descriptors (JVMS 4.2, 4.3 and 4.4.7).
+// names.h: which texts are well-formed names and descriptors (JVMS 4.2 and 4.3).
 #pragma once
 
 #include "classfile/descriptor.h"
-
-// Old compilers wrote some characters with more bytes than they need.
-bool is_modified_utf8(const uint8_t *bytes, size_t length, bool allow_overlong);
 
 bool is_field_name(const char *text);
 bool is_method_name(const char *text);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/utf8.h"
 #include "classfile/names.h"
 #include "classfile/parser.h"
 
@@ -79,7 +80,7 @@ static bool read_text(Parser *parser, int index) {
     size_t length = take_u2(parser);
     const uint8_t *bytes = take_bytes(parser, length);
     if (!bytes) return false;
-    if (!parser->options->trusted && !is_modified_utf8(bytes, length, parser->file->major_version < JAVA_4_VERSION))
+    if (!parser->options->trusted && !utf8_is_well_formed(bytes, length, parser->file->major_version < JAVA_4_VERSION))
         return parser_fail(parser, "Illegal UTF8 string in constant pool");
     parser->notes[index].length = (uint16_t)length;
     uint32_t *constant = &parser->file->constants[index];

@@ -199,7 +199,7 @@ static bool parse_methods(Parser *parser) {
 static bool parse_version(Parser *parser) {
     if (!parser_has(parser, 8)) return false;
     uint32_t magic = take_u4(parser);
-    if (magic != 0xcafebabe) return parser_fail(parser, "Incompatible magic value %u", magic);
+    if (magic != CLASS_FILE_MAGIC) return parser_fail(parser, "Incompatible magic value %u", magic);
     int minor = parser->file->minor_version = take_u2(parser);
     int major = parser->file->major_version = take_u2(parser);
 
@@ -326,7 +326,7 @@ static ClassFile *finish(Parser *parser) {
     }
 
     size_t size = writer_align(writer, sizeof(uint32_t));
-    void *memory = !has_memory ? NULL : options->allocate ? options->allocate(options->context, size) : malloc(size);
+    void *memory = has_memory ? malloc(size) : NULL;
     if (memory) return memcpy(memory, writer->file, size);
     parser_fail_out_of_memory(parser);
     return NULL;

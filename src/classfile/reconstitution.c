@@ -2,8 +2,6 @@
 
 #include "base/string_map.h"
 
-#define CLASS_FILE_MAGIC 0xcafebabe
-
 typedef struct {
     Text *bytes;
     const ClassFile *file;

@@ -7,8 +7,7 @@
 // Slot n of a frame is the 8 bytes at sp + 8 * n.
 
 // Invariants:
-//  - Only `state`, `is_restored`, `is_on_stack` and `is_idle` change after installation. Instructions are never
-//  patched.
+//  - Only `state`, `is_restored`, `is_on_stack` and `is_idle` change after installation. No instruction is patched.
 //  - A Code is freed only at a safepoint, when it is no longer in use and no frame of it is left.
 #pragma once
 

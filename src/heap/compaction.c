@@ -4,8 +4,7 @@
 //  2. On one thread, give each chunk the address for its first object. An object's new address is then that, plus its
 //     block's count, plus the bits below it in the block.
 //  3. Slide each chunk's objects there, once whatever they would overwrite has moved, and correct their references
-//  while
-//     they are in the cache. Only the move can have to wait for another worker.
+//     while they are in the cache. Only the move can have to wait for another worker.
 //  4. Correct the roots, and large arrays a stretch at a time.
 //
 // A space can hold at least its own objects, so none moves up.

@@ -43,10 +43,6 @@ static ALWAYS_INLINE Object *heap_allocate(Thread *thread, Class *class, size_t 
     return object;
 }
 
-static ALWAYS_INLINE Object *heap_allocate_instance(Thread *thread, Class *class) {
-    return heap_allocate(thread, class, class->instance_size);
-}
-
 // The length is not negative.
 static ALWAYS_INLINE Object *heap_allocate_array(Thread *thread, Class *class, int32_t length) {
     Object *array = heap_allocate(thread, class, array_size(class, length));
@@ -116,7 +112,7 @@ bool heap_contains(const void *address);
 void heap_add_strong_roots(RootSet *set);
 void heap_add_weak_roots(RootSet *set);
 
-// What the collector needs from the folders below it. Each runs with the world stopped, and may be NULL.
+// What the collector needs from the folders that include it. Each runs with the world stopped, and may be NULL.
 typedef struct {
     // The idle monitors are reclaimed before each collection, and the objects of the others are roots.
     void (*reclaim_monitors)(void);

@@ -68,8 +68,6 @@ void work_stack_leave(WorkStack *stack);
 
 static ALWAYS_INLINE bool work_stack_is_empty(const WorkStack *stack) { return stack->top == stack->base; }
 static ALWAYS_INLINE void work_stack_push(WorkStack *stack, const void *entry) { *stack->top++ = (Work)entry; }
-static ALWAYS_INLINE Work work_stack_pop(WorkStack *stack) { return *--stack->top; }
-
 // The hot loops keep a stack's top in a variable of their own, on which these work.
 
 static ALWAYS_INLINE void work_push_if(Work **top, bool condition, const void *entry) {

@@ -45,8 +45,6 @@
     ADDED(class, signers, TYPE_REFERENCE) \
     FIELD(string, value, "value") \
     FIELD(string, coder, "coder") \
-    FIELD(string, hash, "hash") \
-    FIELD(string, hash_is_zero, "hashIsZero") \
     FIELD(class_loader, parent, "parent") \
     FIELD(class_loader, name, "name") \
     FIELD(class_loader, name_and_id, "nameAndId") \
@@ -65,7 +63,6 @@
     FIELD(reference, referent, "referent") \
     FIELD(reference, discovered, "discovered") \
     FIELD(reference, next, "next") \
-    FIELD(reference, queue, "queue") \
     FIELD(soft_reference, timestamp, "timestamp") \
     FIELD(soft_reference, clock, "clock")           /* Static: in the mirror. */ \
     FIELD(thread, eetop, "eetop") \
@@ -88,7 +85,6 @@
     FIELD(stack_trace_element, method_name, "methodName") \
     FIELD(stack_trace_element, file_name, "fileName") \
     FIELD(stack_trace_element, line_number, "lineNumber") \
-    FIELD(method_handle, type, "type") \
     FIELD(method_handle, form, "form") \
     FIELD(method_type, rtype, "rtype") \
     FIELD(method_type, ptypes, "ptypes") \

@@ -24,16 +24,6 @@ void os_release(void *start, size_t size) {
     if (size) CHECK(munmap(start, size) == 0);
 }
 
-void *os_reserve_aligned(size_t size, size_t alignment) {
-    if (size + alignment < size) return NULL;
-    char *padded = os_reserve(size + alignment);
-    if (!padded) return NULL;
-    size_t before = align_up((uintptr_t)padded, alignment) - (uintptr_t)padded;
-    os_release(padded, before);
-    os_release(padded + before + size, alignment - before);
-    return padded + before;
-}
-
 void *os_reserve_between(uintptr_t lowest, uintptr_t highest, size_t size, size_t alignment) {
     alignment = MAXIMUM(alignment, OS_PAGE_SIZE);
     size_t step = align_up(MAXIMUM((highest - lowest) / MOST_SEARCH_STEPS, SMALLEST_SEARCH_STEP), alignment);

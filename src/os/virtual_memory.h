@@ -10,7 +10,6 @@
 #define OS_HUGE_PAGE_SIZE (2 * MB)
 
 void *os_reserve(size_t size);
-void *os_reserve_aligned(size_t size, size_t alignment);
 // Reserves the lowest free stretch within [lowest, highest) that it finds.
 void *os_reserve_between(uintptr_t lowest, uintptr_t highest, size_t size, size_t alignment);
 // Below 2 GB, so that the addresses are LowAddresses; aligned to OS_HUGE_PAGE_SIZE.

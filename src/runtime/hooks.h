@@ -1,4 +1,5 @@
-// hooks.h: what the runtime needs from the folders above it. vm/ fills the table; a NULL optional hook is skipped.
+// hooks.h: what the runtime needs from the folders that include it. vm/ fills the table; a NULL optional hook is
+// skipped.
 #pragma once
 
 #include "model/method.h"

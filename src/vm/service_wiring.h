@@ -1,4 +1,4 @@
-// service_wiring.h: joins service/ to the runtime below it and to the agents above it.
+// service_wiring.h: joins service/ to the runtime and to the agents.
 #pragma once
 
 void wire_service(void);

@@ -125,7 +125,6 @@ static void analyze(const ClassFile *file, const MethodInfo *method) {
             if (bci >= next_sample) {
                 next_sample = bci + method->code_length / SAMPLES;
                 REQUIRE(flow_reference_map(flow, bci, slots) == depth);
-                flow_live_locals(flow, bci, slots);
                 TEXT_SCOPE(message);
                 describe_null_pointer(&message, file, method, bci);
             }

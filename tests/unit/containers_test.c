@@ -50,20 +50,17 @@ static void vectors_work_on_the_heap_and_in_an_arena(void **state) {
 
 static void bitsets_cross_word_boundaries(void **state) {
     ARENA_SCOPE(arena);
-    Bitset some = bitset_new(&arena, 130), all = bitset_new(&arena, 130);
-    assert_true(bitset_is_empty(&some));
+    Bitset some = bitset_new(&arena, 130);
+    assert_int_equal(bitset_next(&some, 0), 130);
     assert_true(bitset_add(&some, 63) && bitset_add(&some, 64) && bitset_add(&some, 129) && !bitset_add(&some, 64));
     uint32_t sum = 0;
     BITSET_FOR_EACH(&some, bit) { sum += bit; }
     assert_int_equal(sum, 63 + 64 + 129);
 
-    bitset_fill(&all);
-    assert_int_equal(bitset_count(&all), 130);
-    assert_false(bitset_union(&all, &some));
-    Bitset rest = bitset_clone(&arena, &all);
-    assert_true(bitset_subtract(&rest, &some));
-    assert_int_equal(bitset_next(&rest, 63), 65);
-    assert_true(bitset_intersect(&all, &some) && bitset_equals(&all, &some));
+    bitset_remove(&some, 64);
+    assert_int_equal(bitset_next(&some, 64), 129);
+    bitset_clear(&some);
+    assert_false(bitset_contains(&some, 129));
 }
 
 static void maps_agree_with_an_array(void **state) {
@@ -78,8 +75,7 @@ static void maps_agree_with_an_array(void **state) {
         char *key = keys[index], *value = random() % 3 ? keys[random() % KEY_COUNT] : NULL;
         assert_ptr_equal(string_map_get(&strings, key), values[index]);
         assert_ptr_equal(pointer_map_get(&pointers, key), values[index]);
-        assert_ptr_equal(value ? string_map_put(&strings, key, value) : string_map_remove(&strings, key),
-                         values[index]);
+        assert_ptr_equal(string_map_put(&strings, key, value), values[index]);
         assert_ptr_equal(value ? pointer_map_put(&pointers, key, value) : pointer_map_remove(&pointers, key),
                          values[index]);
         values[index] = value;

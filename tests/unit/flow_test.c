@@ -12,11 +12,7 @@ static uint64_t references_at(const Flow *flow, int bci) {
     return references;
 }
 
-static uint64_t live_at(const Flow *flow, int bci) {
-    uint64_t live;
-    flow_live_locals(flow, bci, &live);
-    return live;
-}
+static uint64_t live_in(const Flow *flow, int bci) { return *flow_live_in(flow, flow_block_index_at(flow, bci)); }
 
 static void a_dead_local_stays_a_reference(UNUSED void **state) {
     AUTO_FREE ClassFile *file = BUILD_CLASS(.code = BYTES(OP_ALOAD_1, OP_ICONST_0, OP_DUP_X1, OP_POP, OP_LCONST_0,
@@ -25,8 +21,7 @@ static void a_dead_local_stays_a_reference(UNUSED void **state) {
     assert_int_equal(references_at(flow, 0), 1 << 1);
     assert_int_equal(references_at(flow, 1), 1 << 1 | 1 << 4);
     assert_int_equal(references_at(flow, 3), 1 << 1 | 1 << 5);
-    assert_int_equal(live_at(flow, 3), 0);
-    assert_int_equal(live_at(flow, 6), 1 << 2 | 1 << 3);
+    assert_int_equal(live_in(flow, 0), 1 << 1);
     flow_free(flow);
 }
 
@@ -38,9 +33,9 @@ static void a_loop_keeps_its_locals_live(UNUSED void **state) {
     assert_true(flow_block_at(flow, 1)->is_loop_header);
     assert_int_equal(flow_block_at(flow, 1)->predecessor_count, 2);
     assert_false(flow->is_irreducible);
-    assert_int_equal(live_at(flow, 8), 1 << 0 | 1 << 1);
+    assert_int_equal(live_in(flow, 5), 1 << 0 | 1 << 1);
     assert_int_equal(references_at(flow, 8), 1 << 1);
-    assert_int_equal(live_at(flow, 11), 0);
+    assert_int_equal(live_in(flow, 11), 0);
     flow_free(flow);
 }
 
@@ -84,11 +79,10 @@ static void an_operand_that_may_be_a_primitive_is_no_reference(UNUSED void **sta
 }
 
 static void a_long_may_straddle_two_words(UNUSED void **state) {
-    AUTO_FREE ClassFile *file =
-        BUILD_CLASS(.max_locals = 70, .code = BYTES(OP_LCONST_0, OP_LSTORE, 63, OP_LLOAD, 63, OP_RETURN));
+    AUTO_FREE ClassFile *file = BUILD_CLASS(.max_locals = 70, .code = BYTES(OP_LCONST_0, OP_LSTORE, 63, OP_GOTO, U2(3),
+                                                                            OP_LLOAD, 63, OP_RETURN));
     Flow *flow = analyze(file);
-    uint64_t live[2];
-    flow_live_locals(flow, 3, live);
+    const uint64_t *live = flow_live_in(flow, 1);
     assert_true(slot_set_has(live, 63) && slot_set_has(live, 64));
     flow_free(flow);
 }

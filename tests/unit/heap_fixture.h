@@ -97,6 +97,10 @@ static inline bool run_with_options(const char *words, const struct CMUnitTest *
     return status;
 }
 
+static inline Object *heap_allocate_instance(Thread *thread, Class *class) {
+    return heap_allocate(thread, class, class->instance_size);
+}
+
 static inline Object *new_node(int64_t number) {
     Object *node = heap_allocate_instance(thread, node_class);
     if (node) PRIMITIVE_FIELD(int64_t, node, NUMBER) = number;

@@ -21,7 +21,6 @@ static void reservations_lie_where_they_are_asked_for(void **state) {
     char *taken = os_reserve_between(lowest, highest, GB, MB), *next = os_reserve_between(lowest, highest, GB, MB);
     assert_true((uintptr_t)taken >= lowest && next >= taken + GB);
     assert_null(os_reserve_between((uintptr_t)taken, (uintptr_t)taken + GB, MB, MB));
-    assert_int_equal((uintptr_t)os_reserve_aligned(OS_PAGE_SIZE, 64 * MB) % (64 * MB), 0);
 }
 
 static void pages_that_were_given_back_read_as_zero(void **state) {

@@ -18,7 +18,7 @@
 static Space space;
 
 static int make_space(UNUSED void **state) {
-    char *memory = os_reserve_aligned(SIZE, OS_HUGE_PAGE_SIZE);
+    char *memory = os_reserve_low(SIZE);
     if (!memory || !os_commit(memory, SIZE)) return 1;
     space_initialize(&space, memory, SIZE);
     return 0;

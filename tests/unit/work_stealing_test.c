@@ -42,7 +42,7 @@ static void visit_nodes(int worker, UNUSED void *context) {
     if (worker == 0) work_stack_push(stack, nodes);
     do {
         while (!work_stack_is_empty(stack)) {
-            struct Node *node = (struct Node *)work_stack_pop(stack);
+            struct Node *node = (struct Node *)*--stack->top;
             node->visits++;
             for (int child = 0; child < node->child_count; child++)
                 work_stack_push(stack, &nodes[node->first_child + child]);
@@ -73,7 +73,7 @@ static void a_stack_that_is_refilled_stays_within_its_memory(UNUSED void **state
         assert_true((char *)(stack->top + WORK_BUDGET) <= stack->memory + stack->memory_size);
         for (int count = 0; count < WORK_BUDGET; count++) work_stack_push(stack, nodes);
         while (!work_stack_is_empty(stack)) {
-            work_stack_pop(stack);
+            stack->top--;
             work_stack_share(stack);
         }
         assert_int_equal(stack->shelf.count, WORK_SHELF_SIZE);

@@ -4,9 +4,8 @@
 //  - A call is `call [rbx + Method.entry]` with the callee's Method in ebx. Nothing is patched: the entry is compiled
 //    code, or the stub that enters the interpreter, which also serves native methods, abstract ones and linkers.
 //  - Integer and reference arguments go in rsi, rdx, rcx, r8, r9 and rdi, and floating ones in xmm0 to xmm7. The rest
-//  go,
-//    in order, in 8-byte slots from [rsp] up. The caller pops them, so dropping a trailing argument is free. They are
-//    not roots: the callee copies them out before its first safepoint.
+//    go, in order, in 8-byte slots from [rsp] up. The caller pops them, so dropping a trailing argument is free. They
+//    are not roots: the callee copies them out before its first safepoint.
 //  - The result is in rax or xmm0. Values narrower than an int are extended to 32 bits; the upper half of an int is
 //    undefined. References are plain addresses.
 //  - rsp is 16-aligned at every call, so Code.frame_size is 8 more than a multiple of 16. It does not change within the
