@@ -8,7 +8,7 @@
 bool collection_lock(Thread *thread);
 void collection_unlock(void);
 
-// With that lock: runs `collect` with the world stopped and the buffers retired.
+// Runs `collect` with the world stopped and the buffers retired. It needs that lock if it moves objects.
 void collection_run(Thread *thread, void (*collect)(void *context), void *context);
 
 // For a collection that is not worth holding anybody up for. The answer may be out of date at once.

@@ -2,6 +2,7 @@
 #include "unit/heap_fixture.h"
 
 #include "heap/ages.h"
+#include "heap/concurrent/cycle.h"
 #include "heap/layout.h"
 #include "heap/pools.h"
 #include "os/cgroup.h"
@@ -160,6 +161,18 @@ TEST(idling_in_a_critical_region_bars_nobody) {
     assert_int_equal(full_count(), count);
 }
 
+TEST(a_concurrent_cycle_ends_while_a_critical_region_is_open) {
+    // The cycle's thread cannot get to its next pause before the list is unlocked.
+    thread_list_lock(thread);
+    heap_collect(thread, CAUSE_METADATA_THRESHOLD);
+    assert_true(cycle_is_running());
+    heap_enter_critical(thread);
+    thread_list_unlock();
+    for (int waits = 0; waits < 1000 && cycle_is_running(); waits++) sleep_blocked(10000);
+    assert_false(cycle_is_running());
+    assert_int_equal(pause_totals[PAUSE_CONCURRENT].count, expected);
+}
+
 // Allocation and promotion.
 
 TEST(so_many_megabytes_start_old) {
@@ -259,6 +272,8 @@ int main(void) {
 
     failures += RUN(a_collection_that_awaits_a_critical_region_lets_threads_start_and_stop, 0, FIXED);
     failures += RUN(idling_in_a_critical_region_bars_nobody, 0, "MaxHeapSize=256m IdleCollectionDelay=100");
+    failures += RUN(a_concurrent_cycle_ends_while_a_critical_region_is_open, 1, "UseG1GC=1 MaxHeapSize=64m");
+    failures += RUN(a_concurrent_cycle_ends_while_a_critical_region_is_open, 2, "UseConcMarkSweepGC=1 MaxHeapSize=64m");
 
     failures += RUN(so_many_megabytes_start_old, 0, FIXED);
     failures += RUN(so_many_megabytes_start_old, 4, FIXED "PretenureSizeThreshold=3m");

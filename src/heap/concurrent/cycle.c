@@ -144,9 +144,9 @@ bool cycle_sleep(int64_t nanoseconds) {
 bool cycle_is_awaited(void) { return LOAD_RELAXED(&cycles.waiters) || options.stress_concurrent_cycles; }
 
 bool cycle_stop_the_world(void (*operation)(void *context)) {
-    collection_lock(cycles.thread);
+    thread_list_lock(cycles.thread);
     if (!cycles.is_aborted) collection_run(cycles.thread, operation, NULL);
-    collection_unlock();
+    thread_list_unlock();
     return !cycles.is_aborted;
 }
 

@@ -45,7 +45,8 @@ bool cycle_poll(void);
 bool cycle_sleep(int64_t nanoseconds);
 bool cycle_is_awaited(void);  // Whether a thread waits for it to end, or the next is to follow at once.
 
-// Runs the operation with the world stopped and the buffers retired, unless the cycle has been aborted.
+// Runs the operation with the world stopped and the buffers retired, unless the cycle has been aborted. It must move no
+// object, since JNI critical regions may be open.
 bool cycle_stop_the_world(void (*operation)(void *context));
 
 // Runs and logs a phase, which returns false if the cycle has been aborted.
