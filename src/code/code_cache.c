@@ -11,6 +11,9 @@
 // Past this much code, huge pages save more in page faults and TLB misses than their unused part costs.
 #define SMALL_PAGE_LIMIT (2 * OS_HUGE_PAGE_SIZE)
 
+// What surely fits below 2 GB, beside metaspace and the card table.
+#define LARGEST_CAPACITY (768 * MB)
+
 enum { COMMIT_STEP = 1024 * 1024, MAX_EXPECTED_SHARE = 4, MAX_BLOCK_GRANULES = UINT16_MAX };
 
 typedef struct {
@@ -25,7 +28,9 @@ static struct {
     VECTOR(GranuleRange) free_ranges;
 } cache;
 
-static size_t capacity(void) { return align_up(options.reserved_code_cache_size, COMMIT_STEP); }
+static size_t capacity(void) {
+    return align_up(MINIMUM(options.reserved_code_cache_size, LARGEST_CAPACITY), COMMIT_STEP);
+}
 
 static bool reserve_region(void) {
     size_t size = capacity();

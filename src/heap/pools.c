@@ -42,7 +42,7 @@ static PoolUsage make_usage(int64_t initial, size_t used, size_t committed, int6
 static PoolUsage usage_within(const HeapUsage *heap, Pool pool) {
     if (pool == POOL_CODE) {
         CodeCacheUsage code = code_cache_usage();
-        return make_usage(0, code.used, code.committed, (int64_t)options.reserved_code_cache_size);
+        return make_usage(0, code.used, code.committed, (int64_t)code.capacity);
     }
     if (pool == POOL_METASPACE) {
         int64_t maximum = OPTION_IS_GIVEN(max_metaspace_size) ? (int64_t)options.max_metaspace_size : SIZE_UNDEFINED;

@@ -111,7 +111,6 @@ const char hotspot_settings[] =
     "G1ConcRSLogCacheSize G1ConcRefinementGreenZone G1ConcRefinementRedZone G1ConcRefinementServiceIntervalMillis "
     "G1ConcRefinementThreads G1ConcRefinementThresholdStep G1ConcRefinementYellowZone G1ConfidencePercent "
     "G1EagerReclaimRemSetThreshold G1ExpandByPercentOfAvailable G1LastPLABAverageOccupancy "
-    ""
     "G1OldCSetRegionThresholdPercent G1PeriodicGCInterval G1PeriodicGCSystemLoadThreshold G1RSetRegionEntries "
     "G1RSetSparseRegionEntries G1RSetUpdatingPauseTimePercent G1RebuildRemSetChunkSize G1RefProcDrainInterval "
     "G1SATBBufferEnqueueingThresholdPercent G1SATBBufferSize G1SummarizeRSetStatsPeriod G1UpdateBufferSize "

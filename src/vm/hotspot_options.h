@@ -1,6 +1,6 @@
 // hotspot_options.h: HotSpot 17's -XX options that Cezve accepts without effect, so that start scripts keep working.
 //
-// In each list a space follows every name. A row of base/options.h takes precedence over a name here.
+// In each list a space follows every name. What named_options.c gives an effect takes precedence.
 #pragma once
 
 extern const char hotspot_switches[];  // -XX:+Name and -XX:-Name.

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "runtime/properties.h"
 #include "vm/hotspot_options.h"
 #include "vm/option_values.h"
 
@@ -32,6 +33,16 @@ static const struct {
 static const struct {
     const char *name, *successor;
 } retired_options[] = {{"PermSize", "MetaspaceSize"}, {"MaxPermSize", "MaxMetaspaceSize"}};
+
+// Older ways to say what a percentage does: 4 stands for a quarter.
+static const struct {
+    const char *name;
+    double *percentage;
+} fraction_options[] = {
+    {"MaxRAMFraction", &options.max_ram_percentage},
+    {"MinRAMFraction", &options.min_ram_percentage},
+    {"InitialRAMFraction", &options.initial_ram_percentage},
+};
 
 #define FOR_EACH_NAME(list, name, length) \
     for (const char *name = list; ((length) = strcspn(name, " ")); name += (length) + 1)
@@ -147,6 +158,29 @@ static bool name_successor(NamedOption given, const char *successor) {
     return true;
 }
 
+static bool read_count(NamedOption given, size_t lowest, size_t *count) {
+    if (!check_form(given, false)) return false;
+    if (parse_size(given.value, count) && *count >= lowest && *count <= INT32_MAX) return true;
+    log_error("%s is outside the allowed range [ %zu ... %d ]", given.text, lowest, INT32_MAX);
+    return false;
+}
+
+static bool apply_fraction(NamedOption given, double *percentage) {
+    size_t divisor;
+    if (!read_count(given, 1, &divisor)) return false;
+    *percentage = 100.0 / (double)divisor;
+    option_of_field(percentage)->is_given = true;
+    return true;
+}
+
+static bool size_integer_cache(NamedOption given) {
+    size_t highest;
+    if (!read_count(given, 0, &highest)) return false;
+    AUTO_FREE char *digits = checked_format("%zu", highest);
+    property_set("java.lang.Integer.IntegerCache.high", digits);
+    return true;
+}
+
 bool named_option_apply(const char *text, bool ignore_unrecognized) {
     NamedOption given = {0};
     if (*text == '+' || *text == '-') given.sign = *text++;
@@ -164,6 +198,10 @@ bool named_option_apply(const char *text, bool ignore_unrecognized) {
     for (size_t index = 0; index < COUNT_OF(retired_options); index++)
         if (strcmp(retired_options[index].name, name) == 0)
             return name_successor(given, retired_options[index].successor);
+    for (size_t index = 0; index < COUNT_OF(fraction_options); index++)
+        if (strcmp(fraction_options[index].name, name) == 0)
+            return apply_fraction(given, fraction_options[index].percentage);
+    if (strcmp(name, "AutoBoxCacheMax") == 0) return size_integer_cache(given);
     if (is_listed(hotspot_switches, name)) return accept_without_effect(given, true);
     if (is_listed(hotspot_settings, name)) return accept_without_effect(given, false);
 

@@ -18,6 +18,9 @@ public class Describe {
             // In megabytes, rounded up to a power of two: the reported maximum leaves out a survivor space.
             case "heap" -> Long.highestOneBit((Runtime.getRuntime().maxMemory() >> 20) - 1) * 2;
             case "processors" -> Runtime.getRuntime().availableProcessors();
+            case "shared-box" -> Integer.valueOf(1000) == Integer.valueOf(1000);
+            case "has-code" -> ManagementFactory.getMemoryPoolMXBeans().stream()
+                    .anyMatch(pool -> pool.getName().equals("CodeCache") && pool.getUsage().getUsed() > 0);
             case "assertions" -> Describe.class.desiredAssertionStatus();
             case "system-assertions" -> Object.class.desiredAssertionStatus();
             case "open" -> Object.class.getModule().isOpen("java.lang", Describe.class.getModule());
