@@ -16,6 +16,7 @@ typedef struct Survey {
     unsigned details;
     ThreadSnapshots snapshots;
     PointerMap by_object;  // A java.lang.Thread to its snapshot, while the world is stopped.
+    PointerMap owners;     // A monitor to its owner, since many threads may wait for one.
 } Survey;
 
 static bool is_parked(ThreadStatus status) { return status == STATUS_PARKED || status == STATUS_PARKED_TIMED; }
@@ -31,19 +32,26 @@ static Object *synchronizer_owner(const Object *object) {
     return load_reference(object, class_declared_field(root, "exclusiveOwnerThread", "Ljava/lang/Thread;")->offset);
 }
 
-static void record_blocker(Thread *self, Thread *target, ThreadSnapshot *snapshot) {
+static const Thread *owner_of(Survey *survey, Object *monitor) {
+    Thread *owner = pointer_map_get(&survey->owners, monitor);
+    if (!owner && (owner = monitor_owner(monitor))) pointer_map_put(&survey->owners, monitor, owner);
+    return owner;
+}
+
+static void record_blocker(Survey *survey, Thread *target, ThreadSnapshot *snapshot) {
     Object *blocker = NULL, *owner = NULL;
     if (is_parked(snapshot->status)) {
         blocker = load_reference(target->java_thread, OFFSET_OF(thread, park_blocker));
         if (blocker) owner = synchronizer_owner(blocker);
     } else if (snapshot->status != STATUS_RUNNABLE) {
         blocker = target->blocked_on ? target->blocked_on : target->waiting_on;
-        Thread *holder = blocker ? monitor_owner(blocker) : NULL;
+        const Thread *holder = blocker ? owner_of(survey, blocker) : NULL;
         if (holder && holder != target) owner = holder->java_thread;
     }
-    snapshot->blocker = handle_new(self, blocker);
-    snapshot->owner = handle_new(self, owner);
-    snapshot->awaited_class = handle_new(self, target->awaited_class ? class_mirror(target->awaited_class) : NULL);
+    snapshot->blocker = handle_new(survey->self, blocker);
+    snapshot->owner = handle_new(survey->self, owner);
+    snapshot->awaited_class =
+        handle_new(survey->self, target->awaited_class ? class_mirror(target->awaited_class) : NULL);
 }
 
 static void record_monitors(Thread *self, Thread *target, ThreadSnapshot *snapshot) {
@@ -57,8 +65,7 @@ static void record_monitors(Thread *self, Thread *target, ThreadSnapshot *snapsh
 }
 
 static bool is_wanted(const Survey *survey, const Thread *target) {
-    if (!target->java_thread || !thread_for(target->java_thread)) return false;
-    if (java_thread_status(target->java_thread) == STATUS_NEW) return false;  // It is still attaching.
+    if (!java_thread_is_visible(target)) return false;
     int64_t identifier = java_thread_id(target->java_thread);
     return !survey->wanted || (identifier && pointer_map_get(survey->wanted, (void *)identifier));
 }
@@ -73,8 +80,7 @@ static void record_synchronizer(Object *object, void *context) {
     if (owner) VECTOR_PUSH(&owner->synchronizers, handle_new(survey->self, object));
 }
 
-// Each walk follows `awaited` until it meets a thread that has been visited. If that was on this walk, it is on a
-// cycle.
+// Each walk follows `awaited` up to a thread that has been visited. If that was on this walk, it is on a cycle.
 static void mark_deadlocks(ThreadSnapshots *snapshots) {
     AUTO_FREE const ThreadSnapshot **visited_from = checked_calloc(snapshots->count + 1, sizeof(ThreadSnapshot *));
     VECTOR_FOR_EACH(snapshots, start) {
@@ -113,7 +119,7 @@ static void take_snapshots(void *context) {
             .blocking = target->blocking,
             .waiting = target->waiting,
         };
-        record_blocker(survey->self, target, &snapshot);
+        record_blocker(survey, target, &snapshot);
         if (survey->details & WITH_USAGE) {
             snapshot.cpu_nanoseconds = os_cpu_nanoseconds_of(target->os_id, true);
             snapshot.elapsed_nanoseconds = os_monotonic_nanoseconds() - target->start_time;
@@ -139,6 +145,7 @@ ThreadSnapshots snapshot_threads(Thread *self, const int64_t *identifiers, size_
         stop_the_world(self, take_snapshots, &survey);
     }
     pointer_map_free(&wanted);
+    pointer_map_free(&survey.owners);
     return survey.snapshots;
 }
 

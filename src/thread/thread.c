@@ -114,7 +114,7 @@ void thread_attach(Thread *thread) {
 
     // Nobody is being stopped while the lock is ours.
     thread_list_lock(NULL);
-    *list.end = thread;
+    *(thread->link = list.end) = thread;
     list.end = &thread->next;
     thread->state = THREAD_RUNNING;
     thread_list_unlock();
@@ -122,10 +122,11 @@ void thread_attach(Thread *thread) {
 
 void thread_detach(Thread *thread) {
     thread_list_lock(thread);
-    Thread **link = &first_thread;
-    while (*link != thread) link = &(*link)->next;
-    *link = thread->next;
-    if (!thread->next) list.end = link;
+    *thread->link = thread->next;
+    if (thread->next)
+        thread->next->link = thread->link;
+    else
+        list.end = thread->link;
     thread->state = THREAD_BLOCKED;
     thread_list_unlock();
     this_thread = NULL;

@@ -113,7 +113,7 @@ struct Thread {
     uint32_t park_permit, sleep_signal, wait_signal;
     Object *blocked_on;                 // The monitor that it waits to enter.
     Object *waiting_on;                 // The monitor in whose wait set it is.
-    Thread *next_waiter;                // In a monitor's queue.
+    uint32_t jni_lock_count;            // The entries into monitors that it has made through JNI, and not yet left.
     const struct Class *awaited_class;  // Which another thread is initializing.
 
     struct WaitStatistics {
@@ -126,8 +126,8 @@ struct Thread {
     struct Observation *observation;
     struct AgentThread *agent_thread;
 
-    Thread *next;        // In the list.
-    int64_t start_time;  // When it got its object, by the monotonic clock.
+    Thread *next, **link;  // In the list; `link` is the pointer that leads here.
+    int64_t start_time;    // When it got its object, by the monotonic clock.
     int32_t os_id;
     bool is_daemon;
     bool is_attached_by_jni;
