@@ -11,6 +11,7 @@
 #include "model/library.h"
 #include "model/loader.h"
 #include "runtime/allocation.h"
+#include "runtime/calls.h"
 #include "thread/frame_iterator.h"
 
 enum { USUAL_CAPACITY = 1024, RESERVED_CAPACITY = 32 };
@@ -138,6 +139,16 @@ void backtrace_fill_reserved(Thread *thread, Object *throwable) {
     for (int32_t pin = pin_loaders(record, depth, backtrace); pin < RESERVED_CAPACITY; pin++)
         array_store_reference(backtrace, FIRST_PIN_ELEMENT + pin, NULL);
     set_backtrace(throwable, backtrace, depth);
+}
+
+// The library makes elements that have only names, and keeps them in the throwable.
+void backtrace_copy_unpinned(Thread *thread, Handle copy, const Object *original) {
+    Object *backtrace = backtrace_of(original);
+    set_backtrace(handle_get(copy), backtrace, backtrace_depth(original));
+    if (!backtrace || class_of(backtrace) != library.object_array) return;
+    if (!call_virtual(thread, "getStackTrace", "()[Ljava/lang/StackTraceElement;", ARGUMENTS(handle_value(copy)), NULL))
+        thread->pending_exception = NULL;
+    store_reference(handle_get(copy), OFFSET_OF(throwable, backtrace), NULL);
 }
 
 int32_t backtrace_depth(const Object *throwable) {

@@ -23,6 +23,10 @@ void backtrace_fill(Thread *thread, Handle throwable);
 MAY_THROW bool backtrace_reserve(Thread *thread, Handle throwable);
 void backtrace_fill_reserved(Thread *thread, Object *throwable);  // Never reaches a safepoint.
 
+// Gives `copy`, which nobody has seen yet, the stack trace of `original`, in a form that keeps no class alive. May run
+// Java, but never throws: if that fails, there is no trace.
+void backtrace_copy_unpinned(Thread *thread, Handle copy, const Object *original);
+
 // The frames of a throwable, youngest first. Neither reaches a safepoint.
 int32_t backtrace_depth(const Object *throwable);
 TraceFrame backtrace_frame(const Object *throwable, int32_t index);

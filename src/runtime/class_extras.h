@@ -7,7 +7,7 @@
 
 typedef enum ExtraKind {
     EXTRA_INITIALIZATION_ERROR = 1,  // A root.
-    EXTRA_RESOLUTION_ERROR,          // A root, by the index of an entry of the constant pool.
+    EXTRA_RESOLUTION_ERROR,          // A LinkFailure, by the index of an entry of the constant pool.
     EXTRA_NEST_FAULT,                // Text.
     EXTRA_DYNAMIC_CALL,              // By the method's index and the bci.
 } ExtraKind;

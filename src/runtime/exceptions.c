@@ -109,16 +109,6 @@ void *throw_wrapping_pending(Thread *thread, ExceptionKind kind, const char *mes
                         : construct(thread, class, "(Ljava/lang/Throwable;)V", ARGUMENTS(handle_value(cause))));
 }
 
-void *throw_copy(Thread *thread, Object *exception, const char *default_message) {
-    HANDLE_SCOPE(thread);
-    Object *original_cause = load_reference(exception, OFFSET_OF(throwable, cause));
-    bool has_cause = original_cause && original_cause != exception;
-    Handle cause = handle_new(thread, original_cause);
-    AUTO_FREE char *message = string_to_utf8(load_reference(exception, OFFSET_OF(throwable, detail_message)));
-    Object *copy = new_exception(thread, class_of(exception), message ? message : default_message);
-    return throw_if_made(thread, has_cause ? with_cause(copy, cause) : copy);
-}
-
 // Makes an error without running its constructor. The class was initialized at boot.
 MAY_THROW static Object *new_bare_error(Thread *thread, ExceptionKind kind, const char *message) {
     Object *error = new_object(thread, exception_classes[kind]);

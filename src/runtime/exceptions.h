@@ -74,9 +74,6 @@ void *throw_new_of_class(Thread *thread, Class *class, const char *message);
 // Throwable is used.
 void *throw_wrapping_pending(Thread *thread, ExceptionKind kind, const char *message);
 
-// Throws a new exception of the same class, with the same message and cause. `default_message` may be NULL.
-void *throw_copy(Thread *thread, Object *exception, const char *default_message);
-
 // Clears the pending exception and returns it.
 Object *take_pending_exception(Thread *thread);
 

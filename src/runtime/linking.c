@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "heap/access.h"
 #include "model/agents.h"
+#include "runtime/backtrace.h"
 #include "runtime/boxes.h"
 #include "runtime/calls.h"
 #include "runtime/class_extras.h"
@@ -143,15 +144,12 @@ static void record_failure(Thread *thread, Class *class) {
         thread->java_thread ? string_to_utf8(load_reference(thread->java_thread, OFFSET_OF(thread, name))) : NULL;
     throw_new(thread, EXCEPTION_IN_INITIALIZER_ERROR, "Exception %s [in thread \"%s\"]",
               describe_exception(handle_get(failure)).text, thread_name ? thread_name : "");
-    Object *summary = take_pending_exception(thread), *original = handle_get(failure);
-    if (exception_is(summary, EXCEPTION_IN_INITIALIZER_ERROR)) {
-        store_reference(summary, OFFSET_OF(throwable, backtrace),
-                        load_reference(original, OFFSET_OF(throwable, backtrace)));
-        PRIMITIVE_FIELD(int32_t, summary, OFFSET_OF(throwable, depth)) =
-            PRIMITIVE_FIELD(int32_t, original, OFFSET_OF(throwable, depth));
-        class_extra_add(class, EXTRA_INITIALIZATION_ERROR, 0, root_new(&class->loader->roots, summary));
+    Handle summary = handle_new(thread, take_pending_exception(thread));
+    if (exception_is(handle_get(summary), EXCEPTION_IN_INITIALIZER_ERROR)) {
+        backtrace_copy_unpinned(thread, summary, handle_get(failure));
+        class_extra_add(class, EXTRA_INITIALIZATION_ERROR, 0, root_new(&class->loader->roots, handle_get(summary)));
     }
-    throw_object(thread, original);
+    throw_object(thread, handle_get(failure));
 }
 
 static void *throw_erroneous(Thread *thread, const Class *class) {

@@ -180,10 +180,11 @@ static bool is_linked(ModuleLink *const *list, const Module *module) {
     return false;
 }
 
+// A link is dropped when its module dies, and so must not lie in metaspace that is never freed.
 static void add_link(Loader *owner, ModuleLink **list, Module *module) {
     MUTEX_SCOPE(&links_lock);
     if (is_linked(list, module)) return;
-    ModuleLink *link = loader_allocate(owner, sizeof *link);
+    ModuleLink *link = loader_allocate(owner->permanent ? module->loader : owner, sizeof *link);
     *link = (ModuleLink){module, *list};
     STORE_RELEASE(list, link);
 }

@@ -5,6 +5,7 @@
 #include "runtime/boxes.h"
 #include "runtime/class_extras.h"
 #include "runtime/exceptions.h"
+#include "runtime/link_failure.h"
 #include "runtime/loading.h"
 #include "runtime/lookup.h"
 #include "runtime/method_handles.h"
@@ -25,7 +26,7 @@ static bool failed_to_link(const Thread *thread) {
 // A class or a constant either resolves or fails for ever (JVMS 5.4.3). The lock keeps racing threads from doing both.
 static Mutex outcome_lock;
 
-static Object **earlier_failure(const Class *class, uint16_t index) {
+static const LinkFailure *earlier_failure(const Class *class, uint16_t index) {
     return class_extra(class, EXTRA_RESOLUTION_ERROR, index);
 }
 
@@ -44,7 +45,7 @@ static void *record_failure(Thread *thread, Class *class, uint16_t index) {
         thread->pending_exception = NULL;
     else if (!earlier_failure(class, index))
         class_extra_add(class, EXTRA_RESOLUTION_ERROR, index,
-                        root_new(&class->loader->roots, thread->pending_exception));
+                        link_failure_of(class->loader, thread->pending_exception));
     return answer;
 }
 
@@ -59,7 +60,7 @@ static const char *name_of_entry(const ClassFile *file, uint16_t index) {
 }
 
 static void *repeat_failure(Thread *thread, const Class *class, uint16_t index) {
-    return throw_copy(thread, *earlier_failure(class, index), name_of_entry(class->file, index));
+    return throw_link_failure(thread, earlier_failure(class, index), name_of_entry(class->file, index));
 }
 
 // ---- Classes
@@ -104,12 +105,10 @@ static bool has_wrong_staticness(const Field *field, uint8_t opcode) {
     return field_is_static(field) != (opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC);
 }
 
-enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
-
 static bool is_illegal_update(const Method *user, const Field *field, uint8_t opcode) {
     if (!field_is_final(field) || opcode == OP_GETFIELD || opcode == OP_GETSTATIC) return false;
     return field_holder(field) != class_identity(user->holder) ||
-           (user->holder->file->major_version >= FIRST_VERSION_WITH_STRICT_FINALS &&
+           (user->holder->file->major_version >= JAVA_9_VERSION &&
             strcmp(method_name(user), field_is_static(field) ? "<clinit>" : "<init>") != 0);
 }
 
@@ -161,12 +160,9 @@ Field *peek_field(Method *user, uint16_t index, uint8_t opcode) {
 
 // ---- Calls
 
-static LinkedCall *keep_invoker(Class *current, Invoker invoker) {
-    LinkedCall *call = loader_allocate(current->loader, sizeof *call);
-    call->method = invoker.method;
-    call->appendix = invoker.appendix ? root_new(&current->loader->roots, invoker.appendix) : NULL;
+static LinkedCall keep_invoker(Class *current, Invoker invoker) {
     loader_depend_on(current->loader, invoker.method->holder->loader);
-    return call;
+    return (LinkedCall){invoker.method, invoker.appendix ? root_new(&current->loader->roots, invoker.appendix) : NULL};
 }
 
 static bool is_invoker(const void *entry) { return (uintptr_t)entry & LINKED_CALL_TAG; }
@@ -192,7 +188,9 @@ MAY_THROW static void *resolve_polymorphic(Thread *thread, Class *current, Class
                          signature_external_name(class, reference.name, reference.descriptor).text);
     Invoker invoker;
     if (!link_polymorphic_call(thread, current, class, reference.name, reference.descriptor, &invoker)) return NULL;
-    return (char *)keep_invoker(current, invoker) + LINKED_CALL_TAG;
+    LinkedCall *call = loader_allocate(current->loader, sizeof *call);
+    *call = keep_invoker(current, invoker);
+    return (char *)call + LINKED_CALL_TAG;
 }
 
 MAY_THROW static void *resolve_method_entry(Thread *thread, Class *current, uint16_t index) {
@@ -255,37 +253,46 @@ bool peek_call(Class *current, uint16_t index, uint8_t opcode, LinkedCall *call)
            (call->method = peek_special(current, referenced_class(current, index), call->method));
 }
 
-// ---- invokedynamic. A site that has failed has no method, and its error in place of the appendix.
+// ---- invokedynamic
+
+typedef struct DynamicCall {
+    LinkedCall call;  // It has no method if the site has failed.
+    const LinkFailure *failure;
+} DynamicCall;
 
 static uint32_t site_key(const Method *user, uint32_t bci) { return (uint32_t)method_index(user) << 16 | bci; }
 
-bool resolve_dynamic_call(Thread *thread, Method *user, uint32_t bci, uint16_t index, LinkedCall *call) {
+// Returns the outcome that stands, or NULL with this thread's own exception pending.
+static const DynamicCall *link_dynamic_call(Thread *thread, Method *user, uint32_t bci, uint16_t index) {
     Class *current = user->holder;
-    LinkedCall *site = class_extra(current, EXTRA_DYNAMIC_CALL, site_key(user, bci));
-    if (!site) {
-        Invoker invoker;
-        const ClassFile *file = current->file;
-        bool is_linked = link_call_site(thread, current, index, &invoker);
-        current = class_version(current, file);
-        if (is_linked) {
-            site = class_extra_add(current, EXTRA_DYNAMIC_CALL, site_key(user, bci), keep_invoker(current, invoker));
-        } else {
-            if (!failed_to_link(thread)) return false;
-            LinkedCall *failure = loader_allocate(current->loader, sizeof *failure);
-            failure->appendix = root_new(&current->loader->roots, thread->pending_exception);
-            site = class_extra_add(current, EXTRA_DYNAMIC_CALL, site_key(user, bci), failure);
-            if (site == failure) return false;
-            thread->pending_exception = NULL;
-        }
-    }
-    *call = *site;
-    return site->method || throw_copy(thread, *site->appendix, NULL);
+    const ClassFile *file = current->file;
+    Invoker invoker;
+    bool is_linked = link_call_site(thread, current, index, &invoker);
+    if (!is_linked && !failed_to_link(thread)) return NULL;
+
+    current = class_version(current, file);
+    DynamicCall *own = loader_allocate(current->loader, sizeof *own);
+    if (is_linked)
+        own->call = keep_invoker(current, invoker);
+    else
+        own->failure = link_failure_of(current->loader, thread->pending_exception);
+    const DynamicCall *site = class_extra_add(current, EXTRA_DYNAMIC_CALL, site_key(user, bci), own);
+    if (site == own && !is_linked) return NULL;
+    thread->pending_exception = NULL;
+    return site;
+}
+
+bool resolve_dynamic_call(Thread *thread, Method *user, uint32_t bci, uint16_t index, LinkedCall *call) {
+    const DynamicCall *site = class_extra(user->holder, EXTRA_DYNAMIC_CALL, site_key(user, bci));
+    if (!site && !(site = link_dynamic_call(thread, user, bci, index))) return false;
+    *call = site->call;
+    return !site->failure || throw_link_failure(thread, site->failure, NULL);
 }
 
 bool peek_dynamic_call(const Method *user, uint32_t bci, LinkedCall *call) {
-    const LinkedCall *site = class_extra(user->holder, EXTRA_DYNAMIC_CALL, site_key(user, bci));
-    if (site) *call = *site;
-    return site && site->method;
+    const DynamicCall *site = class_extra(user->holder, EXTRA_DYNAMIC_CALL, site_key(user, bci));
+    if (site) *call = site->call;
+    return site && !site->failure;
 }
 
 // ---- Constants
