@@ -3,6 +3,7 @@
 #include "compiler/helpers.h"
 #include "compiler/links.h"
 #include "compiler/tiering.h"
+#include "compiler/x86_64/inflated_locks.h"
 #include "runtime/allocation.h"
 #include "runtime/lookup.h"
 #include "runtime/monitor.h"
@@ -16,6 +17,8 @@ static const void *const slow_paths[SLOW_PATH_COUNT] = {
     [SLOW_NEW_ARRAY] = new_array,
     [SLOW_MONITOR_ENTER] = monitor_enter_slow,
     [SLOW_MONITOR_EXIT] = exit_top_monitor,
+    [SLOW_TRY_ENTER_INFLATED] = try_enter_inflated,
+    [SLOW_TRY_EXIT_INFLATED] = try_exit_inflated,
     [SLOW_SELECT_METHOD] = select_method,
     [SLOW_LINK] = link_site,
     [SLOW_HOT_METHOD] = tiering_hot_compiled_method,

@@ -89,11 +89,11 @@ static bool spin_for_lock(const Thread *thread, Monitor *monitor, uint32_t held_
 
 static void release(Monitor *monitor) {
     Thread *successor = monitor->notified.first ? queue_remove(monitor->notified.first)->thread : NULL;
+    if (successor) __atomic_add_fetch(&successor->wait_signal, 1, __ATOMIC_SEQ_CST);
+    bool needs_waking = successor && thread_may_be_asleep(successor);
     mutex_unlock(&monitor->lock);
-    if (!successor) return;
-    // It may have woken by itself, and even ended; but its Thread lasts until this one's next safepoint.
-    __atomic_add_fetch(&successor->wait_signal, 1, __ATOMIC_SEQ_CST);
-    if (thread_may_be_asleep(successor)) os_futex_wake_one(&successor->wait_signal);
+    // By now it may have woken by itself and ended, but waking an address reads nothing there.
+    if (needs_waking) os_futex_wake_one(&successor->wait_signal);
 }
 
 // While a woken thread spins, the lock does not say that it is contended, so releases wake no others. That thread

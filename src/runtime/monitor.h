@@ -16,8 +16,8 @@ static ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object) {
     Object **top = thread->locks.top;
     if (UNLIKELY(top == thread->locks.end)) return false;
     if (!is_locked_just_below(top, object)) {
-        uint32_t unlocked = LOAD_RELAXED(&object->mark) & ~(uint32_t)MARK_LOCK_MASK;
-        if (UNLIKELY(!COMPARE_AND_SET(&object->mark, &unlocked, unlocked | MARK_LOCKED))) return false;
+        uint32_t mark = LOAD_RELAXED(&object->mark);
+        if (UNLIKELY(mark & MARK_LOCK_MASK || !COMPARE_AND_SET(&object->mark, &mark, mark + MARK_LOCKED))) return false;
     }
     *top = object;
     thread->locks.top = top + 1;
@@ -28,9 +28,8 @@ static ALWAYS_INLINE bool monitor_try_enter(Thread *thread, Object *object) {
 static ALWAYS_INLINE bool monitor_try_exit(Thread *thread, Object *object) {
     Object **top = thread->locks.top;
     if (!is_locked_just_below(top - 1, object)) {
-        uint32_t unlocked = LOAD_RELAXED(&object->mark) & ~(uint32_t)MARK_LOCK_MASK;
-        uint32_t locked = unlocked | MARK_LOCKED;
-        if (UNLIKELY(!COMPARE_AND_SET(&object->mark, &locked, unlocked))) return false;
+        uint32_t mark = LOAD_RELAXED(&object->mark);
+        if (UNLIKELY(mark & MARK_INFLATED || !COMPARE_AND_SET(&object->mark, &mark, mark - MARK_LOCKED))) return false;
     }
     thread->locks.top = top - 1;
     return true;

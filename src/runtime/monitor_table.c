@@ -6,14 +6,7 @@
 
 enum { MIN_TABLE_SIZE = 64 };
 
-// Open-addressed, and at most half full. While the world runs, entries are only added.
-typedef struct Table {
-    struct Table *outgrown;  // Readers may still be in it until the next safepoint.
-    uint32_t mask, count;
-    Monitor *entries[];
-} Table;
-
-static Table *table;
+MonitorTable *monitor_table;
 static Mutex table_lock;
 
 #define FOR_EACH_MONITOR(from, monitor)                         \
@@ -23,22 +16,22 @@ static Mutex table_lock;
 static uint32_t hash_of(const Object *object) { return LOAD_RELAXED(&object->mark) >> MARK_HASH_SHIFT; }
 
 Monitor *monitor_of(const Object *object) {
-    const Table *current = LOAD_ACQUIRE(&table);
+    const MonitorTable *current = LOAD_ACQUIRE(&monitor_table);
     for (uint32_t index = hash_of(object);; index++) {
         Monitor *monitor = LOAD_ACQUIRE(&current->entries[index & current->mask]);
         if (monitor->object == object) return monitor;
     }
 }
 
-static Table *table_new(uint32_t count) {
+static MonitorTable *table_new(uint32_t count) {
     uint32_t size = MIN_TABLE_SIZE;
     while (size < 4 * count) size *= 2;
-    Table *made = checked_calloc(1, sizeof(Table) + size * sizeof(Monitor *));
+    MonitorTable *made = checked_calloc(1, sizeof(MonitorTable) + size * sizeof(Monitor *));
     made->mask = size - 1;
     return made;
 }
 
-static void table_add(Table *into, Monitor *monitor) {
+static void table_add(MonitorTable *into, Monitor *monitor) {
     uint32_t index = hash_of(monitor->object);
     while (into->entries[index & into->mask]) index++;
     STORE_RELEASE(&into->entries[index & into->mask], monitor);
@@ -49,11 +42,11 @@ static bool is_idle(const Monitor *monitor) { return monitor->lock.state == MUTE
 
 static void reclaim_idle_monitors(void) {
     uint32_t busy = 0;
-    FOR_EACH_MONITOR(table, monitor) busy += !is_idle(monitor);
-    if (busy == table->count && !table->outgrown) return;
+    FOR_EACH_MONITOR(monitor_table, monitor) busy += !is_idle(monitor);
+    if (busy == monitor_table->count && !monitor_table->outgrown) return;
 
-    Table *kept = table_new(busy);
-    FOR_EACH_MONITOR(table, monitor) {
+    MonitorTable *kept = table_new(busy);
+    FOR_EACH_MONITOR(monitor_table, monitor) {
         if (is_idle(monitor)) {
             monitor->object->mark &= ~(uint32_t)MARK_LOCK_MASK;
             free(monitor);
@@ -61,27 +54,27 @@ static void reclaim_idle_monitors(void) {
             table_add(kept, monitor);
         }
     }
-    for (Table *outgrown; table; table = outgrown) {
-        outgrown = table->outgrown;
-        free(table);
+    for (MonitorTable *outgrown; monitor_table; monitor_table = outgrown) {
+        outgrown = monitor_table->outgrown;
+        free(monitor_table);
     }
-    table = kept;
+    monitor_table = kept;
 }
 
 static void visit_monitors(RootVisitor visit, void *context) {
-    FOR_EACH_MONITOR(table, monitor) visit(&monitor->object, context);
+    FOR_EACH_MONITOR(monitor_table, monitor) visit(&monitor->object, context);
 }
 
 static void make_room(void) {
-    if (!table) {
-        STORE_RELEASE(&table, table_new(0));
+    if (!monitor_table) {
+        STORE_RELEASE(&monitor_table, table_new(0));
         heap_hooks.reclaim_monitors = reclaim_idle_monitors;
         heap_hooks.visit_monitors = visit_monitors;
-    } else if (table->count > table->mask / 2) {
-        Table *larger = table_new(table->count);
-        FOR_EACH_MONITOR(table, monitor) table_add(larger, monitor);
-        larger->outgrown = table;
-        STORE_RELEASE(&table, larger);
+    } else if (monitor_table->count > monitor_table->mask / 2) {
+        MonitorTable *larger = table_new(monitor_table->count);
+        FOR_EACH_MONITOR(monitor_table, monitor) table_add(larger, monitor);
+        larger->outgrown = monitor_table;
+        STORE_RELEASE(&monitor_table, larger);
     }
 }
 
@@ -93,7 +86,7 @@ static NOINLINE void add_monitor(Object *object) {
     Monitor *monitor = checked_calloc(1, sizeof(Monitor));
     monitor->object = object;
     make_room();
-    table_add(table, monitor);
+    table_add(monitor_table, monitor);
 
     // Others lock and unlock the object until the mark changes, and look for the record only then.
     uint32_t mark = LOAD_RELAXED(&object->mark);
@@ -109,8 +102,8 @@ Monitor *monitor_inflate(Object *object) {
 
 Monitor *monitor_find_jni_owned(const Thread *thread) {
     MUTEX_SCOPE(&table_lock);
-    if (!table) return NULL;
-    FOR_EACH_MONITOR(table, monitor) {
+    if (!monitor_table) return NULL;
+    FOR_EACH_MONITOR(monitor_table, monitor) {
         if (LOAD_RELAXED(&monitor->jni_owner) == thread) return monitor;
     }
     return NULL;

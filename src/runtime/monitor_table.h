@@ -33,6 +33,15 @@ typedef struct Monitor {
     WaiterQueue notified;  // They are woken one for each release, since only one can have the lock.
 } Monitor;
 
+// Open-addressed, and at most half full. While the world runs, entries are only added.
+typedef struct MonitorTable {
+    struct MonitorTable *outgrown;  // Readers may still be in it until the next safepoint.
+    uint32_t mask, count;
+    Monitor *entries[];
+} MonitorTable;
+
+extern MonitorTable *monitor_table;  // Compiled code searches it too.
+
 static inline bool is_inflated(const Object *object) {
     return (LOAD_ACQUIRE(&object->mark) & MARK_LOCK_MASK) == MARK_INFLATED;
 }

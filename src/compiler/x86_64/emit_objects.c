@@ -89,19 +89,29 @@ enum { LOCK_ENTRY_SIZE = sizeof(Object *) };
 static void swap_lock_bits(Generator *generator, int object, int top, int mark, int from, SlowPath slow) {
     Assembler *code = &generator->assembler;
     Label done = new_label(code);
-    int unlocked = from == MARK_UNLOCKED ? RAX : mark, locked = from == MARK_UNLOCKED ? mark : RAX;
     int entry = from == MARK_UNLOCKED ? 0 : -1;
     for (int distance = 1; distance <= LOCK_REACH; distance++) {
         x86_alu(code, ALU_CMP, WIDTH_64, object, at(top, (entry - distance) * LOCK_ENTRY_SIZE));
         x86_jump(code, WHEN_EQUAL, done);
     }
-    x86_op(code, X86_LOAD, WIDTH_32, unlocked, at(object, offsetof(Object, mark)));
-    x86_alu_immediate(code, ALU_AND, WIDTH_32, in_register(unlocked), ~MARK_LOCK_MASK);
-    x86_op(code, X86_LEA, WIDTH_32, locked, at(unlocked, MARK_LOCKED));
+    x86_op(code, X86_LOAD, WIDTH_32, RAX, at(object, offsetof(Object, mark)));
+    x86_test_immediate(code, WIDTH_32, in_register(RAX), MARK_LOCK_MASK & ~from);
+    x86_jump(code, WHEN_NOT_EQUAL, slow.entry);
+    x86_op(code, X86_LEA, WIDTH_32, mark, at(RAX, from == MARK_UNLOCKED ? MARK_LOCKED : -MARK_LOCKED));
     x86_lock(code);
     x86_op(code, X86_CMPXCHG, WIDTH_32, mark, at(object, offsetof(Object, mark)));
     x86_jump(code, WHEN_NOT_EQUAL, slow.entry);
     bind_label(code, done);
+}
+
+// Begins the slow path with one of the stubs of inflated_locks.h.
+static void try_inflated(Generator *generator, int object, int scratch, int stub, SlowPath slow) {
+    Assembler *code = &generator->assembler;
+    slow_path_begin(generator, slow);
+    x86_move(code, WIDTH_64, RAX, object);
+    x86_op(code, X86_LOAD, WIDTH_64, scratch, THREAD_FIELD(runtime_functions));
+    x86_unary(code, X86_CALL, WIDTH_32, at(scratch, stub * (int32_t)sizeof(void *)));
+    x86_jump(code, WHEN_BELOW, slow.done);
 }
 
 void emit_monitor_enter(Generator *generator, Instruction *instruction) {
@@ -118,7 +128,7 @@ void emit_monitor_enter(Generator *generator, Instruction *instruction) {
     x86_alu_immediate(code, ALU_ADD, WIDTH_64, in_register(top), LOCK_ENTRY_SIZE);
     x86_op(code, X86_STORE, WIDTH_64, top, THREAD_FIELD(locks.top));
 
-    slow_path_begin(generator, slow);
+    try_inflated(generator, object, mark, SLOW_TRY_ENTER_INFLATED, slow);
     call_keeping_registers(generator, instruction, SLOW_MONITOR_ENTER, 1, NO_REGISTER);
     slow_path_end(generator, slow);
 }
@@ -134,7 +144,7 @@ void emit_monitor_exit(Generator *generator, Instruction *instruction) {
     x86_alu_immediate(code, ALU_SUB, WIDTH_64, in_register(top), LOCK_ENTRY_SIZE);
     x86_op(code, X86_STORE, WIDTH_64, top, THREAD_FIELD(locks.top));
 
-    slow_path_begin(generator, slow);
+    try_inflated(generator, object, mark, SLOW_TRY_EXIT_INFLATED, slow);
     call_keeping_registers(generator, instruction, SLOW_MONITOR_EXIT, 0, NO_REGISTER);
     slow_path_end(generator, slow);
 }

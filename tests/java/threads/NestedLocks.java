@@ -23,11 +23,17 @@ public class NestedLocks {
         equal(held, heldSet(locks));
     }
 
+    // Entering again from beneath two other locks does it.
+    static void inflate(Object lock) {
+        nest(new Object[] {lock, new Object(), new Object()}, OBJECTS + 2 * OBJECTS * OBJECTS, OBJECTS + 1, 0);
+    }
+
     public static void main(String[] arguments) throws Throwable {
         int orders = (int) Math.pow(OBJECTS, DEPTH);
         Object[][] locks = new Object[20 * orders][];
         for (int round = 0; round < locks.length; round++) {
             locks[round] = new Object[] {new Object(), new Object(), new Object()};
+            if (round / orders % 2 == 1) inflate(locks[round][round % OBJECTS]);
             nest(locks[round], round % orders, DEPTH, 0);
         }
         // Another thread would wait for ever for a lock that was not released.
