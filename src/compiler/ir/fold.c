@@ -171,6 +171,9 @@ Test test_simplified(Test test) {
         if (is_constant_of(left->inputs[1], 1) && left->inputs[0]->operation == IR_SELECT) return test;
         return test_of(left->inputs[0], test.relation == IF_EQUAL ? IF_NO_BITS : IF_ANY_BITS, left->inputs[1]);
     }
+    bool asks_for_bit = left->operation == IR_AND && left->inputs[1] == test.right && test.relation <= IF_NOT_EQUAL &&
+                        __builtin_popcountll((uint64_t)test.right->bits) == 1;
+    if (asks_for_bit) return test_of(left->inputs[0], test.relation == IF_EQUAL ? IF_ANY_BITS : IF_NO_BITS, test.right);
     if (is_order(left) && test.right->bits == 0 && test.relation < IF_BELOW)
         return test_of(left->inputs[0], test.relation, left->inputs[1]);
     if (left->operation == IR_SELECT) {

@@ -20,10 +20,22 @@ static bool is_overwritten(const Instruction *store) {
     return false;
 }
 
+// A store truncates by itself. No later pass forwards its value to a load, so the builder's truncation may go.
+static void skip_truncation(Instruction *store) {
+    const Instruction *value = store->inputs[2];
+    MemoryType type = store->access.type;
+    if ((type == MEMORY_BYTE && value->operation == IR_EXTEND_BYTE) ||
+        (type == MEMORY_SHORT && value->operation == IR_EXTEND_SHORT) ||
+        (type == MEMORY_CHAR && value->operation == IR_AND && is_constant_of(value->inputs[1], UINT16_MAX)))
+        store->inputs[2] = value->inputs[0];
+}
+
 void remove_dead_stores(Compilation *compilation) {
     FOR_EACH_BLOCK(&compilation->graph, block) {
         FOR_EACH_INSTRUCTION(block, store) {
-            if (is_ordinary_store(store) && is_overwritten(store)) instruction_remove(store);
+            if (!is_ordinary_store(store)) continue;
+            skip_truncation(store);
+            if (is_overwritten(store)) instruction_remove(store);
         }
     }
 }

@@ -48,6 +48,9 @@ int cost_ahead(const Instruction *instruction, const Instruction *branch) {
     case IR_IS_SUBTYPE:
     case IR_FLOAT_DIVIDE:
     case IR_SQUARE_ROOT: return NEVER_AHEAD;
+    case IR_DIVIDE:
+    case IR_REMAINDER:
+        return is_constant(instruction->inputs[1]) && instruction->inputs[1]->bits != 0 ? 5 : NEVER_AHEAD;
     case IR_LOAD: {
         // A field can be read wherever its object's type is known, which a comparison of plain numbers does not change.
         bool is_of_object = instruction->access.alias == ALIAS_FIELD || is_array_length(instruction);

@@ -26,11 +26,19 @@ static void divide_by_power_of_two(const Division *division) {
     x86_shift_immediate(code, SHIFT_RIGHT_SIGNED, division->width, division->quotient, shift);
 }
 
+static uint64_t reciprocal_of(const Division *division, int log) {
+    return (uint64_t)(((__uint128_t)1 << (division->bits - 1 + log)) / division->divisor + 1);
+}
+
 // For a long, the scratch register is rax and the quotient's is rdx.
 static void divide_by_reciprocal(const Division *division) {
     Assembler *code = division->code;
     int quotient = division->quotient, scratch = division->scratch, log = ceiling_log2(division->divisor);
-    uint64_t reciprocal = (uint64_t)(((__uint128_t)1 << (division->bits - 1 + log)) / division->divisor + 1);
+    uint64_t reciprocal = reciprocal_of(division, log), shorter = reciprocal_of(division, log - 1);
+    // One bit less is often precise enough, and then the reciprocal is positive as a long.
+    __uint128_t error = (__uint128_t)shorter * division->divisor - ((__uint128_t)1 << (division->bits - 2 + log));
+    if (division->width == WIDTH_64 && error <= (uint64_t)1 << (log - 1) && shorter <= INT64_MAX)
+        reciprocal = shorter, log--;
     x86_move_immediate(code, scratch, (int64_t)reciprocal);
     if (division->width == WIDTH_32) {
         x86_op(code, X86_MOVSX32, WIDTH_64, quotient, in_register(division->dividend));
@@ -38,7 +46,7 @@ static void divide_by_reciprocal(const Division *division) {
         x86_shift_immediate(code, SHIFT_RIGHT_SIGNED, WIDTH_64, quotient, 31 + log);
     } else {
         x86_unary(code, X86_IMUL_WIDE, WIDTH_64, in_register(division->dividend));
-        x86_alu(code, ALU_ADD, WIDTH_64, quotient, in_register(division->dividend));
+        if (reciprocal > INT64_MAX) x86_alu(code, ALU_ADD, WIDTH_64, quotient, in_register(division->dividend));
         x86_shift_immediate(code, SHIFT_RIGHT_SIGNED, WIDTH_64, quotient, log - 1);
     }
     x86_move(code, division->width, scratch, division->dividend);

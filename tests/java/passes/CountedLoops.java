@@ -130,6 +130,20 @@ public class CountedLoops {
         return sum;
     }
 
+    // IR reassociate: multiply before 9, after 9
+    static int hashed(int[] values) {
+        int hash = 1;
+        for (int value : values) hash = hash * 31 + value;
+        return hash;
+    }
+
+    // IR hoist: guard in loops before 2, after 0
+    static int lookedUp(int[] table, int[] keys) {
+        int sum = 0;
+        for (int key : keys) sum += table[key & 63];
+        return sum;
+    }
+
     public static void main(String[] arguments) throws Throwable {
         CountedLoops loops = new CountedLoops(), other = new CountedLoops();
         int[] ones = loops.data, target = new int[100];
@@ -148,9 +162,12 @@ public class CountedLoops {
             equal(20 + (1 << 28), halves(10) + halvesThatMayWrap(1 << 30));
             equal(cube(5), power(5, 3));
             equal(60, sharedHeader(2));
+            equal(java.util.Arrays.hashCode(ones), hashed(ones));
+            equal(100, lookedUp(ones, ones));
         });
         for (int length = 0; length < 20; length++) equal(length, whole(java.util.Arrays.copyOf(ones, length)));
         for (int index = 0; index < 20; index++) equal(index, find(java.util.stream.IntStream.range(0, 20).toArray(), index));
+        equal(700, lookedUp(new int[] {0, 7}, ones));
         equal(1, trips(Integer.MIN_VALUE, Integer.MIN_VALUE + 2));
         equal(10, trips(Integer.MAX_VALUE - 30, Integer.MAX_VALUE));
 

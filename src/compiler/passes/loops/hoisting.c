@@ -90,10 +90,24 @@ static TrapReason reason_for_moving(const Hoister *hoister, const Block *block) 
 
 // ---- Moving ----
 
+// A table that is indexed by `value & 255` most likely has room for 255.
+static Test invariant_form(const LoopBody *body, const Instruction *guard) {
+    Test test = test_in(guard);
+    const Instruction *index = test.left;
+    bool is_masked = guard->trap == TRAP_RANGE_CHECK && test.relation == IF_BELOW && index->operation == IR_AND &&
+                     is_constant(index->inputs[1]) && (uint64_t)index->inputs[1]->bits <= UINT8_MAX;
+    if (is_masked && !is_invariant(body, index) && may_speculate(body, TRAP_HOISTED)) test.left = index->inputs[1];
+    return test;
+}
+
 static bool hoist_guard(const Hoister *hoister, Instruction *guard) {
+    Test test = invariant_form(hoister->body, guard);
+    if (!is_invariant(hoister->body, test.left) || !is_invariant(hoister->body, test.right) ||
+        test_verdict(test) == NEVER)
+        return false;
     TrapReason reason = reason_for_moving(hoister, guard->block);
     if (reason == TRAP_NONE) return false;
-    guard_entry(hoister->body, test_in(guard), reason);
+    guard_entry(hoister->body, test, reason);
     instruction_remove(guard);
     return true;
 }
@@ -135,8 +149,7 @@ static void hoist_from_block(Hoister *hoister, Block *block) {
     FOR_EACH_INSTRUCTION(block, instruction) {
         switch (instruction->operation) {
         case IR_GUARD:
-            if (!is_worthwhile || !has_invariant_inputs(body, instruction) || !hoist_guard(hoister, instruction))
-                note_staying_test(hoister, instruction);
+            if (!is_worthwhile || !hoist_guard(hoister, instruction)) note_staying_test(hoister, instruction);
             break;
         case IR_BRANCH:
         case IR_SWITCH:

@@ -78,6 +78,27 @@ static void reassociate(const Timing *timing, Instruction *outer) {
     }
 }
 
+static bool is_scaled(const Instruction *value) {
+    return value->operation == IR_MULTIPLY && !is_floating(value->type) && is_constant(value->inputs[1]);
+}
+
+// Turns (late * m + early) * n, two steps of a polynomial hash, into late * (m * n) + early * n.
+static void distribute(const Timing *timing, Instruction *outer) {
+    if (!is_scaled(outer)) return;
+    Instruction *sum = outer->inputs[0], *factor = outer->inputs[1];
+    if (sum->operation != IR_ADD || sum->use_count != 1 || sum->block != outer->block) return;
+    int later = delay_of(timing, sum->inputs[1]) > delay_of(timing, sum->inputs[0]);
+    Instruction *late = sum->inputs[later], *early = sum->inputs[!later];
+    if (!is_scaled(late) || late->use_count != 1 || !delay_of(timing, late) || is_constant(early)) return;
+
+    late->inputs[1] = graph_constant(timing->body->graph, late->type, late->inputs[1]->bits * factor->bits);
+    sum->operation = IR_MULTIPLY;
+    set_operands(sum, early, factor);
+    timing->delays[sum->id] = delay_after_inputs(timing, sum);
+    outer->operation = IR_ADD;
+    set_operands(outer, late, sum);
+}
+
 static const Instruction *find_latest_store(const LoopBody *body) {
     for (uint32_t index = body->blocks.count; index-- > 0;)
         for (const Instruction *each = body->blocks.items[index]->last; each; each = each->previous)
@@ -96,6 +117,7 @@ void reassociate_loops(Compilation *compilation) {
         Timing timing = {body, delays, find_latest_store(body)};
         VECTOR_FOR_EACH(&body->blocks, block) {
             FOR_EACH_INSTRUCTION((*block), instruction) {
+                distribute(&timing, instruction);
                 reassociate(&timing, instruction);
                 delays[instruction->id] = find_delay(&timing, instruction);
             }
