@@ -97,7 +97,7 @@ def traces(trace: list[str], tools: Path) -> Iterator[Case]:
     yield Case("trace/never-called", [*trace, "--from", "Sum.lost", "Sum.java"], 1, ["42"], ["never called Sum.lost"],
                files={"Sum.java": SUM})
     yield Case("trace/broken", [*trace, "Sum.java"], 1, [], ["Sum.java:1: error", "Sum.java does not compile"],
-               files={"Sum.java": "class Sum { int }"})
+               files={"Sum.java": "class Sum { int }"}, lacks=["/Sum.java"])
     yield Case("trace/no-main", [*trace, "Sum.java"], 2, [], ["has no `public static void main"],
                files={"Sum.java": "class Sum {}"})
     yield Case("trace/missing", [*trace, "Sum.java"], 1, [], ["Sum.java: No such file"])

@@ -99,18 +99,21 @@ static bool compile(Program *program, const char *command, const char *class_pat
     Arena *arena = &program->arena;
     AUTO_FREE char *text = read_source(program->source);
     char *folder = text ? mkdtemp(arena_format(arena, "%s/cezve-XXXXXX", temporary_folder())) : NULL;
-    // javac takes no byte-order mark, so it is given a copy.
-    const char *copy = folder ? arena_format(arena, "%s/%s", folder, basename(program->source)) : NULL;
-    if (!(program->classes = folder) || !os_replace_file(copy, text, strlen(text))) {
+    // javac takes no byte-order mark, so it is given a copy of a file that has one. Its errors then name the copy.
+    struct stat status;
+    bool is_copied = folder && stat(program->source, &status) == 0 && (size_t)status.st_size != strlen(text);
+    const char *file = is_copied ? arena_format(arena, "%s/%s", folder, basename(program->source)) : program->source;
+    if (!(program->classes = folder) || (is_copied && !os_replace_file(file, text, strlen(text)))) {
         fprintf(stderr, "cezve %s: %s: %s\n", command, text ? temporary_folder() : program->source,
                 errno == EILSEQ ? "it has zero bytes. If it is in UTF-16, save it as UTF-8" : strerror(errno));
         return false;
     }
 
     program->source_root = find_source_root(arena, program->source, text);
-    const char *own[] = {"-g",   "-encoding", "UTF-8",       "-proc:none",         "-Xdiags:verbose",
-                         "-cp",  class_path,  "-sourcepath", program->source_root, "-d",
-                         folder, copy};
+    // clang-format off
+    const char *own[] = {"-g", "-encoding", "UTF-8", "-proc:none", "-Xdiags:verbose", "-cp", class_path,
+                         "-sourcepath", program->source_root, "-d", folder, file};
+    // clang-format on
     for (size_t index = 0; index < COUNT_OF(own); index++) VECTOR_PUSH(words, own[index]);
     if (child_run("javac", words) != 0) {
         fprintf(stderr, "cezve %s: %s does not compile\n", command, program->source);
