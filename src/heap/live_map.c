@@ -1,6 +1,7 @@
 #include "heap/live_map.h"
 
 #include "heap/layout.h"
+#include "model/library.h"
 #include "os/virtual_memory.h"
 
 LiveMap pause_map;
@@ -49,4 +50,18 @@ void live_map_mark_rest(LiveMap map, Object *object, size_t size) {
     if (block == last) return;
     while (++block != last) STORE_RELAXED(block, UINT64_MAX);
     __atomic_fetch_or(last, UINT64_MAX >> (LIVE_BLOCK_WORDS - 1 - live_bit_index(last_word)), __ATOMIC_RELAXED);
+}
+
+size_t live_map_count(const LiveMap *map, const char *base, const char *start, const char *end) {
+    size_t bytes = 0;
+    for (size_t block = live_block_index(start); block < live_block_index(end); block++)
+        bytes += (size_t)__builtin_popcountll(map->blocks[block]) * OBJECT_ALIGNMENT;
+    for (size_t chunk = live_chunk_index(base); chunk < live_chunk_index(end); chunk++) {
+        const Object *object = map->overhangs[chunk];
+        if (!object) continue;
+        const char *first = MAXIMUM((const char *)((chunk + 1) * LIVE_CHUNK_SIZE), start);
+        const char *last = MINIMUM((const char *)object + object_size(object), end);
+        if (first < last) bytes += (size_t)(last - first);
+    }
+    return bytes;
 }

@@ -58,6 +58,9 @@ static ALWAYS_INLINE bool live_map_mark(const LiveMap *map, bool is_shared, Obje
     return true;
 }
 
+// The live bytes of a range, give or take a block at either end. No object straddles `base`, which is not above it.
+size_t live_map_count(const LiveMap *map, const char *base, const char *start, const char *end);
+
 // The first word in [address, end) whose bit is set, or clear, as asked; or `end`. From the end of an object, the first
 // that is set is the start of the next live one.
 static ALWAYS_INLINE char *live_map_find(const LiveMap *map, char *address, char *end, bool live) {

@@ -5,6 +5,7 @@
 #include "heap/generational/generations.h"
 #include "heap/generational/scavenge.h"
 #include "heap/generational/sizing.h"
+#include "heap/generational/working_sizes.h"
 #include "heap/live_map.h"
 #include "heap/marking.h"
 #include "heap/object_walk.h"
@@ -103,6 +104,7 @@ void generational_collect_full(CollectionCause cause, bool clear_soft_references
     live_map_open(&pause_map);
     live_map_populate(&pause_map, old_space()->start, old_space()->top);
     mark_live_objects(pause.workers, clear_soft_references);
+    working_sizes_after_marking();
     pause_end_phase(&pause, "Phase 1: Mark live objects");
 
     Space *spaces[SPACE_COUNT];

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "heap/generational/generations.h"
+#include "heap/live_map.h"
 
 #include <math.h>
 
@@ -21,7 +22,7 @@
 // What a change of eden costs for each byte, mostly in faulting it in.
 #define NANOSECONDS_PER_NEW_BYTE 0.5
 
-enum { EDEN_PER_SURVIVOR = 4, RELUCTANCE_TO_SHRINK = 4 };
+enum { EDEN_PER_SURVIVOR = 4, RELUCTANCE_TO_SHRINK = 4, RECENT_EDENS = 3 };
 
 static struct {
     bool young_adapts, shares_limit;
@@ -35,6 +36,7 @@ static struct {
     int64_t running_since_full;
     size_t live;
     double full_cost;  // As a share of the time.
+    double premature;  // The share of the latest promotions that were dead, and that a larger eden would have spared.
 } state;
 
 static double cost_goal(void) { return 1 / (1 + (double)options.gc_time_ratio); }
@@ -114,7 +116,7 @@ static double price_of_doubling(size_t eden) {
 static double avoidable_share(const EvacuationResult *result, size_t work) {
     double lasting = (double)(result->ages.bytes[1] + result->promoted_ages.bytes[0]) * tenuring.survival[1];
     for (int age = 1; age <= MAX_AGE; age++) lasting += (double)result->promoted_ages.bytes[age] * age;
-    return MAXIMUM(1 - lasting / (double)work, 0);
+    return MAXIMUM(1 - lasting * (1 - state.premature) / (double)work, 0);
 }
 
 // Eden changes once keeping it has cost as much as the change will. So a short program, or a few slow pauses, leave it
@@ -177,6 +179,14 @@ static size_t next_margin(int64_t pause, size_t used_before, size_t live) {
 
 static void release_spare_pages(void) {
     FOR_EACH_SPACE(space) { space_release_beyond(space, space == old_space() ? set_aside() : 0); }
+}
+
+void working_sizes_after_marking(void) {
+    const Space *old = old_space();
+    size_t recent = MINIMUM(less(space_used(old), state.live), RECENT_EDENS * state.eden);
+    if (!state.young_adapts || recent < state.eden) return;
+    size_t live = live_map_count(&pause_map, old->start, old->top - recent, old->top);
+    state.premature = (double)less(recent, live) / (double)recent;
 }
 
 void working_sizes_after_full(const Pause *pause) {

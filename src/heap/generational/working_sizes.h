@@ -27,6 +27,8 @@ bool working_sizes_share_limit(void);
 // The rest runs with the world stopped.
 
 void working_sizes_after_minor(CollectionTimes times, const EvacuationResult *result, size_t work);
+// Between the marking of a full collection and its compaction.
+void working_sizes_after_marking(void);
 void working_sizes_after_full(const Pause *pause);
 
 // Objects of this size, too large for eden, have proved short-lived.
