@@ -1,7 +1,4 @@
-// thread.c: makes threads and their VM stacks, and keeps the list of them.
-//
-// A VM stack's mapping is, from low addresses to high: a guard page, the stack for signal handlers, headroom for what
-// no check covers, and the stack proper. A StackOverflowError is made without running Java, so it needs no reserve.
+// thread.c: makes threads, and keeps the list of them.
 #include "thread/thread.h"
 
 #include <pthread.h>
@@ -12,11 +9,7 @@
 #include "thread/handle.h"
 #include "thread/lock_stack.h"
 #include "thread/safepoint.h"
-
-// The last compiled frame, or the interpreted frames that replace it, with a leaf call and a signal frame on top.
-#define STACK_HEADROOM (256 * KB)
-#define SIGNAL_STACK_SIZE (128 * KB)
-#define STACK_OVERHEAD (OS_PAGE_SIZE + SIGNAL_STACK_SIZE + STACK_HEADROOM)
+#include "thread/vm_stack.h"
 
 // The JDK's natives put buffers of up to 64 KB on the stack.
 #define NATIVE_HEADROOM (96 * KB)
@@ -52,16 +45,11 @@ void thread_list_unlock(void) {
 
 static bool allocate_stack(Thread *thread, size_t size) {
     size = align_up(size, OS_PAGE_SIZE);
-    char *mapping = size <= INT32_MAX ? os_reserve(STACK_OVERHEAD + size) : NULL;
-    if (!mapping) return false;
-    if (!os_commit(mapping + OS_PAGE_SIZE, STACK_OVERHEAD + size - OS_PAGE_SIZE)) {
-        os_release(mapping, STACK_OVERHEAD + size);
-        return false;
-    }
-    if (size >= OS_HUGE_PAGE_SIZE) os_advise_huge_pages(mapping, STACK_OVERHEAD + size, false);
+    char *floor = vm_stack_allocate(size);
+    if (!floor) return false;
     thread->stack_size = size;
-    thread->stack_base = mapping + STACK_OVERHEAD + size;
-    thread->stack_limit = thread->stack_floor = (uintptr_t)(mapping + STACK_OVERHEAD);
+    thread->stack_base = floor + size;
+    thread->stack_limit = thread->stack_floor = (uintptr_t)floor;
     return true;
 }
 
@@ -82,8 +70,7 @@ Thread *thread_create(size_t stack_size) {
 }
 
 void thread_destroy(Thread *thread) {
-    if (thread->stack_base)
-        os_release(thread->stack_base - thread->stack_size - STACK_OVERHEAD, STACK_OVERHEAD + thread->stack_size);
+    if (thread->stack_base) vm_stack_free(thread->stack_base - thread->stack_size, thread->stack_size);
     lock_stack_destroy(&thread->locks);
     handles_destroy(thread);
     VECTOR_FREE(&thread->patched_returns);
@@ -101,8 +88,8 @@ static void find_native_stack(Thread *thread) {
         thread->native_stack_limit = (char *)end + MINIMUM(NATIVE_HEADROOM, size / 2);
         // The launcher makes the main thread without a guard page. The kernel guards a process's first thread.
         bool is_guarded = guard_size || thread->os_id == getpid();
-        os_guard_overflow(thread->stack_base - thread->stack_size - STACK_HEADROOM - SIGNAL_STACK_SIZE,
-                          SIGNAL_STACK_SIZE, is_guarded ? NULL : end);
+        os_guard_overflow(signal_stack_beneath(thread->stack_base - thread->stack_size), SIGNAL_STACK_SIZE,
+                          is_guarded ? NULL : end);
     }
     pthread_attr_destroy(&attributes);
 }

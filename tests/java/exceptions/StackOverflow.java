@@ -35,6 +35,16 @@ public class StackOverflow {
 
     static int sum(int count) { return count == 0 ? 0 : 1 + sum(count - 1); }
 
+    /** Returns -1 if the stack overflows. */
+    static int sumOnStack(int stackSize, int count) throws InterruptedException {
+        int[] result = {0};
+        Thread thread = new Thread(null, () -> result[0] = sum(count), "sized", stackSize);
+        thread.setUncaughtExceptionHandler((self, thrown) -> result[0] = thrown instanceof StackOverflowError ? -1 : 0);
+        thread.start();
+        thread.join();
+        return result[0];
+    }
+
     public static void main(String[] arguments) throws Throwable {
         for (int round = 0; round < 20; round++) {
             depth = 0;
@@ -51,10 +61,11 @@ public class StackOverflow {
         thrown(StackOverflowError.class, StackOverflow::reflective);
         inParallel(3, () -> thrown(StackOverflowError.class, () -> sum(Integer.MAX_VALUE)));
 
-        int[] result = new int[1];
-        Thread large = new Thread(null, () -> result[0] = sum(200_000), "large", 64 << 20);
-        large.start();
-        large.join();
-        equal(200_000, result[0]);
+        equal(200_000, sumOnStack(64 << 20, 200_000));
+        // The stack of a thread that has ended goes only to one that asks for its size.
+        for (int round = 0; round < 6; round++) {
+            equal(40_000, sumOnStack(8 << 20, 40_000));
+            equal(-1, sumOnStack(256 << 10, 100_000));
+        }
     }
 }
