@@ -7,7 +7,10 @@
 
 static void begin_value(Text *text, const char *key) {
     if (text->length && !strchr("[{\n", text->characters[text->length - 1])) text_append_char(text, ',');
-    if (key) text_printf(text, "\"%s\":", key);
+    if (!key) return;
+    text_append_char(text, '"');
+    text_append(text, key);
+    text_append(text, "\":");
 }
 
 void json_begin(Text *text, const char *key, char bracket) {

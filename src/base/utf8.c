@@ -110,7 +110,12 @@ size_t utf8_length_of_utf16(const uint16_t *units, size_t count) {
     return length;
 }
 
+static bool is_own_encoding(const uint8_t *units, size_t count) {
+    return utf8_is_ascii((const char *)units, count) && !memchr(units, 0, count);
+}
+
 size_t utf8_length_of_latin1(const uint8_t *units, size_t count) {
+    if (is_own_encoding(units, count)) return count;
     size_t length = 0;
     for (size_t index = 0; index < count; index++) length += encoded_length(units[index]);
     return length;
@@ -124,8 +129,9 @@ size_t utf8_from_utf16(const uint16_t *units, size_t count, char *bytes) {
 }
 
 size_t utf8_from_latin1(const uint8_t *units, size_t count, char *bytes) {
-    size_t length = 0;
-    for (size_t index = 0; index < count; index++) length += encode(units[index], bytes + length);
+    size_t length = is_own_encoding(units, count) ? count : 0;
+    memcpy(bytes, units, length);
+    for (size_t index = length; index < count; index++) length += encode(units[index], bytes + length);
     bytes[length] = '\0';
     return length;
 }
