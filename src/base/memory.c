@@ -2,7 +2,11 @@
 
 #include "base/text.h"
 
+#include <malloc.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum { PAGE = 4 * KB, LARGE_BLOCK = 128 * KB };
 
 static void *checked(void *block, size_t size) {
     if (!block) FATAL("out of native memory: cannot allocate %zu bytes", size);
@@ -15,6 +19,15 @@ void *checked_realloc(void *block, size_t size) { return checked(realloc(block, 
 
 void *checked_calloc(size_t count, size_t size) {
     return checked(calloc(MAXIMUM(count, 1), MAXIMUM(size, 1)), count * size);
+}
+
+void free_with_pages(void *block) {
+    size_t size = malloc_usable_size(block);
+    if (size >= LARGE_BLOCK) {
+        uintptr_t first = align_up((uintptr_t)block, PAGE);
+        madvise((void *)first, align_down((uintptr_t)block + size, PAGE) - first, MADV_DONTNEED);
+    }
+    free(block);
 }
 
 char *checked_strdup(const char *string) { return checked(strdup(string), strlen(string)); }

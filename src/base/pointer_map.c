@@ -17,7 +17,7 @@ static void grow(PointerMap *map) {
     map->capacity = probing_larger_capacity(old.capacity);
     map->entries = checked_calloc(map->capacity, sizeof(PointerMapEntry));
     POINTER_MAP_FOR_EACH(&old, entry) { *find(map, entry->key) = *entry; }
-    free(old.entries);
+    free_with_pages(old.entries);
 }
 
 void *pointer_map_get(const PointerMap *map, const void *key) { return map->count ? find(map, key)->value : NULL; }
@@ -54,7 +54,7 @@ void *pointer_map_remove(PointerMap *map, const void *key) {
 }
 
 void pointer_map_free(PointerMap *map) {
-    free(map->entries);
+    free_with_pages(map->entries);
     *map = (PointerMap){0};
 }
 

@@ -25,7 +25,7 @@ void string_map_reserve(StringMap *map, uint32_t count) {
     if (map->capacity == old.capacity) return;
     map->entries = checked_calloc(map->capacity, sizeof(StringMapEntry));
     STRING_MAP_FOR_EACH(&old, entry) { *find(map, *entry) = *entry; }
-    free(old.entries);
+    free_with_pages(old.entries);
 }
 
 void *string_map_get(const StringMap *map, const char *key) { return string_map_get_n(map, key, strlen(key)); }
@@ -48,7 +48,7 @@ void *string_map_put(StringMap *map, const char *key, void *value) {
 }
 
 void string_map_free(StringMap *map) {
-    free(map->entries);
+    free_with_pages(map->entries);
     *map = (StringMap){0};
 }
 

@@ -61,6 +61,6 @@ char *text_take(Text *text) {
 }
 
 void text_free(Text *text) {
-    free(text->characters);
+    free_with_pages(text->characters);
     *text = (Text){0};
 }

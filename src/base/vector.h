@@ -83,9 +83,9 @@ __attribute__((returns_nonnull)) void *vector_grow(void *items, uint32_t *capaci
 #define VECTOR_FOR_EACH(vector, each) \
     for (__typeof__(&*(vector)->items) each = (vector)->items; each != (vector)->items + (vector)->count; each++)
 
-#define VECTOR_FREE(vector)                          \
-    do {                                             \
-        if (!(vector)->arena) free((vector)->items); \
-        (vector)->items = NULL;                      \
-        (vector)->count = (vector)->capacity = 0;    \
+#define VECTOR_FREE(vector)                                     \
+    do {                                                        \
+        if (!(vector)->arena) free_with_pages((vector)->items); \
+        (vector)->items = NULL;                                 \
+        (vector)->count = (vector)->capacity = 0;               \
     } while (0)

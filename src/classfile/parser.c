@@ -2,6 +2,7 @@
 #include "classfile/parser.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -343,6 +344,6 @@ ClassFile *class_file_parse(const uint8_t *bytes, size_t length, const ParseOpti
     };
     ClassFile *file = parse_class(&parser) ? finish(&parser) : NULL;
     free(parser.notes);
-    free(parser.writer.file);
+    free_with_pages(parser.writer.file);
     return file;
 }

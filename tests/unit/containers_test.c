@@ -5,6 +5,9 @@
 #include "base/vector.h"
 #include "unit/testing.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
+
 #define KEY_COUNT 500
 
 static void arena_blocks_are_zeroed_aligned_and_apart(void **state) {
@@ -104,6 +107,18 @@ static void text_grows_past_every_length(void **state) {
     }
 }
 
+static void large_containers_give_their_pages_back(void **state) {
+    // As malloc itself does once a large block has been freed. A sanitizer's allocator declines.
+    if (!mallopt(M_MMAP_THRESHOLD, 16 * MB) || !mallopt(M_TRIM_THRESHOLD, 32 * MB)) skip();
+    VECTOR(char) bytes = {0};
+    for (size_t count = 0; count < MB; count++) VECTOR_PUSH(&bytes, 1);
+    void *middle = (void *)align_down((uintptr_t)bytes.items + MB / 2, 4 * KB);
+    VECTOR_FREE(&bytes);
+    unsigned char is_resident = 0;
+    mincore(middle, 1, &is_resident);  // It fails if the page is no longer mapped at all.
+    assert_false(is_resident & 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arena_blocks_are_zeroed_aligned_and_apart),
@@ -111,6 +126,7 @@ int main(void) {
         cmocka_unit_test(bitsets_cross_word_boundaries),
         cmocka_unit_test(maps_agree_with_an_array),
         cmocka_unit_test(text_grows_past_every_length),
+        cmocka_unit_test(large_containers_give_their_pages_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -153,7 +153,7 @@ static void end_lanes(DumpFile *file) {
     while (file->thread_count) condition_wait(&file->has_changed, &file->lock);
     mutex_unlock(&file->lock);
     for (uint32_t index = 0; index < file->lane_count; index++) {
-        free(file->lanes[index].block);
+        free_with_pages(file->lanes[index].block);
         gzip_free(file->lanes[index].gzip);
     }
 }

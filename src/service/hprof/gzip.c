@@ -1,5 +1,6 @@
 #include "service/hprof/gzip.h"
 
+#include "base/memory.h"
 #include "os/library.h"
 
 #include <errno.h>
@@ -52,7 +53,7 @@ Gzip *gzip_new(int level, size_t block_size) {
 
 void gzip_free(Gzip *gzip) {
     if (gzip) zlib.deflateEnd(&gzip->stream);
-    free(gzip);
+    free_with_pages(gzip);
 }
 
 const uint8_t *gzip_compress(Gzip *gzip, const uint8_t *block, size_t *size, bool is_first) {
