@@ -115,7 +115,9 @@ static bool is_worth_converting(const Diamond *diamond) {
         selections <= CHEAP_SELECTIONS)
         return probability >= MIN_PROBABILITY;
     int cost = arms[0].cost + arms[1].cost + selections + cost_of_stores(diamond);
-    return probability >= MIN_PROBABILITY_IF_COSTLY && (float)cost <= probability * MISS_COST &&
+    // A comparison of floats is decided late, so its miss costs more.
+    if (is_floating(diamond->branch->inputs[0]->type)) probability *= 2;
+    return probability >= MIN_PROBABILITY_IF_COSTLY && (float)cost <= MINIMUM(probability, 0.5f) * MISS_COST &&
            block->frequency >= COLD_FREQUENCY && !follows_pattern(diamond->branch);
 }
 
@@ -216,7 +218,7 @@ static void convert(Diamond *diamond) {
     }
 }
 
-void convert_branches_to_selections(Compilation *compilation) {
+static bool convert_branches(Compilation *compilation) {
     Graph *graph = &compilation->graph;
     Substitution copies = {.graph = graph};
     bool changed = false, needs_numbering = false;
@@ -228,8 +230,14 @@ void convert_branches_to_selections(Compilation *compilation) {
         changed = true;
         needs_numbering |= !diamond.arms[0].is_plain || !diamond.arms[1].is_plain;
     }
-    if (!changed) return;
+    if (!changed) return false;
     graph_analyze(graph);
     simplify(compilation);
     if (needs_numbering) number_values(compilation);
+    return true;
+}
+
+// An arm that had a branch of its own may be a single block after the first round.
+void convert_branches_to_selections(Compilation *compilation) {
+    if (convert_branches(compilation)) convert_branches(compilation);
 }
