@@ -13,8 +13,8 @@ enum { STATE_SUSPENDED = 0x100000, STATE_IN_NATIVE = 0x400000 };
 
 typedef struct Inquiry {
     Thread *thread;
-    Class *info_class;
-    int32_t max_depth;  // Negative for no limit.
+    Method *constructor;  // Of ThreadInfo.
+    int32_t max_depth;    // Negative for no limit.
     bool with_monitors;
 } Inquiry;
 
@@ -49,6 +49,8 @@ MAY_THROW static Object *new_thread_info(const Inquiry *inquiry, const ThreadSna
     if (!handle_get(synchronizers)) return NULL;
     Handle monitors = handle_new(thread, new_object_array(thread, library.object, monitor_count));
     if (!handle_get(monitors)) return NULL;
+    Handle info = handle_new(thread, new_object(thread, inquiry->constructor->holder));
+    if (!handle_get(info)) return NULL;
     Object *depths = new_primitive_array(thread, TYPE_INT, monitor_count);
     if (!depths) return NULL;
     int32_t index = 0;
@@ -60,21 +62,21 @@ MAY_THROW static Object *new_thread_info(const Inquiry *inquiry, const ThreadSna
 
     int32_t state = (int32_t)snapshot->status | (snapshot->is_suspended ? STATE_SUSPENDED : 0) |
                     (snapshot->is_in_native ? STATE_IN_NATIVE : 0);
-    return construct(thread, inquiry->info_class,
-                     "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
-                     "[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
-                     ARGUMENTS(handle_value(snapshot->java_thread), int_value(state), handle_value(snapshot->blocker),
-                               handle_value(snapshot->owner), long_value((int64_t)snapshot->blocking.count),
-                               long_value(milliseconds_waited(&snapshot->blocking)),
-                               long_value((int64_t)snapshot->waiting.count),
-                               long_value(milliseconds_waited(&snapshot->waiting)), handle_value(elements),
-                               handle_value(monitors), reference_value(depths), handle_value(synchronizers)));
+    bool is_made = call_method(
+        thread, inquiry->constructor,
+        ARGUMENTS(handle_value(info), handle_value(snapshot->java_thread), int_value(state),
+                  handle_value(snapshot->blocker), handle_value(snapshot->owner),
+                  long_value((int64_t)snapshot->blocking.count), long_value(milliseconds_waited(&snapshot->blocking)),
+                  long_value((int64_t)snapshot->waiting.count), long_value(milliseconds_waited(&snapshot->waiting)),
+                  handle_value(elements), handle_value(monitors), reference_value(depths), handle_value(synchronizers)),
+        NULL);
+    return is_made ? handle_get(info) : NULL;
 }
 
 // An element for each identifier, null if its thread is not alive; or, without identifiers, one for each thread.
 MAY_THROW static Object *new_info_array(const Inquiry *inquiry, const ThreadSnapshots *snapshots,
                                         const int64_t *identifiers, int32_t count) {
-    Handle infos = handle_new(inquiry->thread, new_object_array(inquiry->thread, inquiry->info_class, count));
+    Handle infos = handle_new(inquiry->thread, new_object_array(inquiry->thread, inquiry->constructor->holder, count));
     __attribute__((cleanup(pointer_map_free))) PointerMap by_identifier = {0};
     if (identifiers) VECTOR_FOR_EACH(snapshots, snapshot) {
             pointer_map_put(&by_identifier, (void *)java_thread_id(handle_get(snapshot->java_thread)), snapshot);
@@ -93,7 +95,12 @@ MAY_THROW static Object *new_info_array(const Inquiry *inquiry, const ThreadSnap
 MAY_THROW static Object *inquire(Inquiry inquiry, jlongArray wanted, bool with_synchronizers) {
     Thread *thread = inquiry.thread;
     HANDLE_SCOPE(thread);
-    if (!(inquiry.info_class = require_boot_class(thread, "java/lang/management/ThreadInfo"))) return NULL;
+    Class *class = require_boot_class(thread, "java/lang/management/ThreadInfo");
+    if (!class) return NULL;
+    inquiry.constructor = class_declared_method(
+        class, "<init>",
+        "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;"
+        "[Ljava/lang/Object;[I[Ljava/lang/Object;)V");
     size_t count = wanted ? (size_t)array_length(object_of(wanted)) : 0;
     AUTO_FREE int64_t *identifiers = wanted ? checked_calloc(count + 1, sizeof *identifiers) : NULL;
     if (wanted) memcpy(identifiers, ARRAY_ELEMENTS(int64_t, object_of(wanted)), count * sizeof *identifiers);
