@@ -2,8 +2,8 @@
 """Times many small cases on Cezve and on HotSpot, and prints their ratios, the worst last.
 
 Each class in sweep/ is an area, which runs in a VM of its own, with an empty cache and in an empty directory. A line
-"// flags: OPTIONS" in it gives both VMs options, and a C file beside it becomes the JNI library of the same name.
-Both VMs must arrive at the same checksum for each case. A case that only Cezve runs has no ratio.
+"// flags: OPTIONS" in it gives both VMs options. A C file beside it becomes the JNI library, or the program, of the
+same name. Both VMs must arrive at the same checksum for each case. A case that only Cezve runs has no ratio.
 """
 
 import argparse
@@ -74,11 +74,12 @@ def build(areas: list[str], jdk: Path) -> Path:
     if stale:
         subprocess.run([jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-XDignore.symbol.file", "-encoding", "UTF-8",
                         "-g", "-d", output, *SOURCES.glob("harness/*.java"), *stale], check=True)
-    for area in areas:
-        source, library = SOURCES / f"{area}.c", output / f"lib{area}.so"
-        if source.exists() and is_stale(library, source):
-            subprocess.run(["cc", "-O2", "-shared", "-fPIC", f"-I{jdk}/include", f"-I{jdk}/include/linux",
-                            "-o", library, source], check=True)
+    for source in (source for source in SOURCES.glob("*.c") if source.stem in areas):
+        is_program = "int main(" in source.read_text()
+        product = output / (source.stem if is_program else f"lib{source.stem}.so")
+        if is_stale(product, source):
+            subprocess.run(["cc", "-O2", "-fPIC", *([] if is_program else ["-shared"]), f"-I{jdk}/include",
+                            f"-I{jdk}/include/linux", "-o", product, source], check=True)
     return output
 
 

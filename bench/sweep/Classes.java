@@ -68,8 +68,10 @@ public class Classes {
         Path root = FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules", module);
         Map<String, byte[]> files = new TreeMap<>();
         try (Stream<Path> paths = Files.walk(root)) {
-            for (Path path : paths.filter(each -> each.toString().matches("[^-]*\\.class")).toList())
-                files.put(root.relativize(path).toString().replace(".class", "").replace('/', '.'), Files.readAllBytes(path));
+            for (Path path : paths.filter(each -> each.toString().matches("[^-]*\\.class")).toList()) {
+                String name = root.relativize(path).toString().replace(".class", "").replace('/', '.');
+                files.put(name, Files.readAllBytes(path));
+            }
         }
         return files;
     }
@@ -77,12 +79,14 @@ public class Classes {
     public static void main(String[] arguments) throws Throwable {
         byte[] small = bytesOf("Classes$Small"), sites = bytesOf("Classes$Sites");
         time("define and run a class in a new loader", i -> run(new Loader().define(small)));
-        time("define and run a hidden class", i -> run(MethodHandles.lookup().defineHiddenClass(small, true).lookupClass()));
+        time("define and run a hidden class",
+             i -> run(MethodHandles.lookup().defineHiddenClass(small, true).lookupClass()));
         time("define a class and link three call sites", i -> run(new Loader().define(sites)));
         time("define a class and read an annotation",
              i -> new Loader().define(small).getMethod("getAsInt").getAnnotation(Named.class).value().length());
         time("define a proxy class", i -> {
-            Object proxy = Proxy.newProxyInstance(new Loader(), new Class<?>[] {IntSupplier.class}, (self, method, values) -> 1);
+            Class<?>[] interfaces = {IntSupplier.class};
+            Object proxy = Proxy.newProxyInstance(new Loader(), interfaces, (self, method, values) -> 1);
             return ((IntSupplier) proxy).getAsInt();
         });
         for (int count : new int[] {500, 10_000}) {

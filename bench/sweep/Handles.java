@@ -34,7 +34,8 @@ public class Handles {
         MethodHandle getter = LOOKUP.findGetter(Handles.class, "count", int.class);
         MethodHandle tree = MethodHandles.guardWithTest(isEven, MethodHandles.insertArguments(add, 0, 5),
                                                         MethodHandles.filterReturnValue(twice, twice));
-        MethodHandle[] several = {twice, tree, MethodHandles.identity(int.class), MethodHandles.insertArguments(add, 1, 7)};
+        MethodHandle[] several = {twice, tree, MethodHandles.identity(int.class),
+                                  MethodHandles.insertArguments(add, 1, 7)};
         VarHandle count = LOOKUP.findVarHandle(Handles.class, "count", int.class);
         VarHandle elements = MethodHandles.arrayElementVarHandle(long[].class);
         Handles object = new Handles();
@@ -50,15 +51,18 @@ public class Handles {
         time("invokeWithArguments", i -> (Integer) add.invokeWithArguments(i, 1));
         time("VarHandle of a field", i -> count.compareAndSet(object, 0, 0) ? (int) count.getVolatile(object) : 1);
         time("VarHandle of an array", i -> (long) elements.getAcquire(numbers, i & 7));
-        time("findVirtual", i -> LOOKUP.findVirtual(String.class, "charAt", methodType(char.class, int.class)).type().parameterCount());
+        time("findVirtual",
+             i -> LOOKUP.findVirtual(String.class, "indexOf", UNARY).type().parameterCount());
         time("findVarHandle", i -> LOOKUP.findVarHandle(Handles.class, "count", int.class).coordinateTypes().size());
-        time("bind, adapt and call once", i -> (long) length.bindTo("text").asType(methodType(long.class)).invokeExact());
+        time("bind, adapt and call once",
+             i -> (long) length.bindTo("text").asType(methodType(long.class)).invokeExact());
         time("setTarget and call", i -> {
             SITE.setTarget(several[i & 3]);
             return (int) THROUGH_SITE.invokeExact(i);
         });
         time("LambdaMetafactory", i -> {
-            CallSite site = LambdaMetafactory.metafactory(LOOKUP, "applyAsInt", methodType(IntUnaryOperator.class), UNARY, twice, UNARY);
+            CallSite site = LambdaMetafactory.metafactory(LOOKUP, "applyAsInt", methodType(IntUnaryOperator.class),
+                                                          UNARY, twice, UNARY);
             return ((IntUnaryOperator) site.getTarget().invokeExact()).applyAsInt(i);
         });
         time("StringConcatFactory", i -> {

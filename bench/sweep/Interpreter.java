@@ -28,7 +28,8 @@ public class Interpreter {
             for (int key = 0; key < 100; key++) map.put("key" + key, key);
             return map.size();
         });
-        time("stream of 100", i -> IntStream.range(0, 100).boxed().filter(n -> n % 3 == 0).map(n -> n * n).toList().size());
+        time("stream of 100",
+             i -> IntStream.range(0, 100).boxed().filter(n -> n % 3 == 0).map(n -> n * n).toList().size());
         time("locks", i -> new StringBuffer().append('a').append(i & 7).append("text").length());
     }
 }

@@ -9,6 +9,8 @@ import java.util.spi.ToolProvider;
 
 /** Each way to start a program. */
 public class Launcher {
+    static final String CLASSES = System.getProperty("java.class.path");
+
     /** An agent that looks at every class. */
     public static class Agent implements ClassFileTransformer {
         public static void premain(String options, Instrumentation instrumentation) {
@@ -37,11 +39,13 @@ public class Launcher {
         tool("javac", "-d classes module-info.java Hello.java");
         tool("jar", "-c -f hello.jar -e hello.Hello -C classes .");
         Files.writeString(Path.of("manifest"), "Premain-Class: Launcher$Agent\n");
-        tool("jar", "-c -f agent.jar -m manifest -C " + System.getProperty("java.class.path") + " Launcher$Agent.class");
+        tool("jar", "-c -f agent.jar -m manifest -C " + CLASSES + " Launcher$Agent.class");
         Files.createDirectory(Path.of("lib"));
         for (int number = 0; number < 500; number++) {
-            try (JarOutputStream jar = new JarOutputStream(new BufferedOutputStream(new FileOutputStream("lib/" + number + ".jar")), new Manifest())) {
-                for (int entry = 0; entry < 20; entry++) jar.putNextEntry(new JarEntry("p" + number + "/C" + entry + ".class"));
+            OutputStream file = new BufferedOutputStream(new FileOutputStream("lib/" + number + ".jar"));
+            try (JarOutputStream jar = new JarOutputStream(file, new Manifest())) {
+                for (int entry = 0; entry < 20; entry++)
+                    jar.putNextEntry(new JarEntry("p" + number + "/C" + entry + ".class"));
             }
         }
     }
@@ -59,7 +63,9 @@ public class Launcher {
         timeCommand("-Xshare:off", "java -Xshare:off -jar hello.jar");
         timeCommand("a security manager", "java -Djava.security.manager -jar hello.jar");
         timeCommand("a Java agent", "java -javaagent:agent.jar -jar hello.jar");
-        timeCommand("a debugger's agent", "java -agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0 -jar hello.jar");
+        timeCommand("a debugger's agent",
+                    "java -agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0 -jar hello.jar");
+        timeCommand("embedding", CLASSES + "/Launcher " + System.getProperty("java.home") + "/lib/server/libjvm.so");
         timeCommand("javap", "javap -c -p java.lang.String");
         timeCommand("jar", "jar -c -f copy.jar classes");
     }

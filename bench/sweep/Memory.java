@@ -41,8 +41,9 @@ public class Memory {
         String[] words = new String[1024];
         Arrays.setAll(words, index -> "property." + index);
         time("intern a known string", i -> words[i & 1023].intern().length());
-        job("intern known strings, threads: 4", 1 << 20,
-            run -> Workers.together(4, 1 << 20, own -> words[ThreadLocalRandom.current().nextInt(1024)].intern().charAt(0)));
+        job("intern known strings, threads: 4", 1 << 20, run -> Workers.together(4, 1 << 20, own -> {
+            return words[ThreadLocalRandom.current().nextInt(1024)].intern().charAt(0);
+        }));
         for (int count : new int[] {10_000, 500_000}) {
             job("intern new strings: " + count, count, run -> {
                 String[] interned = new String[count];
@@ -66,6 +67,7 @@ public class Memory {
         timeRelease("cleaners", 100_000, () -> cleaner.register(new Object(), RELEASED::release));
         timeRelease("finalizers", 100_000, Finalized::new);
         for (int size : new int[] {1024, 1 << 20}) time("new byte array of " + size, i -> keep(i, new byte[size]));
+        time("new array of 32 MB, of which four are live", i -> keep(i & 3, new byte[32 << 20]));
         time("new array of 10 by 10", i -> keep(i, new int[10][10]));
         time("new array of 4 by 4 by 4", i -> keep(i, new int[4][4][4]));
         Arrays.fill(KEPT, null);

@@ -56,16 +56,21 @@ public class Reflection {
     static void queries() throws Throwable {
         time("isInstance", i -> bit(any(i).isInstance(objects[i >> 3 & 7])));
         time("isAssignableFrom", i -> bit(any(i).isAssignableFrom(any(i >> 3))));
-        time("isArray, isInterface and isPrimitive", i -> bit(any(i).isArray()) + bit(any(i).isInterface()) + bit(any(i).isPrimitive()));
+        time("isArray, isInterface and isPrimitive",
+             i -> bit(any(i).isArray()) + bit(any(i).isInterface()) + bit(any(i).isPrimitive()));
         time("getModifiers", i -> any(i).getModifiers());
         time("getSuperclass", i -> bit(any(i).getSuperclass() == Object.class));
         time("getInterfaces", i -> any(i).getInterfaces().length);
         time("getName and getSimpleName", i -> any(i).getName().length() + any(i).getSimpleName().length());
-        time("isEnum, isRecord and isHidden", i -> bit(any(i).isEnum()) + bit(any(i).isRecord()) + bit(any(i).isHidden()));
-        time("getEnclosingClass and isAnonymousClass", i -> bit(any(i).getEnclosingClass() == null) + bit(any(i).isAnonymousClass()));
-        time("getProtectionDomain and getPackage", i -> bit(any(i).getProtectionDomain() == null) + bit(any(i).getPackage() == null));
+        time("isEnum, isRecord and isHidden",
+             i -> bit(any(i).isEnum()) + bit(any(i).isRecord()) + bit(any(i).isHidden()));
+        time("getEnclosingClass and isAnonymousClass",
+             i -> bit(any(i).getEnclosingClass() == null) + bit(any(i).isAnonymousClass()));
+        time("getProtectionDomain and getPackage",
+             i -> bit(any(i).getProtectionDomain() == null) + bit(any(i).getPackage() == null));
         time("forName", i -> bit(Class.forName(any(i).getName()) == any(i)));
-        time("loadClass of a loaded class", i -> bit(ClassLoader.getSystemClassLoader().loadClass(any(i & 5).getName()) == null));
+        time("loadClass of a loaded class",
+             i -> bit(ClassLoader.getSystemClassLoader().loadClass(any(i & 5).getName()) == null));
         time("forName of a missing class", i -> {
             try {
                 return Class.forName("org.example.Missing").getModifiers();
@@ -91,8 +96,8 @@ public class Reflection {
         Item item = new Item();
         Method price = Item.class.getMethod("price", int.class);
         Method[] getters = new Method[8];
-        for (int index = 0; index < 8; index++)
-            getters[index] = String.class.getMethod("length isEmpty trim strip isBlank hashCode toString intern".split(" ")[index % 7]);
+        String[] names = {"length", "isEmpty", "trim", "strip", "isBlank", "hashCode", "toString"};
+        for (int index = 0; index < 8; index++) getters[index] = String.class.getMethod(names[index % 7]);
         Field count = Item.class.getField("count"), name = Item.class.getField("name");
         Constructor<Point> point = Point.class.getDeclaredConstructor(int.class, int.class);
         time("invoke one method", i -> (Integer) price.invoke(item, i));
@@ -114,7 +119,8 @@ public class Reflection {
         Class<?>[] priced = {Priced.class};
         Priced proxy = (Priced) Proxy.newProxyInstance(Priced.class.getClassLoader(), priced, handler);
         time("call through a proxy", i -> proxy.price(i));
-        time("newProxyInstance", i -> bit(Proxy.newProxyInstance(Priced.class.getClassLoader(), priced, handler) == proxy));
+        time("newProxyInstance",
+             i -> bit(Proxy.newProxyInstance(Priced.class.getClassLoader(), priced, handler) == proxy));
     }
 
     public static void main(String[] arguments) throws Throwable {
@@ -125,7 +131,8 @@ public class Reflection {
             for (int index = 0; index < size; index++) list.addAll(List.of(new Item(), new Point(index, 1)));
             byte[] bytes = serialize(list);
             time("serialize " + size, i -> serialize(list).length);
-            time("deserialize " + size, i -> ((List<?>) new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject()).size());
+            time("deserialize " + size,
+                 i -> ((List<?>) new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject()).size());
         }
     }
 }

@@ -44,7 +44,8 @@ public class Threads {
         ThreadLocal<int[]> local = ThreadLocal.withInitial(() -> new int[] {7});
         time("ThreadLocal", i -> local.get()[0]);
         time("interrupt oneself", i -> { Thread.currentThread().interrupt(); return Thread.interrupted() ? 1 : 0; });
-        time("unpark and park oneself", i -> { LockSupport.unpark(Thread.currentThread()); LockSupport.park(); return i; });
+        time("unpark and park oneself",
+             i -> { LockSupport.unpark(Thread.currentThread()); LockSupport.park(); return i; });
         time("yield", i -> { Thread.yield(); return i; });
         time("parkNanos of 10 µs", i -> { LockSupport.parkNanos(10_000); return i; });
         time("setName, getState and isAlive", i -> {

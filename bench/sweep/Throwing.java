@@ -18,7 +18,7 @@ public class Throwing {
     static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
     static final Object LOCK = new Object();
     static int[] missing, present = new int[4];
-    static Object text = "text";
+    static Object text = "text", kept;
     static int cleanups;
 
     static long atDepth(int depth, Operation operation) throws Throwable {
@@ -53,7 +53,7 @@ public class Throwing {
             try {
                 throw new IllegalStateException("state");
             } catch (IllegalStateException thrown) {
-                return thrown.getMessage() == "" ? 0 : 1;
+                return thrown.getMessage().length();
             }
         });
         for (int depth : new int[] {5, 200}) {
@@ -61,9 +61,11 @@ public class Throwing {
                  i -> caught(j -> atDepth(depth, k -> { throw new IllegalStateException(); })));
             time("throw a stackless exception through " + depth,
                  i -> caught(j -> atDepth(depth, k -> { throw SIGNAL; })));
-            time("getStackTrace at " + depth, i -> atDepth(depth, j -> new Throwable().getStackTrace()[1].getLineNumber()));
-            time("StackWalker, all frames at " + depth,
-                 i -> atDepth(depth, j -> WALKER.walk(frames -> frames.filter(f -> f.getMethodName().equals("atDepth")).count())));
+            time("getStackTrace at " + depth,
+                 i -> atDepth(depth, j -> new Throwable().getStackTrace()[1].getLineNumber()));
+            time("StackWalker, all frames at " + depth, i -> atDepth(depth, j -> {
+                return WALKER.walk(frames -> frames.filter(frame -> frame.getMethodName().equals("atDepth")).count());
+            }));
         }
         time("throw through 20 finally blocks and locks", i -> caught(j -> throughFinally(20)));
         time("printStackTrace with a cause at 40", i -> atDepth(40, j -> {
@@ -71,14 +73,16 @@ public class Throwing {
             new RuntimeException("outer", new Error("inner")).printStackTrace(new PrintWriter(text));
             return text.getBuffer().indexOf("\n");
         }));
-        time("StackWalker, two frames at 50", i -> atDepth(50, j -> WALKER.walk(frames -> frames.skip(1).findFirst()).get().getLineNumber()));
+        time("StackWalker, two frames at 50",
+             i -> atDepth(50, j -> WALKER.walk(frames -> frames.skip(1).findFirst()).get().getLineNumber()));
         time("getCallerClass", i -> atDepth(1, j -> WALKER.getCallerClass() == Throwing.class ? 1 : 0));
         time("null pointer", i -> caught(j -> missing.length));
-        time("null pointer with its message", i -> {
+        time("null pointer that the handler keeps", i -> {
             try {
                 return missing[i];
             } catch (NullPointerException thrown) {
-                return thrown.getMessage() == "" ? 0 : 1;
+                kept = thrown;
+                return 1;
             }
         });
         time("index out of bounds", i -> caught(j -> present[j + 4]));

@@ -12,7 +12,8 @@ public class Tools {
     }
 
     static void withSubject(int orders, int threads, Visit visit) throws Throwable {
-        Process subject = command("java -Xms1g -Xmx1g -cp " + CLASSES + " harness.Subject " + orders + " " + threads).start();
+        String line = "java -Xms1g -Xmx1g -cp " + CLASSES + " harness.Subject " + orders + " " + threads;
+        Process subject = command(line).start();
         try (OutputStream input = subject.getOutputStream()) {
             subject.getInputStream().read();
             run("jcmd " + subject.pid() + " GC.run");
@@ -22,8 +23,8 @@ public class Tools {
     }
 
     static void timeHeapTools(long process, int objects) throws Throwable {
-        timeCommand("jmap -histo, objects: " + objects, "jmap -histo " + process);
-        job("jmap -dump, objects: " + objects, 1, run -> run("jmap -dump:file=dump" + objects + "-" + run + " " + process));
+        job("jmap -dump, objects: " + objects, 1,
+            run -> run("jmap -dump:file=dump" + objects + "-" + run + " " + process));
         if (exists("cezve")) job("cezve heap, by the object: " + objects, objects, run -> run("cezve heap " + process));
     }
 
@@ -31,25 +32,25 @@ public class Tools {
         timeCommand("cezve home", "cezve home");
         timeCommand("cezve layout", "cezve layout java.util.HashMap");
         timeCommand("cezve cache", "cezve cache");
-        for (int steps : new int[] {500, 2000}) {
-            String trace = "cezve trace --limit " + steps + " %s -cp " + CLASSES + " harness.Subject 20000 0";
-            job("cezve trace, by the step: " + steps, steps, run -> run(trace.replace(" %s", "")));
-            job("cezve trace -o, by the step: " + steps, steps, run -> run(trace.formatted("-o trace.html")));
+        for (int steps : new int[] {300, 1500}) {
+            String trace = "cezve trace -o trace.html --limit " + steps + " -cp " + CLASSES + " harness.Subject 200 0";
+            job("cezve trace, by the step: " + steps, steps, run -> run(trace));
         }
     }
 
     public static void main(String[] arguments) throws Throwable {
-        withSubject(50_000, 10, process -> {
+        withSubject(20_000, 10, process -> {
             timeCommand("jps", "jps -l");
             timeCommand("jstat", "jstat -gcutil " + process);
             timeCommand("jinfo", "jinfo " + process);
             timeCommand("jcmd", "jcmd " + process + " GC.heap_info");
             timeCommand("jstack, threads: 10", "jstack -l " + process);
-            timeHeapTools(process, 300_000);
+            timeHeapTools(process, 120_000);
         });
-        withSubject(500_000, 2000, process -> {
+        withSubject(300_000, 2000, process -> {
             timeCommand("jstack, threads: 2000", "jstack -l " + process);
-            timeHeapTools(process, 3_000_000);
+            timeCommand("jmap -histo, objects: 1800000", "jmap -histo " + process);
+            timeHeapTools(process, 1_800_000);
         });
         if (exists("cezve")) timeOwnCommands();
     }

@@ -1,6 +1,7 @@
 package harness;
 
 import java.io.File;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,10 +13,10 @@ public final class Commands {
         return new File(FOLDER + command).exists();
     }
 
-    /** The line's words are separated by spaces. */
+    /** The line's words are separated by spaces. The first is a command of the JDK, or an absolute path. */
     public static ProcessBuilder command(String line) {
         List<String> words = new ArrayList<>(List.of(line.split(" ")));
-        words.set(0, FOLDER + words.get(0));
+        words.set(0, Path.of(FOLDER).resolve(words.get(0)).toString());
         return new ProcessBuilder(words).redirectErrorStream(true);
     }
 
