@@ -114,8 +114,8 @@ static void acquire(Thread *thread, Monitor *monitor) {
     thread->blocked_on = monitor->object;
     java_thread_set_status(thread, STATUS_BLOCKED);
     sleep_for_lock(thread, monitor);
-    while (UNLIKELY(thread_is_suspended(thread)) &&
-           !thread->critical_depth) {  // It must not keep others out meanwhile.
+    // A suspended thread must not keep others out.
+    while (UNLIKELY(thread_is_suspended(thread)) && !thread->critical_depth) {
         release(monitor);
         safepoint_await_resumption(thread);
         sleep_for_lock(thread, monitor);
@@ -216,6 +216,7 @@ bool monitor_is_held(Thread *thread, Object *object) {
 }
 
 Thread *monitor_owner(Object *object) {
+    if (is_inflated(object) && LOAD_RELAXED(&monitor_of(object)->lock.state) == MUTEX_FREE) return NULL;
     // A waiting thread keeps its entries on the lock stack.
     FOR_EACH_THREAD(thread) {
         if (thread->waiting_on != object && monitor_is_held(thread, object)) return thread;
@@ -233,9 +234,11 @@ void monitor_enter_jni(Thread *thread, Object *object) {
     Monitor *monitor = enter_inflated(thread, object);
     STORE_RELAXED(&monitor->jni_owner, thread);
     monitor->jni_count++;
+    thread->jni_lock_count++;
 }
 
 static void exit_jni(Thread *thread, Monitor *monitor) {
+    thread->jni_lock_count--;
     if (--monitor->jni_count) return;
     STORE_RELAXED(&monitor->jni_owner, NULL);
     if (!is_on_lock_stack(thread, monitor->object)) release(monitor);
@@ -248,7 +251,7 @@ bool monitor_exit_jni(Thread *thread, Object *object) {
 }
 
 void monitor_release_jni_locks(Thread *thread) {
-    for (Monitor *monitor; (monitor = monitor_find_jni_owned(thread));) exit_jni(thread, monitor);
+    while (thread->jni_lock_count) exit_jni(thread, monitor_find_jni_owned(thread));
 }
 
 // Waiting and notifying.
