@@ -92,6 +92,8 @@ public class Jni {
 
         Object lock = new Object();
         that(enter(lock) && Thread.holdsLock(lock) && exit(lock) && !Thread.holdsLock(lock));
+        start(() -> that(enter(lock) && enter(lock))).join();  // A thread that ends gives up its locks.
+        that(enter(lock) && exit(lock));
         thrown(IllegalMonitorStateException.class, () -> exit(lock));
 
         runOnAttachedThread();
