@@ -6,8 +6,8 @@ import java.util.StringJoiner;
 
 /** Making strings: concatenation, StringBuilder and formatting. */
 public class Building {
-    static final String[] WORDS = words('a'), WIDE_WORDS = words('\u0430'), LINES = lines('a', " ");
-    static final int[] NUMBERS = numbers();
+    static final String[] WORDS = manyWords('a'), WIDE_WORDS = manyWords('\u0430'), LINES = lines('a', " ");
+    static final int[] NUMBERS = numbers(LONG_TABLE_SIZE);
     static final long[] LONGS = RANDOM.longs(TABLE_SIZE, 0, 1L << 44).toArray();
     static final double[] PRICES = RANDOM.ints(TABLE_SIZE, 0, 100_000).mapToDouble(cents -> cents / 100.0).toArray();
     static final double[] FRACTIONS = RANDOM.doubles(TABLE_SIZE).toArray();

@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public class Numbers {
     static final double[] REALS = RANDOM.doubles(TABLE_SIZE, 0.01, 100).toArray();
     static final long[] LONGS = RANDOM.longs(TABLE_SIZE).toArray();
-    static final int[] INTS = numbers();
+    static final int[] INTS = numbers(TABLE_SIZE);
 
     /** Leaves out the last bits, in which the VMs may differ. */
     static long bits(double value) {

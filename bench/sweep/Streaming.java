@@ -47,7 +47,7 @@ public class Streaming {
     public static void main(String[] arguments) throws Throwable {
         List<Sale> sales = List.of(table(Sale[]::new, random -> new Sale(word('a', 1, 2), random.nextInt(8), random.nextInt(900))));
         List<Sale> few = new ArrayList<>(sales.subList(0, 4));
-        int[] numbers = numbers();
+        int[] numbers = numbers(TABLE_SIZE);
         time("range, map and sum", i -> IntStream.range(0, 256).map(each -> each * each).filter(each -> each % 3 == 0).sum());
         time("filter, map and toList", i -> sales.stream().filter(sale -> sale.amount > 300).map(Sale::product).collect(toList()).size());
         time("a stream of four", i -> few.stream().filter(sale -> sale.region != (i & 7)).map(Sale::product).toList().size());

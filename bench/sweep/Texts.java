@@ -45,7 +45,7 @@ public class Texts {
     }
 
     static void inCoding(String coding, char first) throws Throwable {
-        String[] words = words(first), lines = lines(first, " ");
+        String[] words = manyWords(first), lines = lines(first, " ");
         String[] copies = Arrays.stream(lines).map(line -> new String(line.toCharArray())).toArray(String[]::new);
         String[] upper = Arrays.stream(words).map(word -> word.toUpperCase(Locale.ROOT)).toArray(String[]::new);
         String page = String.join("\n", lines), needle = words[0];
@@ -83,7 +83,7 @@ public class Texts {
         String[] words = words('a'), lines = lines('a', "  ");
         String[] padded = table(String[]::new, random -> "  " + word('a', 3, 12) + " ");
         String[] addresses = table(String[]::new, random -> "to " + word('a', 3, 9) + "@" + word('a', 3, 9) + ".org");
-        String[] integers = Arrays.stream(numbers()).mapToObj(Integer::toString).toArray(String[]::new);
+        String[] integers = Arrays.stream(numbers(TABLE_SIZE)).mapToObj(Integer::toString).toArray(String[]::new);
         String[] longs = table(String[]::new, random -> Long.toString(random.nextLong() >> 20));
         String[] decimals = table(String[]::new, random -> Double.toString(random.nextInt(100_000) / 100.0));
 

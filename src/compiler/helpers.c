@@ -2,6 +2,7 @@
 
 #include "classfile/bytecode.h"
 #include "compiler/leaves/leaves.h"
+#include "compiler/leaves/x86_64/moves.h"
 #include "compiler/throwers.h"
 #include "heap/access.h"
 #include "runtime/allocation.h"
@@ -52,7 +53,10 @@ const void *const helper_functions[] = {helper_load_constant,
                                         throw_hot_class_cast,
                                         throw_not_implementing,
                                         throw_foreign_receiver,
-                                        object_copy_contents,
-                                        leaf_copy_to_new_array,
+                                        array_copy_references,
+                                        leaf_clone,
+                                        move_elements,
+                                        move_wide_elements,
+                                        move_to_blank_bytes,
                                         LEAF_INTRINSICS(AS_FUNCTION)};
 const size_t helper_function_count = COUNT_OF(helper_functions);

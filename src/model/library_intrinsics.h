@@ -20,8 +20,16 @@
     INTRINSIC(SHORT_REVERSE_BYTES, "java/lang/Short", "reverseBytes", "(S)S")\
     INTRINSIC(CHAR_REVERSE_BYTES, "java/lang/Character", "reverseBytes", "(C)C")\
     INTRINSIC(MULTIPLY_EXACT_LONG, "java/lang/Math", "multiplyExact", "(JJ)J") \
-    INTRINSIC(BUILDER_INIT, "java/lang/AbstractStringBuilder", "<init>", "(I)V")\
+    INTRINSIC(INT_STRING_SIZE, "java/lang/Integer", "stringSize", "(I)I") \
+    INTRINSIC(INT_GET_CHARS, "java/lang/Integer", "getChars", "(II[B)I") \
+    INTRINSIC(LONG_STRING_SIZE, "java/lang/Long", "stringSize", "(J)I") \
+    INTRINSIC(LONG_GET_CHARS, "java/lang/Long", "getChars", "(JI[B)I") \
+    INTRINSIC(BUILDER_OF_CAPACITY, "java/lang/AbstractStringBuilder", "<init>", "(I)V") \
+    INTRINSIC(BUILDER_OF_STRING, "java/lang/AbstractStringBuilder", "<init>", "(Ljava/lang/String;)V") \
+    INTRINSIC(ENSURE_CAPACITY, "java/lang/AbstractStringBuilder", "ensureCapacityInternal", "(I)V") \
+    INTRINSIC(STRING_CHECK_INDEX, "java/lang/String", "checkIndex", "(II)V") \
     INTRINSIC(COPY_MEMORY, "jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V")\
+    INTRINSIC(LATIN1_CHAR_AT, "java/lang/StringLatin1", "charAt", "([BI)C") \
     INTRINSIC(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", "([B)I") \
     INTRINSIC(LATIN1_COMPARE_TO_UTF16, "java/lang/StringLatin1", "compareToUTF16", "([B[B)I") \
     INTRINSIC(LATIN1_INFLATE_TO_UTF16, "java/lang/StringLatin1", "inflate", "([BI[BII)V") \
@@ -36,6 +44,14 @@
     INTRINSIC(ENCODE_LATIN1, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I") \
     INTRINSIC(COPY_OF, "java/util/Arrays", "copyOf", "([Ljava/lang/Object;ILjava/lang/Class;)[Ljava/lang/Object;") \
     INTRINSIC(COPY_OF_RANGE, "java/util/Arrays", "copyOfRange", "([Ljava/lang/Object;IILjava/lang/Class;)[Ljava/lang/Object;") \
+    COPIES(INTRINSIC, BOOLEANS, "Z") \
+    COPIES(INTRINSIC, BYTES, "B") \
+    COPIES(INTRINSIC, SHORTS, "S") \
+    COPIES(INTRINSIC, CHARS, "C") \
+    COPIES(INTRINSIC, INTS, "I") \
+    COPIES(INTRINSIC, LONGS, "J") \
+    COPIES(INTRINSIC, FLOATS, "F") \
+    COPIES(INTRINSIC, DOUBLES, "D") \
     INTRINSIC(BYTES_EQUAL, "java/util/Arrays", "equals", "([B[B)Z") \
     INTRINSIC(HASH_BYTES, "java/util/Arrays", "hashCode", "([B)I") \
     INTRINSIC(HASH_CHARS, "java/util/Arrays", "hashCode", "([C)I") \
@@ -49,6 +65,10 @@
     FILLS(INTRINSIC, FLOATS, "F") \
     FILLS(INTRINSIC, DOUBLES, "D") \
     FILLS(INTRINSIC, REFERENCES, "Ljava/lang/Object;") \
+    SORT(INTRINSIC, INTS, "I") \
+    SORT(INTRINSIC, LONGS, "J") \
+    SORT(INTRINSIC, FLOATS, "F") \
+    SORT(INTRINSIC, DOUBLES, "D") \
     INTRINSIC(BASE64_ENCODE, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V") \
     INTRINSIC(BASE64_DECODE, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I") \
     INTRINSIC(CRC32_BYTE, "java/util/zip/CRC32", "update", "(II)I") \
@@ -80,6 +100,11 @@
     INTRINSIC(CBC_DECRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)I") \
     INTRINSIC(GHASH_BLOCKS, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V")
 
+#define COPIES(INTRINSIC, TYPES, type) \
+    INTRINSIC(COPY_OF_##TYPES, "java/util/Arrays", "copyOf", "([" type "I)[" type) \
+    INTRINSIC(COPY_OF_RANGE_OF_##TYPES, "java/util/Arrays", "copyOfRange", "([" type "II)[" type)
+#define SORT(INTRINSIC, TYPES, type) \
+    INTRINSIC(SORT_##TYPES, "java/util/DualPivotQuicksort", "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[" type "III)V")
 #define FILLS(INTRINSIC, TYPES, type) \
     INTRINSIC(FILL_##TYPES, "java/util/Arrays", "fill", "([" type type ")V") \
     INTRINSIC(FILL_RANGE_OF_##TYPES, "java/util/Arrays", "fill", "([" type "II" type ")V")

@@ -1,6 +1,8 @@
 #include "runtime/elementary_functions.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdint.h>
 
 // Beyond this, glibc's doubles lose many ulps where the angle is very near a multiple of a right angle.
 #define LARGE_ANGLE 1e8
@@ -12,18 +14,45 @@ double math_tan(double angle) { return fabs(angle) < LARGE_ANGLE ? tan(angle) : 
 double math_exp(double exponent) { return exp(exponent); }
 double math_log(double value) { return log(value); }
 
-// glibc's log10 can be two ulps off. With value = 2^n * m and s = (m - 1) / (m + 1), ln m = 2 (s + s^3 / 3 + ...). All
-// but the first term come to less than 1%, so only that one needs the extra precision.
+// In two parts each, of which the first has so few bits that its product with another such is exact.
+#define LOG10_E_HEAD 0x1.bcb7bp-2
+#define LOG10_E_TAIL 0x1.526e50e32a6abp-26
+#define LOG10_2_HEAD 0x1.34413p-2
+#define LOG10_2_TAIL 0x1.427de7fbcc47cp-24
+
+typedef union {
+    double value;
+    int64_t bits;
+} Bits;
+
+// 2z / 3 + 2z^2 / 5 + ..., in two halves that do not wait for each other.
+static double rest_of_series(double z) {
+    double square = z * z, even = 2.0 / 21, odd = 2.0 / 23;
+#pragma GCC unroll 4
+    for (int degree = 17; degree >= 5; degree -= 4) {
+        even = even * square + 2.0 / degree;
+        odd = odd * square + 2.0 / (degree + 2);
+    }
+    return z * (2.0 / 3) + square * (even + odd * z);
+}
+
+// glibc's log10 can be two ulps off. With value = 2^n (1 + f) and s = f / (2 + f), ln (1 + f) = 2 (s + s^3 / 3 + ...),
+// and 2s = f - f^2 / 2 + s f^2 / 2. Only the first two of those terms are large enough to need extra precision.
 double math_log10(double value) {
+    enum { MANTISSA_BITS = DBL_MANT_DIG - 1 };
     if (!(value > 0 && value < INFINITY)) return log(value);
-    int exponent;
-    double mantissa = frexp(value, &exponent);
-    if (mantissa < M_SQRT1_2) mantissa *= 2, exponent--;
-    long double ratio = (mantissa - 1.0L) / (mantissa + 1.0L);
-    double square = (double)ratio * (double)ratio, rest = 0;
-#pragma GCC unroll 11
-    for (int degree = 23; degree >= 3; degree -= 2) rest = (rest + 1.0 / degree) * square;
-    return (double)((ratio + ratio * rest) * (2 * M_LOG10El) + exponent * (M_LN2l * M_LOG10El));
+    int scaling = value < DBL_MIN ? MANTISSA_BITS : 0;
+    int64_t bits = (Bits){scaling ? value / DBL_EPSILON : value}.bits;
+    int64_t exponent = (bits - (Bits){M_SQRT1_2}.bits) >> MANTISSA_BITS;
+    double f = (Bits){.bits = bits - exponent * (INT64_C(1) << MANTISSA_BITS)}.value - 1,
+           n = (double)(exponent - scaling);
+
+    double s = f / (2 + f), half_square = f * f / 2;
+    double head = (Bits){.bits = (Bits){f - half_square}.bits & ~(int64_t)UINT32_MAX}.value;
+    double tail = f - head - half_square + s * (half_square + rest_of_series(s * s));
+    double whole = n * LOG10_2_HEAD, part = head * LOG10_E_HEAD, sum = whole + part;
+    double small_terms = n * LOG10_2_TAIL + (head + tail) * LOG10_E_TAIL + tail * LOG10_E_HEAD;
+    return sum + (whole - sum + part + small_terms);
 }
 
 double math_pow(double base, double exponent) {

@@ -3,10 +3,12 @@ package harness;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Inputs that are the same in every run. Most come in tables, of which {@link #pick} takes an entry for an index. */
 public final class Samples {
-    public static final int TABLE_SIZE = 256;
+    /** A processor can learn the branches that the entries of a table take, but not those of a long one. */
+    public static final int TABLE_SIZE = 256, LONG_TABLE_SIZE = 8192;
     public static final Random RANDOM = new Random(5);
 
     public static <T> T[] table(IntFunction<T[]> newArray, Function<Random, T> maker) {
@@ -16,19 +18,19 @@ public final class Samples {
     }
 
     public static String pick(String[] table, int index) {
-        return table[index & TABLE_SIZE - 1];
+        return table[index & table.length - 1];
     }
 
     public static int pick(int[] table, int index) {
-        return table[index & TABLE_SIZE - 1];
+        return table[index & table.length - 1];
     }
 
     public static long pick(long[] table, int index) {
-        return table[index & TABLE_SIZE - 1];
+        return table[index & table.length - 1];
     }
 
     public static double pick(double[] table, int index) {
-        return table[index & TABLE_SIZE - 1];
+        return table[index & table.length - 1];
     }
 
     /** Of 26 letters from the first. */
@@ -42,6 +44,10 @@ public final class Samples {
         return table(String[]::new, random -> word(first, 3, 12));
     }
 
+    public static String[] manyWords(char first) {
+        return Stream.generate(() -> word(first, 3, 12)).limit(LONG_TABLE_SIZE).toArray(String[]::new);
+    }
+
     /** Each has eight words. */
     public static String[] lines(char first, String separator) {
         return table(String[]::new, random -> {
@@ -52,8 +58,8 @@ public final class Samples {
     }
 
     /** Of one to six digits. */
-    public static int[] numbers() {
-        return RANDOM.doubles(TABLE_SIZE).mapToInt(share -> (int) Math.pow(10, 6 * share)).toArray();
+    public static int[] numbers(int count) {
+        return RANDOM.doubles(count).mapToInt(share -> (int) Math.pow(10, 6 * share)).toArray();
     }
 
     public static byte[] bytes(int count) {

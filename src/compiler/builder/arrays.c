@@ -1,5 +1,5 @@
 // arrays.c: array elements, and the allocation of arrays and instances.
-#include "compiler/builder/builder.h"
+#include "compiler/builder/intrinsics.h"
 
 #include "compiler/helpers.h"
 #include "compiler/throwers.h"
@@ -128,7 +128,7 @@ static Instruction *pop_length(Builder *builder) {
 }
 
 static Instruction *allocate_array(Builder *builder, Instruction *class, BasicType element_type) {
-    return add_new_array(builder, class, element_type, pop_length(builder));
+    return add_new_array(builder, class, element_type, roomier_length(builder, pop_length(builder)));
 }
 
 static bool is_small_matrix(const Builder *builder, const Instruction *class, int dimensions) {

@@ -103,6 +103,17 @@ static void parse_block(Builder *builder, int block) {
     go_to(builder, flow->end_bci);
 }
 
+// A loop whose back edges have all been left out, like that of a retry, is no loop.
+static void remove_idle_polls(const Scope *scope) {
+    for (int block = 0; block < scope->outline->block_count; block++) {
+        Block *header = scope->targets[block].header;
+        if (!header || header->predecessor_count > 1) continue;
+        Instruction *first = header->first;
+        while (first && first->operation == IR_PHI) first = first->next;
+        if (first && first->operation == IR_POLL) instruction_remove(first);
+    }
+}
+
 void parse_scope(Builder *builder, int bci) {
     Scope *scope = builder->scope;
     const Outline *outline = scope->outline;
@@ -124,6 +135,7 @@ void parse_scope(Builder *builder, int bci) {
             has_parsed = outline->is_irreducible;
         }
     }
+    remove_idle_polls(scope);
 }
 
 bool next_instruction_ends_block(const Builder *builder) {

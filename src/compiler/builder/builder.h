@@ -257,6 +257,10 @@ Address element_address(Instruction *array, Instruction *index, BasicType type);
 Instruction *make_access(Builder *builder, Operation operation, IrType type, Address address, Inputs operands);
 Instruction *add_load(Builder *builder, Address address);
 void add_store(Builder *builder, Address address, Instruction *value);
+// Of primitives, with the inputs of COPY.
+void add_copy(Builder *builder, Inputs inputs, BasicType type);
+// A test has shown what the location holds.
+void remember_value(Builder *builder, Address address, Instruction *value);
 // What a final field was last seen to hold, whatever has happened since; or NULL.
 Instruction *final_value(Builder *builder, Address address);
 void remember_final_value(Builder *builder, Address address, Instruction *value);
@@ -273,6 +277,7 @@ Instruction *add_mirror_of(Builder *builder, Instruction *class);
 Instruction *add_mirrored_class(Builder *builder, Instruction *mirror);
 Instruction *class_behind_mirror(const Instruction *mirror);  // If add_mirror_of made it; else NULL.
 Instruction *add_array_length(Builder *builder, Instruction *array);
+Instruction *add_thread(Builder *builder);
 Instruction *add_thread_load(Builder *builder, size_t offset, MemoryType type, Alias alias);
 
 // ---- Exceptions (exceptions.c) ----

@@ -5,7 +5,6 @@
 #include "compiler/builder/intrinsics.h"
 
 #include "compiler/helpers.h"
-#include "compiler/leaves/leaves.h"
 #include "thread/thread.h"
 
 static Instruction *if_supported(Builder *builder, Operation operation, IrType type, Inputs inputs, uint32_t index) {
@@ -13,10 +12,6 @@ static Instruction *if_supported(Builder *builder, Operation operation, IrType t
     Instruction *instruction = make(builder, operation, type, inputs);
     instruction->index = index;
     return append_shared(builder, instruction);
-}
-
-static Instruction *add_extremum(Builder *builder, Relation relation, Instruction *left, Instruction *right) {
-    return add_select(builder, test_of(left, relation, right), left, right);
 }
 
 static Instruction *add_exact_product(Builder *builder, Instruction *left, Instruction *right) {
@@ -193,24 +188,27 @@ static void build_modifiers(Builder *builder, Call *call, Method *method) {
     call_without_inlining(builder, call, method);
 }
 
-// Arrays.copyOf and copyOfRange, for references. An array whose elements need checking takes the call.
-static void build_copy_of(Builder *builder, Call *call, Method *method, Instruction *start) {
-    Instruction *original = call->arguments[0], *end = call->arguments[call->count - 2];
-    Instruction *class = required_class(builder, call->arguments[call->count - 1]);
+// Arrays.copyOf and copyOfRange. An array whose elements need checking takes the call.
+static void build_copy_of(Builder *builder, Call *call, Method *method) {
+    const char *descriptor = method_descriptor(method);
+    bool holds_references = descriptor[2] == 'L', has_start = call->count - holds_references == 3;
+    BasicType type = holds_references ? TYPE_REFERENCE : basic_type_of(descriptor[2]);
+    Instruction *original = call->arguments[0], *end = call->arguments[1 + has_start];
+    Instruction *start = has_start ? call->arguments[1] : int_constant(builder, 0);
+    Instruction *class = holds_references ? required_class(builder, call->arguments[call->count - 1])
+                                          : class_symbol(builder, library.primitive_arrays[type]);
     require(builder, original, IF_NOT_EQUAL, null_constant(builder));
-    require(builder, CLASS_PROPERTY(builder, class, kind), IF_EQUAL, int_constant(builder, KIND_OBJECT_ARRAY));
+    if (holds_references)
+        require(builder, CLASS_PROPERTY(builder, class, kind), IF_EQUAL, int_constant(builder, KIND_OBJECT_ARRAY));
     if (!is_reachable(builder)) return;
-    Instruction *original_length = add_array_length(builder, original);
-    require(builder, start, IF_BELOW_OR_EQUAL, original_length);
+    require(builder, start, IF_BELOW_OR_EQUAL, add_array_length(builder, original));
     require(builder, end, IF_GREATER_OR_EQUAL, start);
 
     Path unchecked = {0};
-    if (symbol_class(class) != library.object_array && class != add_class_of(builder, original))
+    if (holds_references && symbol_class(class) != library.object_array && class != add_class_of(builder, original))
         unchecked = split(builder, test_negated(instance_test(builder, original, class)), 0.01f);
-    Instruction *copy = add_new_array(builder, class, TYPE_REFERENCE, add_binary(builder, IR_SUBTRACT, end, start));
-    Instruction *count = add_binary(builder, IR_SUBTRACT, add_extremum(builder, IF_LESS, end, original_length), start);
-    add_leaf_call(builder, leaf_copy_to_new_array, IR_VOID, INPUTS(original, start, copy, count), 0);
-    join(builder, &call->results, copy);
+    if (is_reachable(builder))
+        join(builder, &call->results, add_copy_of_range(builder, original, start, end, class, type));
     resume(builder, unchecked);
     call_without_inlining(builder, call, method);
 }
@@ -303,11 +301,6 @@ static bool class_intrinsic(Builder *builder, Call *call, Intrinsic intrinsic) {
     }
 }
 
-// The library has checked the index, which counts chars, against the array of bytes.
-static Address char_address(Instruction *bytes, Instruction *index) {
-    return (Address){bytes, index, {ARRAY_BASE_ALIGNED, 1, MEMORY_CHAR, ALIAS_RAW, 0}};
-}
-
 static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     Instruction **arguments = call->arguments;
     switch (method->intrinsic) {
@@ -315,7 +308,7 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
         return give(builder, call, add_mirror_of(builder, add_class_of(builder, arguments[0])));
     case INTRINSIC_OBJECT_HASH_CODE:
     case INTRINSIC_IDENTITY_HASH_CODE: build_identity_hash(builder, call, arguments[0]); return true;
-    case INTRINSIC_OBJECT_CLONE: return build_clone(builder, call);
+    case INTRINSIC_OBJECT_CLONE: return build_clone(builder, call, method);
     case INTRINSIC_CLASS_IS_INSTANCE ... INTRINSIC_CLASS_IS_HIDDEN:
         return class_intrinsic(builder, call, method->intrinsic);
     case INTRINSIC_GET_CALLER_CLASS: return build_caller_class(builder, call);
@@ -329,8 +322,7 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
         require(builder, CLASS_PROPERTY(builder, class, kind), IF_NOT_EQUAL, int_constant(builder, KIND_PRIMITIVE));
         return give(builder, call, CLASS_PROPERTY(builder, class, access_flags));
     }
-    case INTRINSIC_COPY_OF: build_copy_of(builder, call, method, int_constant(builder, 0)); return true;
-    case INTRINSIC_COPY_OF_RANGE: build_copy_of(builder, call, method, arguments[1]); return true;
+    case INTRINSIC_COPY_OF ... INTRINSIC_COPY_OF_RANGE_OF_DOUBLES: build_copy_of(builder, call, method); return true;
     case INTRINSIC_ARRAY_GET_LENGTH:
         require(builder, arguments[0], IF_NOT_EQUAL, null_constant(builder));
         guard(builder, is_array_test(builder, add_class_of(builder, arguments[0])), TRAP_INTRINSIC);
@@ -355,11 +347,6 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
         require(builder, arguments[1], IF_GREATER_OR_EQUAL, graph_constant(builder->graph, call->result_type, 0));
         require(builder, arguments[0], IF_BELOW, arguments[1]);
         return give(builder, call, arguments[0]);
-    case INTRINSIC_UTF16_GET_CHAR:
-        return give(builder, call, add_load(builder, char_address(arguments[0], arguments[1])));
-    case INTRINSIC_UTF16_PUT_CHAR:
-        add_store(builder, char_address(arguments[0], arguments[1]), arguments[2]);
-        return give(builder, call, NULL);
     // Handles count their uses and branches for a compiler's benefit, which full code need not go on doing.
     case INTRINSIC_IS_COMPILE_CONSTANT: return give(builder, call, int_constant(builder, is_literal(arguments[0])));
     case INTRINSIC_PROFILE_BOOLEAN: return give(builder, call, arguments[0]);
@@ -374,8 +361,8 @@ bool try_intrinsic(Builder *builder, Call *call, Method *method) {
     if (call->result_type != ir_type_of(method->return_type)) return false;
     Instruction *result = call->count ? numeric_intrinsic(builder, call, method->intrinsic) : NULL;
     if (result) return give(builder, call, result);
-    if (builder->is_full && method->intrinsic == INTRINSIC_ARRAYCOPY && build_short_copy(builder, call)) return true;
+    if (builder->is_full && method->intrinsic == INTRINSIC_ARRAYCOPY && build_array_copy(builder, call)) return true;
     if (builder->is_full) begin_string_intrinsic(builder, call, method->intrinsic);
     return try_leaf_call(builder, call, method) || object_intrinsic(builder, call, method) ||
-           try_unsafe_intrinsic(builder, call, method);
+           try_string_intrinsic(builder, call, method) || try_unsafe_intrinsic(builder, call, method);
 }

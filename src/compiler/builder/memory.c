@@ -14,7 +14,7 @@ struct Memory {
     uint32_t length;
     Event event;
     Address address;
-    Instruction *value;  // NULL for a store that only some of the merged paths made.
+    Instruction *value;  // NULL for a store that only some of the merged paths made, and for a copy.
 };
 
 enum { MAX_SEARCHED_EVENTS = 64 };
@@ -96,6 +96,29 @@ void add_store(Builder *builder, Address address, Instruction *value) {
         remember(builder, EVENT_STORE, address, value);
     else
         builder->path.memory = NULL;
+}
+
+void remember_value(Builder *builder, Address address, Instruction *value) {
+    remember(builder, EVENT_LOAD, address, value);
+}
+
+// Whether nothing at all has been stored since the array was allocated.
+static bool is_blank(const Builder *builder, const Instruction *array) {
+    const Memory *memory = builder->path.memory;
+    for (int count = 0; memory && memory->event != EVENT_STORE && count < MAX_SEARCHED_EVENTS; count++) {
+        if (memory->event == EVENT_ALLOCATION && memory->value == array) return true;
+        memory = memory->older;
+    }
+    return false;
+}
+
+void add_copy(Builder *builder, Inputs inputs, BasicType type) {
+    Instruction *copy = add(builder, IR_COPY, IR_VOID, inputs), *destination = inputs.values[2];
+    Address any_element = element_address(destination, copy, type);
+    copy->access = any_element.access;
+    if (type == TYPE_BYTE && is_constant_of(inputs.values[3], 0) && is_blank(builder, destination))
+        copy->flags |= IS_TO_BLANK_BYTES;
+    remember(builder, EVENT_STORE, any_element, NULL);
 }
 
 Instruction *add_keep_alive(Builder *builder, Instruction *value) {
@@ -185,7 +208,10 @@ Instruction *add_array_length(Builder *builder, Instruction *array) {
     return add_metadata_load(builder, array, ARRAY_LENGTH_OFFSET, MEMORY_INT);
 }
 
+Instruction *add_thread(Builder *builder) {
+    return append_shared(builder, make(builder, IR_THREAD, IR_LONG, NO_INPUTS));
+}
+
 Instruction *add_thread_load(Builder *builder, size_t offset, MemoryType type, Alias alias) {
-    Instruction *thread = append_shared(builder, make(builder, IR_THREAD, IR_LONG, NO_INPUTS));
-    return add_load(builder, address_of(thread, offset, type, alias));
+    return add_load(builder, address_of(add_thread(builder), offset, type, alias));
 }

@@ -1,5 +1,41 @@
-// strings.c: the comparison of short strings, and the capacity of a builder that only concatenates.
+// strings.c: the characters of a string, and the comparison of short ones.
 #include "compiler/builder/intrinsics.h"
+
+#include "compiler/leaves/leaves.h"
+
+// ---- Characters ----
+
+// The index counts characters, and has been checked against the array of bytes.
+static Address char_address(Instruction *bytes, Instruction *index, Coding coding) {
+    MemoryType type = coding == UTF16 ? MEMORY_CHAR : MEMORY_UNSIGNED_BYTE;
+    return (Address){bytes, index, {ARRAY_BASE_ALIGNED, coding, type, ALIAS_RAW, 0}};
+}
+
+// The library tests an index twice, and the access would do so once more. One test without sign does for all.
+static Instruction *add_latin1_char(Builder *builder, Instruction *bytes, Instruction *index) {
+    require(builder, bytes, IF_NOT_EQUAL, null_constant(builder));
+    if (!is_reachable(builder)) return index;
+    require(builder, index, IF_BELOW, add_array_length(builder, bytes));
+    Instruction *byte = add_load(builder, element_address(bytes, index, TYPE_BYTE));
+    return add_binary(builder, IR_AND, byte, int_constant(builder, UINT8_MAX));
+}
+
+bool try_string_intrinsic(Builder *builder, Call *call, Method *method) {
+    Instruction **arguments = call->arguments, *result = NULL;
+    switch (method->intrinsic) {
+    case INTRINSIC_LATIN1_CHAR_AT: result = add_latin1_char(builder, arguments[0], arguments[1]); break;
+    // Its callers pass a length, which is never negative.
+    case INTRINSIC_STRING_CHECK_INDEX: require(builder, arguments[0], IF_BELOW, arguments[1]); break;
+    case INTRINSIC_UTF16_GET_CHAR: result = add_load(builder, char_address(arguments[0], arguments[1], UTF16)); break;
+    case INTRINSIC_UTF16_PUT_CHAR:
+        add_store(builder, char_address(arguments[0], arguments[1], UTF16), arguments[2]);
+        break;
+    case INTRINSIC_ENSURE_CAPACITY: return builder->is_full && build_ensure_capacity(builder, call, method->holder);
+    default: return false;
+    }
+    join(builder, &call->results, result);
+    return true;
+}
 
 // ---- Equality ----
 
@@ -18,9 +54,6 @@ static Instruction *difference_at(Builder *builder, Instruction *left, Instructi
 // An array of bytes takes up whole words, so its last one can be read, and what lies beyond its length shifted out.
 static void compare_short_texts(Builder *builder, Call *call) {
     Instruction *left = call->arguments[0], *right = call->arguments[1], *no = int_constant(builder, 0);
-    require(builder, left, IF_NOT_EQUAL, null_constant(builder));
-    require(builder, right, IF_NOT_EQUAL, null_constant(builder));
-    if (!is_reachable(builder)) return;
     Instruction *length = add_array_length(builder, left), *other_length = add_array_length(builder, right);
     join_if(builder, test_of(length, IF_NOT_EQUAL, other_length), 0.3f, &call->results, no);
     if (is_constant(other_length)) length = other_length;
@@ -38,69 +71,41 @@ static void compare_short_texts(Builder *builder, Call *call) {
     resume(builder, longer);
 }
 
-// ---- Concatenation ----
+// ---- Order ----
 
-enum { MAX_CAPACITY = 240, MAX_CHAIN_SIZE = 400, USUAL_NUMBER_LENGTH = 8, USUAL_TEXT_LENGTH = 20 };
+// Most strings differ within their first word, or end there.
+static void order_by_first_word(Builder *builder, Call *call, Coding coding) {
+    Instruction *left = call->arguments[0], *right = call->arguments[1], *zero = int_constant(builder, 0);
+    Instruction *left_size = add_array_length(builder, left), *right_size = add_array_length(builder, right);
+    Instruction *common = add_extremum(builder, IF_LESS, left_size, right_size);
+    Join undecided = {0};
+    join_if(builder, test_of(common, IF_EQUAL, zero), 0.01f, &undecided, NULL);
+    Instruction *bit = add_unary(builder, IR_COUNT_TRAILING_ZEROS, IR_INT, difference_at(builder, left, right, zero));
+    Instruction *index = add_binary(builder, IR_SHIFT_RIGHT_UNSIGNED, bit, int_constant(builder, 3 + coding));
+    Instruction *shift = int_constant(builder, coding);
 
-static bool calls_builder(const Scope *scope, int bci, const char *name) {
-    if (scope->code[bci] != OP_INVOKEVIRTUAL) return false;
-    int index = bytecode_constant_index(scope->code, bci);
-    return strcmp(constant_member_class_name(scope->file, index), "java/lang/StringBuilder") == 0 &&
-           strcmp(constant_member_name(scope->file, index), name) == 0;
-}
-
-// Of what the call at `bci` appends. `previous` is the instruction before it.
-static int likely_length(const Scope *scope, int previous, int bci) {
-    if (scope->code[previous] == OP_LDC || scope->code[previous] == OP_LDC_W) {
-        int index = bytecode_constant_index(scope->code, previous);
-        if (constant_tag(scope->file, index) == CONSTANT_STRING)
-            return (int)strlen(constant_string(scope->file, index));
-    }
-    char type = constant_member_descriptor(scope->file, bytecode_constant_index(scope->code, bci))[1];
-    return type == 'C' ? 1 : type == 'L' || type == '[' ? USUAL_TEXT_LENGTH : USUAL_NUMBER_LENGTH;
-}
-
-// Follows the builder that is on top of the operand stack. If it is only appended to and then turned into a string,
-// which is how `+` is compiled for Java 8, nothing can see its capacity. Returns the likely length then, or else 0.
-static int length_of_concatenation(const Scope *scope) {
-    int length = 0, above = 0;  // Slots on top of the builder.
-    for (int previous = scope->bci, bci = scope->next_bci; bci < scope->bci + MAX_CHAIN_SIZE;
-         previous = bci, bci += bytecode_length(scope->code, bci)) {
-        if (opcode_has(bytecode_opcode(scope->code, bci), OPCODE_BRANCHES | OPCODE_SWITCHES | OPCODE_ENDS)) break;
-        StackEffect effect = bytecode_stack_effect(scope->file, scope->code, bci);
-        if (effect.pops <= above) {
-            above += effect.pushes - effect.pops;
-        } else if (effect.pops == above + 1 && calls_builder(scope, bci, "append")) {
-            length += likely_length(scope, previous, bci);
-            above = 0;
-        } else {
-            return above == 0 && calls_builder(scope, bci, "toString") ? length : 0;
-        }
-    }
-    return 0;
-}
-
-static bool is_only_on_top(const Scope *scope, const Instruction *object) {
-    if (!scope->stack_count) return false;
-    Instruction *const *top = &scope->stack[scope->stack_count - 1];
-    for (Instruction *const *slot = scope->locals; slot < top; slot++)
-        if (*slot == object) return false;
-    return *top == object;
-}
-
-// The call is the one by which StringBuilder's plainest constructor passes on the default capacity.
-static void make_room_for_concatenation(Builder *builder, Call *call) {
-    const Scope *constructor = builder->scope, *maker = constructor->caller;
-    if (!maker || !is_allocation(call->arguments[0]) || !is_constant(call->arguments[1]) ||
-        strcmp(method_descriptor(constructor->method), "()V") != 0 || !is_only_on_top(maker, call->arguments[0]))
-        return;
-    int64_t length = (int64_t)align_up((size_t)length_of_concatenation(maker), WORD_SIZE);
-    call->arguments[1] = int_constant(builder, MAXIMUM(call->arguments[1]->bits, MINIMUM(length, MAX_CAPACITY)));
+    Path ended =
+        split(builder, test_of(add_binary(builder, IR_SHIFT_LEFT, index, shift), IF_GREATER_OR_EQUAL, common), 0.1f);
+    join_if(builder, test_of(bit, IF_EQUAL, int_constant(builder, 8 * WORD_SIZE)), 0.1f, &undecided, NULL);
+    Instruction *first = add_load(builder, char_address(left, index, coding));
+    join(builder, &call->results,
+         add_binary(builder, IR_SUBTRACT, first, add_load(builder, char_address(right, index, coding))));
+    resume(builder, ended);
+    join(builder, &call->results,
+         add_binary(builder, IR_SHIFT_RIGHT, add_binary(builder, IR_SUBTRACT, left_size, right_size), shift));
+    merge(builder, &undecided, IR_VOID);
 }
 
 void begin_string_intrinsic(Builder *builder, Call *call, Intrinsic intrinsic) {
-    if (intrinsic == INTRINSIC_BUILDER_INIT) make_room_for_concatenation(builder, call);
-    if ((intrinsic == INTRINSIC_LATIN1_EQUALS || intrinsic == INTRINSIC_UTF16_EQUALS) &&
-        current_frequency(builder) >= MIN_FREQUENCY)
+    bool is_equality = intrinsic == INTRINSIC_LATIN1_EQUALS || intrinsic == INTRINSIC_UTF16_EQUALS;
+    bool is_order = (intrinsic == INTRINSIC_LATIN1_COMPARE_TO || intrinsic == INTRINSIC_UTF16_COMPARE_TO) &&
+                    machine_supports(IR_COUNT_TRAILING_ZEROS);
+    if ((!is_equality && !is_order) || current_frequency(builder) < MIN_FREQUENCY) return;
+    require(builder, call->arguments[0], IF_NOT_EQUAL, null_constant(builder));
+    require(builder, call->arguments[1], IF_NOT_EQUAL, null_constant(builder));
+    if (!is_reachable(builder)) return;
+    if (is_equality)
         compare_short_texts(builder, call);
+    else
+        order_by_first_word(builder, call, intrinsic == INTRINSIC_UTF16_COMPARE_TO ? UTF16 : LATIN1);
 }

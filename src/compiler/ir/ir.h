@@ -87,6 +87,7 @@ typedef enum {
     WRITES_NOTHING = 8,
     IS_BACK_EDGE = 16,
     WRITES_ONLY_PRIMITIVES = 16,  // Of a leaf call: as an ALIAS_RAW store would.
+    IS_TO_BLANK_BYTES = 16,       // Of a COPY: to the start of an array of bytes that is as it was allocated.
     IS_FINAL_FIELD = 32,          // An ALIAS_FIELD load whose value, once seen, survives calls and fences.
     IS_NON_NULL = 64,             // These two and `class` describe a reference wherever it is used.
     IS_EXACT = 128,

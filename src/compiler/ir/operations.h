@@ -93,6 +93,9 @@ typedef enum {
     OPERATION(STORE, "store", IS_ACCESS)                                                                               \
     /* The same for a primitive, if the int d is not 0. Otherwise the address need not be valid. */ \
     OPERATION(STORE_IF, "store_if", IS_ACCESS) \
+    /* System.arraycopy(a, b, c, d, e), with every check passed, for elements that are laid out as `access` says. */   \
+    /* It has no barrier, so the builder makes it only for primitives. */                                              \
+    OPERATION(COPY, "copy", 0)                                                                                         \
     /* These are atomic and full fences, on MEMORY_INT, MEMORY_LONG or MEMORY_REFERENCE (with the card mark). */       \
     /* Stores d if the location holds c. The first gives 1 if it did, else 0; the second gives what was found. */      \
     OPERATION(COMPARE_AND_SET, "compare_and_set", IS_ACCESS | KILLS_MEMORY)                                            \

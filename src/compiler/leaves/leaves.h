@@ -35,9 +35,13 @@ typedef enum { READS, WRITES, WRITES_ARRAYS } LeafEffect;  // The last: only the
     LEAF(LATIN1_INDEX_OF_CHAR, leaf_latin1_index_of_char, READS) \
     LEAF(LATIN1_INDEX_OF, leaf_latin1_index_of, READS) \
     LEAF(LATIN1_INFLATE, leaf_inflate, WRITES_ARRAYS)\
-    LEAF(UTF16_COMPRESS, leaf_compress, WRITES_ARRAYS)\
+    LEAF(UTF16_COMPRESS, leaf_encode_latin1, WRITES_ARRAYS)\
     LEAF(HAS_NEGATIVES, leaf_has_negatives, READS) \
     LEAF(ENCODE_ASCII, leaf_encode_ascii, WRITES_ARRAYS)\
+    LEAF(INT_STRING_SIZE, leaf_int_string_size, READS) \
+    LEAF(LONG_STRING_SIZE, leaf_long_string_size, READS) \
+    LEAF(INT_GET_CHARS, leaf_int_get_chars, WRITES_ARRAYS) \
+    LEAF(LONG_GET_CHARS, leaf_long_get_chars, WRITES_ARRAYS) \
     LEAF(MATH_SIN, math_sin, READS) \
     LEAF(MATH_COS, math_cos, READS) \
     LEAF(MATH_TAN, math_tan, READS) \
@@ -53,6 +57,10 @@ typedef enum { READS, WRITES, WRITES_ARRAYS } LeafEffect;  // The last: only the
     LEAF(BYTES_EQUAL, leaf_bytes_equal, READS) \
     LEAF(FILL_BOOLEANS ... INTRINSIC_FILL_RANGE_OF_DOUBLES, leaf_fill, WRITES_ARRAYS)\
     LEAF(FILL_REFERENCES ... INTRINSIC_FILL_RANGE_OF_REFERENCES, leaf_fill_references, WRITES) \
+    LEAF(SORT_INTS, leaf_sort_ints, WRITES_ARRAYS, .needs = CPU_AVX2) \
+    LEAF(SORT_LONGS, leaf_sort_longs, WRITES_ARRAYS, .needs = CPU_AVX2) \
+    LEAF(SORT_FLOATS, leaf_sort_floats, WRITES_ARRAYS, .needs = CPU_AVX2) \
+    LEAF(SORT_DOUBLES, leaf_sort_doubles, WRITES_ARRAYS, .needs = CPU_AVX2) \
     LEAF(LATIN1_COMPARE_TO_UTF16, leaf_latin1_compare_to_utf16, READS) \
     LEAF(LATIN1_INFLATE_TO_UTF16, leaf_inflate_to_utf16, WRITES_ARRAYS)\
     LEAF(UTF16_COMPARE_TO, leaf_utf16_compare, READS) \
@@ -60,7 +68,7 @@ typedef enum { READS, WRITES, WRITES_ARRAYS } LeafEffect;  // The last: only the
     LEAF(UTF16_INDEX_OF, leaf_utf16_index_of, READS) \
     LEAF(UTF16_INDEX_OF_LATIN1, leaf_utf16_index_of_latin1, READS) \
     LEAF(UTF16_GET_CHARS, leaf_utf16_get_chars, WRITES_ARRAYS)\
-    LEAF(UTF16_COMPRESS_BYTES, leaf_utf16_compress, WRITES_ARRAYS)\
+    LEAF(UTF16_COMPRESS_BYTES, leaf_utf16_encode_latin1, WRITES_ARRAYS)\
     LEAF(UTF16_ENCODE_LATIN1, leaf_utf16_encode_latin1, WRITES_ARRAYS)\
     LEAF(ENCODE_LATIN1, leaf_encode_latin1, WRITES_ARRAYS)\
     LEAF(BASE64_ENCODE, leaf_base64_encode, WRITES_ARRAYS, .needs = CPU_AVX2)\
@@ -102,6 +110,9 @@ static inline bool is_valid_range(const Object *array, int32_t start, int32_t co
 static inline uint8_t *bytes_at(Object *array, int32_t index) { return ARRAY_ELEMENTS(uint8_t, array) + index; }
 static inline uint16_t *chars_at(Object *array, int32_t index) { return ARRAY_ELEMENTS(uint16_t, array) + index; }
 
+// The location that Unsafe means. Without an object, the offset is an address.
+static inline uint8_t *unsafe_bytes(Object *object, int64_t offset) { return (uint8_t *)((intptr_t)object + offset); }
+
 static inline bool is_valid_span(const Object *array, int32_t start, int32_t end) {
     return start >= 0 && end >= start && is_valid_range(array, start, end - start);
 }
@@ -121,10 +132,12 @@ static inline Intrinsic selected_intrinsic(const Object *receiver, uint32_t vtab
 // arrays.c
 int32_t leaf_array_copy(Object *source, int32_t source_index, Object *destination, int32_t destination_index,
                         int32_t count);
-// Not a method's leaf. The copy was allocated since the last safepoint, and can hold every element.
-void leaf_copy_to_new_array(Object *source, int32_t start, Object *copy, int32_t count);
+// Not a method's leaf. Returns NULL unless the original is a plain instance, and the thread's buffer has room for it.
+Object *leaf_clone(Thread *thread, const Object *original);
 int32_t leaf_copy_memory(Object *unsafe, Object *source, int64_t source_offset, Object *destination,
                          int64_t destination_offset, int64_t size);
+
+// x86_64/mismatch.c
 int32_t leaf_mismatch(Object *left, int64_t left_offset, Object *right, int64_t right_offset, int32_t length,
                       int32_t scale);
 int32_t leaf_bytes_equal(Object *left, Object *right);
@@ -136,9 +149,15 @@ int32_t leaf_hash_bytes(Object *array);
 int32_t leaf_hash_chars(Object *array);
 int32_t leaf_hash_ints(Object *array);
 
-// fill.c. Only as many of the low bits count as an element has.
+// x86_64/fill.c. Only as many of the low bits count as an element has.
 int32_t leaf_fill(Object *array, int32_t start, int32_t end, uint64_t bits);
 int32_t leaf_fill_references(Object *array, int32_t start, int32_t end, Object *value);
+
+// x86_64/sort.c
+int32_t leaf_sort_ints(Object *sorter, Object *array, int32_t depth, int32_t start, int32_t end);
+int32_t leaf_sort_longs(Object *sorter, Object *array, int32_t depth, int32_t start, int32_t end);
+int32_t leaf_sort_floats(Object *sorter, Object *array, int32_t depth, int32_t start, int32_t end);
+int32_t leaf_sort_doubles(Object *sorter, Object *array, int32_t depth, int32_t start, int32_t end);
 
 // x86_64/string_search.c
 int32_t leaf_latin1_compare(Object *left, Object *right);
@@ -151,14 +170,19 @@ int32_t leaf_utf16_index_of(Object *text, int32_t length, Object *pattern, int32
 int32_t leaf_utf16_index_of_latin1(Object *text, int32_t length, Object *pattern, int32_t pattern_length,
                                    int32_t start);
 
-// strings.c
+// digits.c
+int32_t leaf_int_string_size(int32_t value);
+int32_t leaf_long_string_size(int64_t value);
+int32_t leaf_int_get_chars(int32_t value, int32_t end, Object *text);
+int32_t leaf_long_get_chars(int64_t value, int32_t end, Object *text);
+
+// x86_64/string_conversion.c. The encoders also serve StringUTF16.compress: its callers ask only whether all was
+// copied.
 int32_t leaf_inflate(Object *bytes, int32_t start, Object *chars, int32_t chars_start, int32_t count);
-int32_t leaf_compress(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
 int32_t leaf_has_negatives(Object *bytes, int32_t start, int32_t count);
 int32_t leaf_encode_ascii(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
 int32_t leaf_utf16_get_chars(Object *text, int32_t start, int32_t end, Object *chars, int32_t chars_start);
 int32_t leaf_inflate_to_utf16(Object *bytes, int32_t start, Object *text, int32_t text_start, int32_t count);
-int32_t leaf_utf16_compress(Object *text, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
 int32_t leaf_utf16_encode_latin1(Object *text, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
 int32_t leaf_encode_latin1(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
 

@@ -58,6 +58,7 @@ Locations locations_written_by(const Instruction *instruction) {
     case IR_STORE_IF:
         if (is_ordinary_access(instruction)) return location_bit(instruction);
         return instruction->access.alias == ALIAS_RAW ? PRIMITIVE_ELEMENTS : ALL_LOCATIONS;
+    case IR_COPY: return location_bit(instruction);
     case IR_VECTOR_LOOP: return PRIMITIVE_ELEMENTS;
     case IR_CALL_LEAF:
         if (instruction->flags & WRITES_NOTHING) return 0;

@@ -11,7 +11,6 @@
 #include "base/vector.h"
 #include "compiler/leaves/leaves.h"
 #include "compiler/passes/metadata.h"
-#include "heap/access.h"
 #include "model/method.h"
 
 #include <stdio.h>
@@ -45,8 +44,8 @@ static bool is_small_array(const Instruction *value) {
 
 // These read an array's class, length and elements, and neither keep its address nor touch its mark.
 static bool only_touches_contents(const void *function) {
-    static const void *const functions[] = {leaf_fill,       leaf_array_copy, leaf_mismatch,  leaf_bytes_equal,
-                                            leaf_hash_bytes, leaf_hash_chars, leaf_hash_ints, object_copy_contents};
+    static const void *const functions[] = {leaf_fill,       leaf_array_copy, leaf_mismatch, leaf_bytes_equal,
+                                            leaf_hash_bytes, leaf_hash_chars, leaf_hash_ints};
     for (size_t index = 0; index < COUNT_OF(functions); index++)
         if (functions[index] == function) return true;
     return false;
@@ -70,6 +69,7 @@ static bool can_use_in_frame(const Instruction *user, uint32_t index) {
     case IR_STORE:
     case IR_STORE_IF: return index == 0 && can_access_in_frame(array, user);
     case IR_CALL_LEAF: return !holds_references(array) && only_touches_contents(user->function);
+    case IR_COPY:
     case IR_VECTOR_LOOP:
     case IR_KEEP_ALIVE: return true;
     default: return false;

@@ -96,6 +96,10 @@ void emit_log_reference(Generator *generator, Instruction *instruction);
 void emit_compare_and_swap(Generator *generator, Instruction *instruction);
 void emit_exchange(Generator *generator, Instruction *instruction);
 
+// emit_copies.c
+
+void emit_copy(Generator *generator, Instruction *copy);
+
 // emit_objects.c
 
 void emit_allocation(Generator *generator, Instruction *instruction);
@@ -137,6 +141,7 @@ void emit_call(Generator *generator, Instruction *call);
 void emit_poll(Generator *generator, Instruction *poll);
 Operand trampoline_entry(Trampoline trampoline);
 void call_trampoline(Generator *generator, Trampoline trampoline);
+void call_leaf(Generator *generator, const void *function);  // Destroys rax first.
 
 // Code out of line, which is entered by a jump to `entry`, and which continues after its fast path.
 typedef struct {

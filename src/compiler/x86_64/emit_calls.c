@@ -35,6 +35,13 @@ void call_trampoline(Generator *generator, Trampoline trampoline) {
     generator->needs_frame = true;
 }
 
+void call_leaf(Generator *generator, const void *function) {
+    Assembler *code = &generator->assembler;
+    x86_op(code, X86_LOAD, WIDTH_64, RAX, THREAD_FIELD(runtime_functions));
+    x86_unary(code, X86_CALL, WIDTH_32, at(RAX, (int32_t)(runtime_function_index(function) * sizeof(void *))));
+    generator->needs_frame = true;
+}
+
 Flags emit_limit_test(Generator *generator) {
     x86_alu(&generator->assembler, ALU_CMP, WIDTH_64, RSP, THREAD_FIELD(stack_limit));
     return WHEN_BELOW;
@@ -170,9 +177,7 @@ void emit_call(Generator *generator, Instruction *call) {
         x86_move_immediate(code, RAX, runtime_function_index(call->function));
         call_trampoline(generator, TRAMPOLINE_RUNTIME_CALL);
     } else {
-        x86_op(code, X86_LOAD, WIDTH_64, RAX, THREAD_FIELD(runtime_functions));
-        x86_unary(code, X86_CALL, WIDTH_32,
-                  at(RAX, (int32_t)(runtime_function_index(call->function) * sizeof(void *))));
+        call_leaf(generator, call->function);
     }
     generator->needs_frame = true;
     if (call->operation != IR_CALL_LEAF) add_site(generator, describe_site(generator, call));

@@ -91,6 +91,7 @@ static void emit_operation(Generator *generator, Instruction *instruction) {
     case IR_LOAD: emit_load(generator, instruction); break;
     case IR_STORE:
     case IR_STORE_IF: emit_store(generator, instruction); break;
+    case IR_COPY: emit_copy(generator, instruction); break;
     case IR_COMPARE_AND_SET:
     case IR_COMPARE_AND_EXCHANGE: emit_compare_and_swap(generator, instruction); break;
     case IR_EXCHANGE:

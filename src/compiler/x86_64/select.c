@@ -184,6 +184,11 @@ void machine_prepare(Generator *generator, Instruction *instruction) {
         widen(generator, inputs[3]);
         break;
     case IR_STORE: fold_into_store(generator, instruction); break;
+    case IR_COPY:
+        widen(generator, inputs[1]);
+        widen(generator, inputs[3]);
+        widen(generator, inputs[4]);
+        break;
     case IR_NEW_ARRAY: widen(generator, inputs[1]); break;
     case IR_SWITCH: widen(generator, inputs[0]); break;
     case IR_CALL:

@@ -1,6 +1,7 @@
 package intrinsics;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static support.Check.*;
 
 import java.nio.ByteBuffer;
@@ -45,6 +46,14 @@ public class Texts {
         for (String pattern : new String[] {text(1 + start % 12), text.substring(length - start / 2)})
             equal(find(text, pattern, start), text.indexOf(pattern, start));
         equal(find(text, "\u00e9", start), text.indexOf('\u00e9', start));
+
+        equal(compare(text, other) == 0, text.equals(other));
+        that(text.equals(new String(text.toCharArray())));
+        // What is not ASCII lies just before the range, just after it, or in it.
+        byte[] ascii = ("?" + "x".repeat(length) + "?").getBytes(ISO_8859_1);
+        ascii[0] = ascii[length + 1] = ascii[1 + start] = -1;
+        equal(start < length ? start : -1, new String(ascii, 1, length, US_ASCII).indexOf('\ufffd'));
+        equal(start, ("x".repeat(start) + "," + "x,".repeat(length)).indexOf(','));
 
         char[] chars = new char[length + 1];
         text.getChars(start, length, chars, 1);

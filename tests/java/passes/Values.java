@@ -36,9 +36,9 @@ public class Values {
     static int fieldUnlessNull(Values values) { return values == null ? 0 : values.count; }
 
     // IR values: load before 2, after 1
-    int acrossCopy(int[] array, int length) {
+    int acrossFill(int[] array, int length) {
         int first = count;
-        System.arraycopy(array, 0, array, 0, length);
+        java.util.Arrays.fill(array, 0, length, 1);
         return first + count;
     }
 
@@ -120,7 +120,7 @@ public class Values {
             equal(3, values.acrossMerge(true));
             equal(4, values.acrossMerge(false));
             equal(8, values.acrossLoop(3));
-            equal(18, values.acrossCopy(array, 2) + elementAcrossCopy(array, 2));
+            equal(18, values.acrossFill(array, 2) + elementAcrossCopy(array, 2));
             equal(4 + values.other, values.eitherField(-1) + values.eitherField(1));
             equal(4, fieldUnlessNull(values) + fieldUnlessNull(null));
             values.other = 1;

@@ -10,8 +10,8 @@
 
 _Static_assert(ARRAY_BASE_ALIGNED >= sizeof(__m128i), "a batch may begin in the header");
 
-// The C library's search is the faster once its start is paid for.
-enum { MIN_MEMCHR_LENGTH = 128 };
+// The C library's search is the faster once its start is paid for. A delimiter is mostly found before that.
+enum { MIN_MEMCHR_LENGTH = 128, NEAR_LENGTH = 32 };
 
 // Every function on a Text is inlined, so that its coding is a constant.
 typedef struct {
@@ -84,14 +84,18 @@ int32_t leaf_latin1_compare(Object *left, Object *right) { return compare(left, 
 int32_t leaf_latin1_compare_to_utf16(Object *left, Object *right) { return compare(left, LATIN1, right, UTF16); }
 int32_t leaf_utf16_compare(Object *left, Object *right) { return compare(left, UTF16, right, UTF16); }
 
+static NOINLINE int32_t find_far_byte(Object *text, uint32_t byte, int32_t start, int32_t end) {
+    const uint8_t *found = memchr(bytes_at(text, start), (int)byte, (size_t)(end - start));
+    return found ? (int32_t)(found - bytes_at(text, 0)) : -1;
+}
+
 static ALWAYS_INLINE int32_t find_char(Object *text, Coding coding, uint32_t character, int32_t start, int32_t end) {
     if (UNLIKELY(start < 0 || end < start || !holds_text(text, coding, 0, end) || character >> (8 << coding)))
         return LEAF_DECLINED;
-    if (coding == LATIN1 && end - start >= MIN_MEMCHR_LENGTH) {
-        const uint8_t *found = memchr(bytes_at(text, start), (int)character, (size_t)(end - start));
-        return found ? (int32_t)(found - bytes_at(text, 0)) : -1;
-    }
-    return find_pair(text_in(text, 0, coding), start, end, (uint16_t)character, (uint16_t)character, 0);
+    bool is_long = coding == LATIN1 && end - start >= MIN_MEMCHR_LENGTH;
+    int32_t near_end = is_long ? start + NEAR_LENGTH : end;
+    int32_t index = find_pair(text_in(text, 0, coding), start, near_end, (uint16_t)character, (uint16_t)character, 0);
+    return index < 0 && is_long ? find_far_byte(text, character, near_end, end) : index;
 }
 
 int32_t leaf_latin1_index_of_char(Object *text, int32_t character, int32_t start, int32_t end) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <immintrin.h>
+#include <string.h>
 
 #include "base/common.h"
 
@@ -14,6 +15,16 @@ enum { LOW_HALF, HIGH_HALF };
 #define CLMUL(left, left_half, right, right_half) _mm_clmulepi64_si128(left, right, (left_half) | (right_half) << 4)
 // The same for each of two pairs of blocks, with equal halves.
 #define WIDE_CLMUL(left, right, half) _mm256_clmulepi64_epi128(left, right, (half) | (half) << 4)
+
+static ALWAYS_INLINE __m128i load_32(const void *address) {
+    int32_t word;
+    memcpy(&word, address, sizeof word);
+    return _mm_cvtsi32_si128(word);
+}
+
+static ALWAYS_INLINE void store_32(void *address, __m128i value) {
+    memcpy(address, &(int32_t){_mm_cvtsi128_si32(value)}, sizeof(int32_t));
+}
 
 static ALWAYS_INLINE __m128i load_64(const void *address) { return _mm_loadl_epi64(address); }
 static ALWAYS_INLINE __m128i load_128(const void *address) { return _mm_loadu_si128(address); }

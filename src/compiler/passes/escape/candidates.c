@@ -112,6 +112,7 @@ static bool lets_input_escape(const Analysis *analysis, const Instruction *user,
     case IR_CALL:
     case IR_CALL_RUNTIME:
     case IR_CALL_LEAF:
+    case IR_COPY:
     case IR_RETURN: return true;
     case IR_STORE: return index == 2 && !may_be_virtual(analysis, user->inputs[0]);
     default: return false;

@@ -13,8 +13,8 @@ static bool measure(TripCopier *copier) {
             Operation operation = instruction->operation;
             copier->phi_count += operation == IR_PHI && block == copier->body->header;
             copier->size += operation != IR_PHI && operation != IR_POLL && operation != IR_JUMP;
-            copier->has_calls |=
-                operation == IR_CALL_LEAF || (has_property(instruction, IS_SAFEPOINT) && operation != IR_POLL);
+            copier->has_calls |= operation == IR_CALL_LEAF || operation == IR_COPY ||
+                                 (has_property(instruction, IS_SAFEPOINT) && operation != IR_POLL);
         }
     }
     return true;
