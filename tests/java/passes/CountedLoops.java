@@ -45,6 +45,24 @@ public class CountedLoops {
         return sum;
     }
 
+    static final Object TEXT = "";
+
+    static Object pick(int index, Object usual, Object other) { return index < 0 ? other : usual; }
+
+    static int factorOf(Object object) { return object instanceof CountedLoops loops ? loops.factor : 0; }
+
+    // The object turns out to be a constant only after its test has been numbered. Only its class may be read early.
+    // IR hoist: load in loops before 2, after 1
+    static int typedTooLate(Object other, int count) {
+        Object object = TEXT;
+        int sum = 0;
+        for (int index = 0; index < count; index++) {
+            sum += factorOf(object);
+            object = pick(index, object, other);
+        }
+        return sum;
+    }
+
     // IR values: guard before 2, after 1
     // IR unroll: load in loops before 1, after 9
     // IR unroll: poll before 1, after 1
@@ -164,6 +182,10 @@ public class CountedLoops {
             equal(60, sharedHeader(2));
             equal(java.util.Arrays.hashCode(ones), hashed(ones));
             equal(100, lookedUp(ones, ones));
+        });
+        hot(() -> {
+            for (int round = 0; round < 3; round++) equal(3, factorOf(pick(-1, null, loops)));
+            equal(0, typedTooLate(loops, 10));
         });
         for (int length = 0; length < 20; length++) equal(length, whole(java.util.Arrays.copyOf(ones, length)));
         for (int index = 0; index < 20; index++) equal(index, find(java.util.stream.IntStream.range(0, 20).toArray(), index));

@@ -30,7 +30,8 @@ typedef struct {
     VECTOR(Instruction *) stores;  // Whatever writes. Complete unless all locations are written.
     uint32_t *tested_in;           // By id: the mark of the loop in which a test of this value has stayed.
     uint32_t value_count, mark;
-    bool is_past_invariant_branch, is_past_array_type_test;
+    bool is_past_invariant_branch;
+    bool is_past_untraced_test;  // One that may tell the type of objects that it does not mention.
 } Hoister;
 
 // ---- Safety ----
@@ -38,6 +39,8 @@ typedef struct {
 static void note_tested(Hoister *hoister, const Instruction *value, int depth) {
     if (!value || is_literal(value) || value->id >= hoister->value_count) return;
     hoister->tested_in[value->id] = hoister->mark;
+    // A test of a constant class was made for some object, whose class has been folded since.
+    hoister->is_past_untraced_test |= is_metadata_load(value) && is_literal(value->inputs[0]);
     if (depth == 0 || !(is_metadata_load(value) || has_property(value, IS_PURE))) return;
     for (uint32_t index = 0; index < value->input_count; index++) note_tested(hoister, value->inputs[index], depth - 1);
 }
@@ -53,7 +56,7 @@ static bool tests_type_of_invariant_array(const LoopBody *body, const Instructio
 }
 
 static void note_staying_test(Hoister *hoister, const Instruction *test) {
-    hoister->is_past_array_type_test |= tests_type_of_invariant_array(hoister->body, test);
+    hoister->is_past_untraced_test |= tests_type_of_invariant_array(hoister->body, test);
     // That two unknown objects are the same, or not, says nothing about either.
     if (test->inputs[0]->type == IR_REFERENCE && !is_literal(test->inputs[0]) && !is_literal(test->inputs[1])) return;
     for (uint32_t index = 0; index < test->input_count; index++)
@@ -61,8 +64,8 @@ static void note_staying_test(Hoister *hoister, const Instruction *test) {
 }
 
 static bool is_safe_base(const Hoister *hoister, const Instruction *base) {
+    if (hoister->is_past_untraced_test) return false;
     if (is_literal(base)) return !is_constant(base);
-    if (hoister->is_past_array_type_test) return false;
     if (base->id >= hoister->value_count || hoister->tested_in[base->id] == hoister->mark) return false;
     return !is_metadata_load(base) || is_safe_base(hoister, base->inputs[0]);
 }
@@ -199,7 +202,7 @@ void hoist_invariants(Compilation *compilation) {
     VECTOR_FOR_EACH(&bodies, body) {
         hoister.body = body;
         hoister.mark = graph_new_mark(graph);
-        hoister.is_past_invariant_branch = hoister.is_past_array_type_test = false;
+        hoister.is_past_invariant_branch = hoister.is_past_untraced_test = false;
         find_stores(&hoister);
         VECTOR_FOR_EACH(&body->blocks, block) hoist_from_block(&hoister, *block);
     }
