@@ -43,9 +43,9 @@ static Prologue *locked_prologue(void) {
     return &table.prologue;
 }
 
-static void *add(const char *name, Entry header, const void *value, size_t value_length) {
+static void *add(const char *name, const Entry *header, const void *value, size_t value_length) {
     size_t name_size = strlen(name) + 1, value_offset = align_up(sizeof(Entry) + name_size, sizeof(Word));
-    size_t size = value_offset + align_up(MAXIMUM(header.text_size, sizeof(int64_t)), sizeof(Word));
+    size_t size = value_offset + align_up(MAXIMUM(header->text_size, sizeof(int64_t)), sizeof(Word));
     MUTEX_SCOPE(&lock);
     Prologue *prologue = locked_prologue();
     if (size > COUNTER_TABLE_SIZE - prologue->used) {
@@ -53,7 +53,7 @@ static void *add(const char *name, Entry header, const void *value, size_t value
         return memcpy(checked_calloc(size - value_offset, 1), value, value_length);
     }
     Entry *entry = (Entry *)((char *)&table + prologue->used);
-    *entry = header;
+    *entry = *header;
     entry->size = (uint32_t)size;
     entry->name_offset = sizeof(Entry);
     entry->value_offset = (uint32_t)value_offset;
@@ -66,12 +66,12 @@ static void *add(const char *name, Entry header, const void *value, size_t value
 }
 
 int64_t *counter_add_number(const char *name, CounterUnits units, Variability variability, int64_t value) {
-    return add(name, (Entry){.type = 'J', .units = units, .variability = variability}, &value, sizeof value);
+    return add(name, &(Entry){.type = 'J', .units = units, .variability = variability}, &value, sizeof value);
 }
 
 char *counter_add_text(const char *name, Variability variability, const char *text, size_t length, size_t capacity) {
     Entry header = {.type = 'B', .units = UNITS_TEXT, .variability = variability, .text_size = (uint32_t)capacity + 1};
-    return add(name, header, text, MINIMUM(length, capacity));
+    return add(name, &header, text, MINIMUM(length, capacity));
 }
 
 const void *counter_table(void) {
