@@ -38,7 +38,7 @@ public class Values {
     // IR values: load before 2, after 1
     int acrossFill(int[] array, int length) {
         int first = count;
-        java.util.Arrays.fill(array, 0, length, 1);
+        java.util.Arrays.fill(array, 0, length - 1, 5);
         return first + count;
     }
 
