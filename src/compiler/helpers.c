@@ -5,6 +5,7 @@
 #include "compiler/leaves/x86_64/moves.h"
 #include "compiler/throwers.h"
 #include "heap/access.h"
+#include "heap/heap.h"
 #include "runtime/allocation.h"
 #include "runtime/array_copy.h"
 #include "runtime/exceptions.h"
@@ -36,6 +37,17 @@ float helper_float_remainder(float dividend, float divisor) { return fmodf(divid
 double helper_double_remainder(double dividend, double divisor) { return fmod(dividend, divisor); }
 int32_t helper_identity_hash(Object *object) { return identity_hash(object); }
 
+bool has_plain_instances(const Class *class) {
+    return class->kind == KIND_INSTANCE && !class_is_abstract(class) && !class_is_interface(class);
+}
+
+Object *helper_try_new_instance(Thread *thread, Class *class) {
+    if (!has_plain_instances(class) || !class_is_initialized(class)) return NULL;
+    Object *object = heap_try_allocate(thread, class->instance_size);
+    if (object) object->class_address = low_address(class);
+    return object;
+}
+
 #define AS_FUNCTION(intrinsic, function, ...) function,
 const void *const helper_functions[] = {helper_load_constant,
                                         new_object,
@@ -44,6 +56,7 @@ const void *const helper_functions[] = {helper_load_constant,
                                         helper_float_remainder,
                                         helper_double_remainder,
                                         helper_identity_hash,
+                                        helper_try_new_instance,
                                         initialize_class_slowly,
                                         throw_object,
                                         throw_hot_null_pointer,

@@ -16,6 +16,9 @@ void helper_throw_negative_size(Thread *thread, int32_t length);
 float helper_float_remainder(float dividend, float divisor);
 double helper_double_remainder(double dividend, double divisor);
 int32_t helper_identity_hash(Object *object);
+// For Unsafe.allocateInstance. NULL if that must throw, initialize the class or collect.
+Object *helper_try_new_instance(Thread *thread, Class *class);
+bool has_plain_instances(const Class *class);
 
 // Every function that a CALL_RUNTIME or CALL_LEAF may name, in an order that is fixed for a build of the VM.
 extern const void *const helper_functions[];

@@ -178,16 +178,6 @@ static void build_new_array(Builder *builder, Call *call, Method *method) {
     call_without_inlining(builder, call, method);
 }
 
-// The native method works them out the first time.
-static void build_modifiers(Builder *builder, Call *call, Method *method) {
-    Instruction *class = add_mirrored_class(builder, call->arguments[0]);
-    Instruction *known = add_load(builder, address_of(class, offsetof(Class, modifiers), MEMORY_CHAR, ALIAS_VM));
-    Path unknown = split(builder, test_of(known, IF_EQUAL, int_constant(builder, 0)), RARELY);
-    join(builder, &call->results, add_binary(builder, IR_AND, known, int_constant(builder, ~(ACC_SUPER | ACC_MODULE))));
-    resume(builder, unknown);
-    call_without_inlining(builder, call, method);
-}
-
 // Arrays.copyOf and copyOfRange. An array whose elements need checking takes the call.
 static void build_copy_of(Builder *builder, Call *call, Method *method) {
     const char *descriptor = method_descriptor(method);
@@ -213,13 +203,17 @@ static void build_copy_of(Builder *builder, Call *call, Method *method) {
     call_without_inlining(builder, call, method);
 }
 
-static bool build_allocate_instance(Builder *builder, Call *call, const Instruction *mirror) {
-    Class *class = mirror->operation == IR_OBJECT ? mirror->object->mirrored : NULL;
-    if (!class || class->kind != KIND_INSTANCE || class_is_abstract(class) || class_is_interface(class) ||
-        !ask_is_initialized(builder->compilation, class))
-        return false;
-    join(builder, &call->results, add_new_instance(builder, class));
-    return true;
+static void build_allocate_instance(Builder *builder, Call *call, Method *method) {
+    Instruction *class = required_class(builder, call->arguments[1]);
+    Class *known = symbol_class(class);
+    if (known && has_plain_instances(known) && ask_is_initialized(builder->compilation, known)) {
+        join(builder, &call->results, add_new_instance(builder, known));
+        return;
+    }
+    Instruction *object =
+        add_leaf_call(builder, helper_try_new_instance, IR_REFERENCE, INPUTS(add_thread(builder), class), 0);
+    join_if(builder, test_of(object, IF_NOT_EQUAL, null_constant(builder)), 0.998f, &call->results, object);
+    call_without_inlining(builder, call, method);
 }
 
 // Frames that may merely pass the call on are left to the native method, which knows which to skip.
@@ -316,7 +310,8 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
     case INTRINSIC_INTEGER_VALUE_OF:
     case INTRINSIC_LONG_VALUE_OF: return build_box(builder, call, method);
     case INTRINSIC_NEW_ARRAY: build_new_array(builder, call, method); return true;
-    case INTRINSIC_CLASS_GET_MODIFIERS: build_modifiers(builder, call, method); return true;
+    case INTRINSIC_CLASS_GET_MODIFIERS:
+        return give(builder, call, CLASS_PROPERTY(builder, add_mirrored_class(builder, arguments[0]), modifiers));
     case INTRINSIC_GET_CLASS_ACCESS_FLAGS: {
         Instruction *class = required_class(builder, arguments[0]);
         require(builder, CLASS_PROPERTY(builder, class, kind), IF_NOT_EQUAL, int_constant(builder, KIND_PRIMITIVE));
@@ -327,7 +322,7 @@ static bool object_intrinsic(Builder *builder, Call *call, Method *method) {
         require(builder, arguments[0], IF_NOT_EQUAL, null_constant(builder));
         guard(builder, is_array_test(builder, add_class_of(builder, arguments[0])), TRAP_INTRINSIC);
         return give(builder, call, add_array_length(builder, arguments[0]));
-    case INTRINSIC_UNSAFE_ALLOCATE_INSTANCE: return build_allocate_instance(builder, call, arguments[1]);
+    case INTRINSIC_UNSAFE_ALLOCATE_INSTANCE: build_allocate_instance(builder, call, method); return true;
     case INTRINSIC_CURRENT_THREAD: {
         Instruction *thread = add_thread_load(builder, offsetof(Thread, java_thread), MEMORY_ROOT, ALIAS_IMMUTABLE);
         set_type(thread, (KnownType){library.thread, false, true});

@@ -56,7 +56,15 @@ public class UnsafeAccess {
         equal(-5, shared);
 
         equal(0, ((UnsafeAccess) UNSAFE.allocateInstance(UnsafeAccess.class)).number);
-        thrown(InstantiationException.class, () -> UNSAFE.allocateInstance(Number.class));
+        Class<?>[] classes = {UnsafeAccess.class, java.util.Date.class, Object.class, Number.class, int[].class};
+        hot(() -> {
+            for (Class<?> each : classes) {
+                if (each == Number.class || each.isArray())
+                    thrown(InstantiationException.class, () -> UNSAFE.allocateInstance(each));
+                else
+                    same(each, UNSAFE.allocateInstance(each).getClass());
+            }
+        });
         that(UNSAFE.shouldBeInitialized(Lazy.class) && !wasInitialized);
         UNSAFE.ensureClassInitialized(Lazy.class);
         that(wasInitialized);
