@@ -25,8 +25,8 @@ public final class Sweep {
     }
 
     private static final long MILLISECOND = 1_000_000;
-    private static final long LEAST_WARM_UP = 30 * MILLISECOND, ENOUGH_WARM_UP = 200 * MILLISECOND;
-    private static final long LONGEST_WARM_UP = 2000 * MILLISECOND, ROUND = 15 * MILLISECOND;
+    private static final long LEAST_WARM_UP = 30 * MILLISECOND, ENOUGH_WARM_UP = 150 * MILLISECOND;
+    private static final long LONGEST_WARM_UP = 800 * MILLISECOND, ROUND = 15 * MILLISECOND;
     // HotSpot hands a method to C2 after 5,000 calls of its profiling code, or fewer if it loops.
     private static final int WARM_BATCHES = 6000, WARM_OPERATIONS = 30_000;
     private static final long WARMING_BATCH = 5_000, TIMED_BATCH = 500_000;
