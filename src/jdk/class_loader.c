@@ -71,7 +71,7 @@ EXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject class_loader, jstring bin
     Class *class = find_loaded_class(loader, dots_to_slashes(name));
     // The loader would now go on to find the class itself.
     if (!class && may_load && is_called_by_builtin_loader(thread, "loadClassOrNull", 2) &&
-        !load_by_shortcut(thread, loader, name, &class))
+        !load_for_builtin_loader(thread, loader, name, &class))
         return NULL;
     return local_class(thread, class);
 }

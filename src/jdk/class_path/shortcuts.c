@@ -1,5 +1,6 @@
 #include "jdk/class_path/shortcuts.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "jdk/class_path/class_path.h"
@@ -35,7 +36,7 @@ MAY_THROW static bool load_from_module(Thread *thread, const Module *module, con
 
 // The library sends a package of any module in the boot layer to that module's loader. Others go to the boot loader,
 // which may have an appended path, and then to the class path.
-bool load_by_shortcut(Thread *thread, Loader *loader, const char *name, Class **class) {
+MAY_THROW static bool search_as_loader(Thread *thread, Loader *loader, const char *name, Class **class) {
     *class = NULL;
     if (!may_take_shortcuts() || *name == '[' || strchr(name, '.')) return true;
     if (boot_module_for_class(name)) return try_load_boot_class(thread, name, class);
@@ -49,6 +50,26 @@ bool load_by_shortcut(Thread *thread, Loader *loader, const char *name, Class **
     HANDLE_SCOPE(thread);
     Handle path = handle_new(thread, optional_reference(loader_object(loader), "ucp"));
     return *class || !handle_get(path) || load_from_class_path(thread, loader, path, name, &(Search){0}, class);
+}
+
+// After a miss the VM asks the loader itself, whose own look need not search again. A stale note costs only time.
+static __thread uint64_t missed_request;
+
+static uint64_t hash_of_request(const Loader *loader, const char *name) {
+    return hash_string(name) ^ (uintptr_t)loader;
+}
+
+bool load_by_shortcut(Thread *thread, Loader *loader, const char *name, Class **class) {
+    if (!search_as_loader(thread, loader, name, class)) return false;
+    if (!*class) missed_request = hash_of_request(loader, name);
+    return true;
+}
+
+bool load_for_builtin_loader(Thread *thread, Loader *loader, const char *name, Class **class) {
+    bool has_missed = missed_request && missed_request == hash_of_request(loader, name);
+    missed_request = 0;
+    *class = NULL;
+    return has_missed || search_as_loader(thread, loader, name, class);
 }
 
 bool is_called_by_builtin_loader(Thread *thread, const char *method, int depth) {

@@ -10,6 +10,8 @@
 
 // RuntimeHooks.load_by_shortcut.
 MAY_THROW bool load_by_shortcut(Thread *thread, Loader *loader, const char *name, Class **class);
+// The same, in place of the search that a built-in loader is about to make.
+MAY_THROW bool load_for_builtin_loader(Thread *thread, Loader *loader, const char *name, Class **class);
 
 // Whether the thread's innermost native method was called, at most `depth` frames further out, by this method of
 // BuiltinClassLoader.
