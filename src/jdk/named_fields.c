@@ -15,9 +15,13 @@ static const Field *search(const Class *class, const char *name) {
 }
 
 uint32_t find_named_field(FieldCache *cache, const Class *class, const char *name) {
+    uint64_t earlier = LOAD_RELAXED(&cache->earlier);
+    if (earlier >> 32 == low_address(class)) return (uint32_t)earlier;
+
     const Field *field = search(class, name);
     if (!field) FATAL("%s has no field named %s", class->name, name);
-    STORE_RELAXED(cache, (FieldCache)low_address(class) << 32 | field->offset);
+    STORE_RELAXED(&cache->earlier, LOAD_RELAXED(&cache->latest));
+    STORE_RELAXED(&cache->latest, (uint64_t)low_address(class) << 32 | field->offset);
     return field->offset;
 }
 

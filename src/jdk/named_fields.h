@@ -1,21 +1,23 @@
 // named_fields.h: the fields of library classes that a program may never load, and that model/library.h therefore
 // omits.
 //
-// Each place that names a field caches its offset for the last class that it saw, so one piece of code can serve
-// Method and Constructor alike. The classes are the boot loader's, and so are never unloaded.
+// Each place that names a field caches its offset for the last two classes that it saw, so one piece of code can
+// serve Method and Constructor alike. The classes are the boot loader's, and so are never unloaded.
 #pragma once
 
 #include "heap/access.h"
 #include "model/class.h"
 #include "thread/handle.h"
 
-// A class's address above an offset, so that one load reads both.
-typedef uint64_t FieldCache;
+// Each is a class's address above an offset, so that one load reads both.
+typedef struct {
+    uint64_t latest, earlier;
+} FieldCache;
 
-COLD uint32_t find_named_field(FieldCache *cache, const Class *class, const char *name);
+uint32_t find_named_field(FieldCache *cache, const Class *class, const char *name);
 
 static inline uint32_t named_field_offset(FieldCache *cache, const Object *object, const char *name) {
-    FieldCache cached = LOAD_RELAXED(cache);
+    uint64_t cached = LOAD_RELAXED(&cache->latest);
     return cached >> 32 == object->class_address ? (uint32_t)cached : find_named_field(cache, class_of(object), name);
 }
 
