@@ -120,6 +120,7 @@ static void take_snapshots(void *context) {
             .waiting = target->waiting,
         };
         record_blocker(survey, target, &snapshot);
+        if (survey->details & AWAITING_ONLY && !handle_get(snapshot.owner)) continue;
         if (survey->details & WITH_USAGE) {
             snapshot.cpu_nanoseconds = os_cpu_nanoseconds_of(target->os_id, true);
             snapshot.elapsed_nanoseconds = os_monotonic_nanoseconds() - target->start_time;

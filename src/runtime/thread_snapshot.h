@@ -37,6 +37,7 @@ typedef enum SnapshotDetail {
     WITH_SYNCHRONIZERS = 2,  // `synchronizers`, at the cost of a walk over the heap
     WITH_USAGE = 4,          // The times, and `allocated_bytes`
     MONITORS_ONLY = 8,       // A parked thread awaits no other.
+    AWAITING_ONLY = 16,      // Leaves out the threads that have no `owner`, and so are in no deadlock.
 } SnapshotDetail;
 
 // Stops the world, and records each live thread that has an object. With `identifiers`, only the threads listed.

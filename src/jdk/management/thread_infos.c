@@ -130,7 +130,8 @@ static jint get_thread_info(JNIEnv *env, jlongArray identifiers, jint max_depth,
 // Null if there are none, or if it threw.
 static Object *deadlocked_threads(Thread *thread, bool with_synchronizers) {
     HANDLE_SCOPE(thread);
-    ThreadSnapshots snapshots = snapshot_threads(thread, NULL, 0, with_synchronizers ? 0 : MONITORS_ONLY);
+    ThreadSnapshots snapshots =
+        snapshot_threads(thread, NULL, 0, AWAITING_ONLY | (with_synchronizers ? 0 : MONITORS_ONLY));
     Handles found = {0};
     VECTOR_FOR_EACH(&snapshots, snapshot) {
         if (snapshot->is_deadlocked) VECTOR_PUSH(&found, snapshot->java_thread);
