@@ -8,6 +8,7 @@
 #include "base/common.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 typedef struct {
     char *characters;
@@ -30,3 +31,7 @@ void text_free(Text *text);
 
 // Declares a text that is freed when its scope ends.
 #define TEXT_SCOPE(name) __attribute__((cleanup(text_free))) Text name = {0}
+
+static inline bool starts_with(const char *string, const char *prefix) {
+    return !strncmp(string, prefix, strlen(prefix));
+}

@@ -1,6 +1,7 @@
 #include "vm/standard_options.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "jdk/jvmti/agents.h"
 #include "runtime/assertions.h"
 #include "runtime/properties.h"
@@ -24,8 +25,6 @@ struct StandardOption {
 };
 
 static bool is_set_by_module_option(const char *key);
-
-static bool starts_with(const char *string, const char *prefix) { return strncmp(string, prefix, strlen(prefix)) == 0; }
 
 // Properties
 

@@ -55,9 +55,9 @@ static void nested_loops_are_found(void **state) {
     assert_null(verify_graph(graph).problem);
     assert_int_equal(graph->loop_count, 2);
     assert_false(graph->is_irreducible);
-    assert_int_equal(block_loop_depth(blocks[4]), 2);
-    assert_int_equal(block_loop_depth(blocks[5]), 1);
-    assert_int_equal(block_loop_depth(blocks[6]), 0);
+    assert_ptr_equal(blocks[4]->loop->header, blocks[3]);
+    assert_ptr_equal(blocks[5]->loop->header, blocks[1]);
+    assert_null(blocks[6]->loop);
     assert_ptr_equal(blocks[3]->loop->parent, blocks[1]->loop);
     assert_ptr_equal(common_dominator(blocks[4], blocks[6]), blocks[1]);
 }

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "base/text.h"
 #include "cache/objects/graph.h"
 #include "cache/objects/module_tables.h"
 #include "heap/access.h"
@@ -68,8 +69,6 @@ static struct {
     uint32_t tables_size;
     Object **modules;  // The root of an Object[].
 } layer;
-
-static bool starts_with(const char *text, const char *start) { return !strncmp(text, start, strlen(start)); }
 
 static bool note_module_option(const char *key, const char *value) {
     for (size_t index = 0; index < COUNT_OF(module_options); index++) {

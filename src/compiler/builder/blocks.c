@@ -103,8 +103,10 @@ static void parse_block(Builder *builder, int block) {
     go_to(builder, flow->end_bci);
 }
 
-// A loop whose back edges have all been left out, like that of a retry, is no loop.
+// A loop whose back edges have all been left out, like that of a retry, is no loop. But in irreducible flow a header
+// with one predecessor can still lie on a cycle, and hold its only poll.
 static void remove_idle_polls(const Scope *scope) {
+    if (scope->outline->is_irreducible) return;
     for (int block = 0; block < scope->outline->block_count; block++) {
         Block *header = scope->targets[block].header;
         if (!header || header->predecessor_count > 1) continue;

@@ -82,6 +82,18 @@ static bool can_clone_by_fields(Builder *builder, KnownType type) {
            has_few_plain_fields(class) && (type.is_exact || has_no_subtypes(builder, class));
 }
 
+// The call is one of its own, since that of the site may already hold what other receivers' overrides return.
+static Instruction *clone_in_leaf(Builder *builder, Instruction *original, Method *method) {
+    Call call = {.arguments = &original, .count = 1, .result_type = IR_REFERENCE};
+    // It is no mere reader, as two calls must give two objects.
+    Instruction *clone = add_leaf_call(builder, leaf_clone, IR_REFERENCE, INPUTS(add_thread(builder), original), 0);
+    Path failed = split(builder, test_of(clone, IF_EQUAL, null_constant(builder)), 0.002f);
+    join(builder, &call.results, clone);
+    resume(builder, failed);
+    call_without_inlining(builder, &call, method);
+    return merge(builder, &call.results, IR_REFERENCE);
+}
+
 bool build_clone(Builder *builder, Call *call, Method *method) {
     Instruction *original = call->arguments[0], *clone;
     KnownType type = known_type(builder, original);
@@ -91,14 +103,8 @@ bool build_clone(Builder *builder, Call *call, Method *method) {
         clone = add_new_instance(builder, type.class);
         copy_fields(builder, original, clone);
     } else {
-        // It is no mere reader, as two calls must give two objects.
-        clone = add_leaf_call(builder, leaf_clone, IR_REFERENCE, INPUTS(add_thread(builder), original), 0);
-        Path failed = split(builder, test_of(clone, IF_EQUAL, null_constant(builder)), 0.002f);
-        join(builder, &call->results, clone);
-        resume(builder, failed);
-        call_without_inlining(builder, call, method);
-        Instruction *either = merge(builder, &call->results, IR_REFERENCE);
-        refine(builder, clone = either, type);
+        clone = clone_in_leaf(builder, original, method);
+        refine(builder, clone, type);
     }
     join(builder, &call->results, clone);
     return true;

@@ -1,6 +1,7 @@
 // fields.c: constants, and accesses to fields.
 #include "compiler/builder/builder.h"
 
+#include "base/text.h"
 #include "compiler/helpers.h"
 
 Instruction *constant_from(Builder *builder, const Answer *answer, BasicType type) {
@@ -55,8 +56,6 @@ void build_constant(Builder *builder) {
     if (!value && !needs_unresolved_form(builder)) return;
     push(builder, value ? value : load_unresolved_constant(builder, ir_type_of(type)));
 }
-
-static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 
 static bool is_library_class(const Class *class) { return class->loader->named == boot_loader; }
 

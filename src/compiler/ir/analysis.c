@@ -139,10 +139,7 @@ static void find_loops(Graph *graph, Block **stack) {
     if (!graph->loop_count) return;
     Loop **next = graph->loops = ARENA_ARRAY(graph->arena, Loop *, graph->loop_count);
     FOR_EACH_BLOCK(graph, block) {
-        Loop *loop = block->loop;
-        if (!loop || loop->header != block) continue;
-        loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
-        *next++ = loop;
+        if (is_loop_header(block)) *next++ = block->loop;
     }
 }
 

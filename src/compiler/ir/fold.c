@@ -176,7 +176,8 @@ Test test_simplified(Test test) {
     if (asks_for_bit) return test_of(left->inputs[0], test.relation == IF_EQUAL ? IF_ANY_BITS : IF_NO_BITS, test.right);
     if (is_order(left) && test.right->bits == 0 && test.relation < IF_BELOW)
         return test_of(left->inputs[0], test.relation, left->inputs[1]);
-    if (left->operation == IR_SELECT) {
+    // A test of an object must go on naming it: that is how passes know which loads may depend on the test.
+    if (left->operation == IR_SELECT && left->type != IR_REFERENCE) {
         Verdict first = test_verdict(test_of(left->inputs[2], test.relation, test.right));
         Verdict second = test_verdict(test_of(left->inputs[3], test.relation, test.right));
         if (first == ALWAYS && second == NEVER) return test_in(left);

@@ -132,7 +132,6 @@ struct Instruction {
 typedef struct Loop {
     Block *header;
     struct Loop *parent;
-    uint32_t depth;  // 1 for an outermost loop.
     bool has_inner_loop;
 } Loop;
 
@@ -261,7 +260,6 @@ Block *common_dominator(Block *left, Block *right);
 // A block dominates itself.
 bool block_dominates(const Block *dominator, const Block *block);
 static inline bool is_loop_header(const Block *block) { return block->loop && block->loop->header == block; }
-static inline uint32_t block_loop_depth(const Block *block) { return block->loop ? block->loop->depth : 0; }
 bool loop_contains(const Loop *loop, const Block *block);
 
 // After edges have changed: drops unreachable blocks, orders the rest, and finds dominators and loops.
