@@ -54,6 +54,8 @@ def cases(java: list[str]) -> Iterator[Case]:
                ["To-space exhausted"])
     yield case("g1/early-marking", f"{g1} -Xmn4m -XX:InitiatingHeapOccupancyPercent=5", "Regions humongous",
                ["Concurrent Start"])
+    yield case("g1/idle", f"{G1} -Xmx400m -XX:IdleCollectionDelay=100 -Xlog:gc", "Regions quiet",
+               ["(Concurrent Start) (Idle)"], lacks=["Pause Full"])
     large = f"{G1} -Xms400m -Xmx400m -XX:-UseAdaptiveSizePolicy"
     yield case("g1/short-goal", f"{large} -XX:MaxGCPauseMillis=1", "Regions goal", ["many small pauses"])
     yield case("g1/long-goal", f"{large} -XX:MaxGCPauseMillis=10000", "Regions goal", ["few large pauses"])

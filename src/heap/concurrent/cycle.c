@@ -54,7 +54,7 @@ void cycle_await_end(Thread *thread, int64_t nanoseconds) {
 
 // A cycle that is already running may have marked what has died since, so an explicit request waits for the next.
 bool cycles_collect(Thread *thread, CollectionCause cause) {
-    if (cause == CAUSE_METADATA_THRESHOLD) {
+    if (cause == CAUSE_METADATA_THRESHOLD || cause == CAUSE_IDLE) {
         force(thread, cause);
         return true;
     }

@@ -79,7 +79,7 @@ static void collect_full(CollectionCause cause, bool clear_soft_references) {
     mark_cycle_abort();
     promotion_region = NULL;
     compact_regions(&pause, clear_soft_references);
-    policy_after_full(&pause);
+    policy_after_full();
     pause_end(&pause);
 }
 

@@ -43,6 +43,7 @@ static struct {
     bool is_short_of_room;  // Less than the reserve was free after the last pause.
     size_t candidates_per_pause;
     int64_t cycle_start;
+    bool cycle_is_for_idleness;
     double cycle_cost;    // Nanoseconds for each old region; 0 until there has been a cycle.
     size_t live_regions;  // As of the last marking.
 } policy;
@@ -196,6 +197,7 @@ void policy_after_marking(void) {
     FOR_EACH_REGION(region) live_bytes += region->marked_top ? region->live_bytes : 0;
     size_t needed = regions_for(live_bytes) + policy.eden_limit;
     resize_heap(needed);
+    if (policy.cycle_is_for_idleness) regions_release_free(0);
     policy.live_regions = regions_for(live_bytes);
     size_t pauses = (size_t)MAXIMUM(options.g1_mixed_gc_count_target, 1);
     policy.candidates_per_pause = (candidate_count() + pauses - 1) / pauses;
@@ -248,11 +250,14 @@ static void choose_tenuring(const EvacuationWork *work) {
 
 void policy_after_evacuation(const Pause *pause, const EvacuationWork *work, bool has_started_marking) {
     CollectionTimes times = pause_times(pause);
-    if (has_started_marking) policy.cycle_start = pause->start;
+    if (has_started_marking) {
+        policy.cycle_start = pause->start;
+        policy.cycle_is_for_idleness = pause->cause == CAUSE_IDLE;
+    }
     if (!work->has_failed) learn_costs(work, times);
     policy.survivor_bytes = work->survived_bytes;
     size_eden();
-    set_regions_aside();
+    if (pause->cause != CAUSE_IDLE) set_regions_aside();
     choose_tenuring(work);
     janitor_watch_for_idleness();
     LOG(LOG_GC_ERGO,
@@ -261,14 +266,13 @@ void policy_after_evacuation(const Pause *pause, const EvacuationWork *work, boo
         predict(&policy.work_cost), marking_threshold() * regions.size / MB);
 }
 
-void policy_after_full(const Pause *pause) {
+void policy_after_full(void) {
     resize_heap(old_region_count());
-    if (pause->cause == CAUSE_IDLE) regions_release_free(0);
     policy.cycle_cost = 0;
     policy.survivor_bytes = 0;
     tenuring.ages = (AgeTable){0};
     size_eden();
-    if (pause->cause != CAUSE_IDLE) set_regions_aside();
+    set_regions_aside();
 }
 
 void policy_initialize(void) {

@@ -25,4 +25,4 @@ CollectionSet policy_choose_set(bool starts_marking);
 void policy_after_evacuation(const Pause *pause, const EvacuationWork *work, bool has_started_marking);
 void policy_after_marking(void);
 void policy_after_cycle(void);  // On the cycle's thread, while the world runs.
-void policy_after_full(const Pause *pause);
+void policy_after_full(void);

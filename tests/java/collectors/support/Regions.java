@@ -3,6 +3,9 @@ package collectors.support;
 import static collectors.support.Collectors.*;
 import static support.Check.*;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -99,6 +102,19 @@ public final class Regions {
         for (int link = 0; link < 3_000_000; link++) chain = new Object[] {chain};
         sink = chain;
         System.out.println(YOUNG.getCollectionCount() > 12 ? "many small pauses" : "few large pauses");
+    }
+
+    static long residentBytes() throws IOException {
+        return 4096 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
+    }
+
+    /** A process that has fallen quiet gives its garbage's pages back. Asking often would keep it busy. */
+    static void quiet() throws Exception {
+        sink = pieces(48);
+        long before = residentBytes();
+        sink = null;
+        for (int second = 0; second < 60 && residentBytes() > before - 24 * MB; second++) Thread.sleep(1000);
+        that(residentBytes() <= before - 24 * MB);
     }
 
     public static void main(String[] arguments) throws Throwable {
