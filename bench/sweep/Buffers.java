@@ -28,7 +28,8 @@ public class Buffers {
             buffer.clear();
             for (int row = 0; row < 16; row++) buffer.putInt(row).putLong(i).putShort((short) 3).put((byte) 1);
             long sum = 0;
-            for (buffer.flip(); buffer.hasRemaining(); ) sum += buffer.getInt() + buffer.getLong() + buffer.getShort() + buffer.get();
+            for (buffer.flip(); buffer.hasRemaining(); )
+                sum += buffer.getInt() + buffer.getLong() + buffer.getShort() + buffer.get();
             return sum;
         });
         buffer.clear().put(LONG);
@@ -46,7 +47,8 @@ public class Buffers {
         });
         time("equals" + kind, i -> buffer.clear().equals(other.clear()) ? 1 : 0);
         time("bulk get with swapping" + kind, i -> buffer.clear().asIntBuffer().get(ints).position() + ints[3]);
-        time("bulk copy of 40 bytes" + kind, i -> buffer.clear().put(SHORT).flip().get(target, 0, SHORT.length).position());
+        time("bulk copy of 40 bytes" + kind,
+                i -> buffer.clear().put(SHORT).flip().get(target, 0, SHORT.length).position());
         time("bulk copy of 16 KB" + kind, i -> buffer.clear().put(LONG).flip().get(target).position());
         time("slice and copy" + kind, i -> other.clear().put(buffer.clear().slice(i & 63, 100)).position());
     }
@@ -72,7 +74,8 @@ public class Buffers {
             return sum;
         });
         byte[] page = String.join("\n", lines('a', " ")).getBytes(UTF_8);
-        time("read lines", i -> new BufferedReader(new InputStreamReader(new ByteArrayInputStream(page), UTF_8)).lines().count());
+        time("read lines",
+                i -> new BufferedReader(new InputStreamReader(new ByteArrayInputStream(page), UTF_8)).lines().count());
 
         AtomicLong counter = new AtomicLong();
         AtomicReference<Object> reference = new AtomicReference<>();
@@ -102,7 +105,8 @@ public class Buffers {
             }
             time("HMAC" + size, i -> mac.doFinal(bytes)[0]);
             time("AES-GCM" + size, i -> {
-                cipher.init(Cipher.ENCRYPT_MODE, key, new GCMParameterSpec(128, ByteBuffer.allocate(12).putInt(nonce++).array()));
+                byte[] vector = ByteBuffer.allocate(12).putInt(nonce++).array();
+                cipher.init(Cipher.ENCRYPT_MODE, key, new GCMParameterSpec(128, vector));
                 return cipher.doFinal(bytes).length;
             });
         }

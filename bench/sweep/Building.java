@@ -52,7 +52,8 @@ public class Building {
     public static void main(String[] arguments) throws Throwable {
         time("concatenate two", i -> keep(pick(WORDS, i) + pick(WORDS, i + 1)));
         time("concatenate a prefix and a number", i -> keep("item-" + pick(NUMBERS, i)));
-        time("concatenate six", i -> keep("user " + pick(WORDS, i) + " has " + pick(NUMBERS, i) + " of " + pick(LONGS, i)));
+        time("concatenate six",
+                i -> keep("user " + pick(WORDS, i) + " has " + pick(NUMBERS, i) + " of " + pick(LONGS, i)));
         time("concatenate in a loop", i -> keep(byAddition(i)));
         time("chain of strings", i -> keep(new StringBuilder().append(pick(WORDS, i)).append('.')
                 .append(pick(WORDS, i + 1)).append(".class").toString()));
@@ -66,10 +67,12 @@ public class Building {
             return appendRows(SHARED, WORDS, i, 20).length();
         });
         time("append chars", i -> keep(escaped(pick(LINES, i))));
-        time("append a range", i -> keep(new StringBuilder(64).append(pick(LINES, i), 2, 9 + (i & 15)).append(' ').toString()));
+        time("append a range",
+                i -> keep(new StringBuilder(64).append(pick(LINES, i), 2, 9 + (i & 15)).append(' ').toString()));
         time("insert, delete and reverse",
                 i -> keep(new StringBuilder(pick(LINES, i)).insert(4, "--").deleteCharAt(9).reverse().toString()));
-        time("StringBuffer", i -> keep(new StringBuffer().append(pick(WORDS, i)).append('=').append(i & 255).toString()));
+        time("StringBuffer",
+                i -> keep(new StringBuffer().append(pick(WORDS, i)).append('=').append(i & 255).toString()));
         time("StringJoiner", i -> keep(joined(i)));
         time("String.join", i -> keep(String.join("/", pick(WORDS, i), pick(WORDS, i + 1), pick(WORDS, i + 2))));
         time("Integer.toString", i -> keep(Integer.toString(pick(NUMBERS, i))));

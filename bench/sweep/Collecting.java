@@ -96,7 +96,8 @@ public class Collecting {
         time("HashMap get by Integer", i -> byNumber.getOrDefault(pick(NUMBERS, i) + (i & 1), 0));
         time("HashMap get by record", i -> byPoint.get(new Point(pick(NUMBERS, i) & 255, pick(NUMBERS, i) >> 8)));
         time("HashMap get by enum", i -> byColour.get(COLOURS[i & 7]));
-        time("HashMap put and remove", i -> byNumber.put(-1 - (i & 1023), i) == null ? byNumber.remove(-1 - (i & 1023)) : 0);
+        time("HashMap put and remove",
+                i -> byNumber.put(-1 - (i & 1023), i) == null ? byNumber.remove(-1 - (i & 1023)) : 0);
         time("HashMap of 3", i -> {
             Map<String, Integer> map = new HashMap<>();
             for (int index = 0; index < 3; index++) map.put(pick(WORDS, i + index), index);
@@ -110,7 +111,8 @@ public class Collecting {
         });
         time("HashMap iteration", i -> {
             long sum = 0;
-            for (Map.Entry<String, Integer> entry : byWord.entrySet()) sum += entry.getKey().length() * entry.getValue();
+            for (Map.Entry<String, Integer> entry : byWord.entrySet())
+                sum += entry.getKey().length() * entry.getValue();
             return sum;
         });
         time("HashMap copy", i -> new HashMap<>(byWord).size());
@@ -142,7 +144,8 @@ public class Collecting {
             return sum;
         });
         Person[] people = table(Person[]::new, random -> new Person(word('a', 3, 9), random.nextInt(90), 1.75));
-        time("record hashCode and equals", i -> people[i & 255].hashCode() + (people[i & 255].equals(people[i & 127]) ? 1 : 0));
+        time("record hashCode and equals",
+                i -> people[i & 255].hashCode() + (people[i & 255].equals(people[i & 127]) ? 1 : 0));
         time("record toString", i -> keep(new Point(i & 255, 7).toString()));
         time("Objects.hash", i -> Objects.hash(people[i & 255].name, people[i & 255].age, people[i & 255].height));
         time("Enum values and valueOf", i -> Colour.valueOf(Colour.values()[i & 7].name()).ordinal());

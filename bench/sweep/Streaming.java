@@ -45,23 +45,29 @@ public class Streaming {
     }
 
     public static void main(String[] arguments) throws Throwable {
-        List<Sale> sales = List.of(table(Sale[]::new, random -> new Sale(word('a', 1, 2), random.nextInt(8), random.nextInt(900))));
+        List<Sale> sales = List.of(
+                table(Sale[]::new, random -> new Sale(word('a', 1, 2), random.nextInt(8), random.nextInt(900))));
         List<Sale> few = new ArrayList<>(sales.subList(0, 4));
         int[] numbers = numbers(TABLE_SIZE);
-        time("range, map and sum", i -> IntStream.range(0, 256).map(each -> each * each).filter(each -> each % 3 == 0).sum());
-        time("filter, map and toList", i -> sales.stream().filter(sale -> sale.amount > 300).map(Sale::product).collect(toList()).size());
-        time("a stream of four", i -> few.stream().filter(sale -> sale.region != (i & 7)).map(Sale::product).toList().size());
+        time("range, map and sum",
+                i -> IntStream.range(0, 256).map(each -> each * each).filter(each -> each % 3 == 0).sum());
+        time("filter, map and toList",
+                i -> sales.stream().filter(sale -> sale.amount > 300).map(Sale::product).collect(toList()).size());
+        time("a stream of four",
+                i -> few.stream().filter(sale -> sale.region != (i & 7)).map(Sale::product).toList().size());
         time("anyMatch of four", i -> few.stream().anyMatch(sale -> sale.region == (i & 7)) ? 1 : 0);
         time("sum of doubles", i -> (long) sales.stream().mapToDouble(Sale::amount).sum());
         time("groupingBy", i -> sales.stream().collect(groupingBy(Sale::region, summingDouble(Sale::amount))).size());
         time("toMap", i -> sales.stream().collect(toMap(Sale::product, Sale::amount, Double::sum)).size());
         time("joining", i -> keep(sales.stream().map(Sale::product).collect(joining(", "))));
-        time("sorted and limit", i -> sales.stream().sorted(Comparator.comparing(Sale::amount).reversed()).limit(5).toList().size());
+        time("sorted and limit",
+                i -> sales.stream().sorted(Comparator.comparing(Sale::amount).reversed()).limit(5).toList().size());
         time("distinct", i -> sales.stream().map(Sale::product).distinct().count());
         time("flatMap", i -> few.stream().flatMap(sale -> few.stream()).mapToInt(Sale::region).sum());
         time("boxed and reduce", i -> Arrays.stream(numbers).boxed().reduce(0, Integer::sum));
         time("iterate", i -> Stream.iterate(1L, each -> each * 3 % 1001).limit(100).max(Long::compare).orElseThrow());
-        time("Optional", i -> Optional.of(sales.get(i & 255)).filter(sale -> sale.region > 2).map(Sale::amount).orElse(0.0).longValue());
+        time("Optional", i -> Optional.of(sales.get(i & 255)).filter(sale -> sale.region > 2).map(Sale::amount)
+                .orElse(0.0).longValue());
 
         time("box an int", i -> keep(pick(numbers, i), i));
         time("box a double", i -> keep(i * 0.5, i));
@@ -79,6 +85,7 @@ public class Streaming {
         time("interface call of four classes", i -> suppliers[i & 3].getAsInt());
         time("instanceof chain", i -> kindOf(values[i & 7]));
         time("store into an array of an interface", i -> keep(slots[0] = nodes[i & 2], i));
-        time("equals and hashCode of several classes", i -> values[i & 1].hashCode() + (values[i & 7].equals(values[6]) ? 1 : 0));
+        time("equals and hashCode of several classes",
+                i -> values[i & 1].hashCode() + (values[i & 7].equals(values[6]) ? 1 : 0));
     }
 }

@@ -48,6 +48,7 @@ Object *helper_try_new_instance(Thread *thread, Class *class) {
     return object;
 }
 
+#define AS_FUNCTIONS(intrinsic, measure, fill, type) measure, fill,
 #define AS_FUNCTION(intrinsic, function, ...) function,
 const void *const helper_functions[] = {helper_load_constant,
                                         new_object,
@@ -71,5 +72,5 @@ const void *const helper_functions[] = {helper_load_constant,
                                         move_elements,
                                         move_wide_elements,
                                         move_to_blank_bytes,
-                                        LEAF_INTRINSICS(AS_FUNCTION)};
+                                        LEAF_INTRINSICS(AS_FUNCTION) PRODUCERS(AS_FUNCTIONS)};
 const size_t helper_function_count = COUNT_OF(helper_functions);

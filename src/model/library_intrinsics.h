@@ -20,14 +20,12 @@
     INTRINSIC(SHORT_REVERSE_BYTES, "java/lang/Short", "reverseBytes", "(S)S")\
     INTRINSIC(CHAR_REVERSE_BYTES, "java/lang/Character", "reverseBytes", "(C)C")\
     INTRINSIC(MULTIPLY_EXACT_LONG, "java/lang/Math", "multiplyExact", "(JJ)J") \
-    INTRINSIC(INT_STRING_SIZE, "java/lang/Integer", "stringSize", "(I)I") \
-    INTRINSIC(INT_GET_CHARS, "java/lang/Integer", "getChars", "(II[B)I") \
-    INTRINSIC(LONG_STRING_SIZE, "java/lang/Long", "stringSize", "(J)I") \
-    INTRINSIC(LONG_GET_CHARS, "java/lang/Long", "getChars", "(JI[B)I") \
     INTRINSIC(BUILDER_OF_CAPACITY, "java/lang/AbstractStringBuilder", "<init>", "(I)V") \
     INTRINSIC(BUILDER_OF_STRING, "java/lang/AbstractStringBuilder", "<init>", "(Ljava/lang/String;)V") \
     INTRINSIC(ENSURE_CAPACITY, "java/lang/AbstractStringBuilder", "ensureCapacityInternal", "(I)V") \
     INTRINSIC(STRING_CHECK_INDEX, "java/lang/String", "checkIndex", "(II)V") \
+    INTRINSIC(STRING_OF_BYTES, "java/lang/String", "<init>", "([BIILjava/nio/charset/Charset;)V") \
+    INTRINSIC(ENCODE_UTF8, "java/lang/String", "encodeUTF8_UTF16", "([BZ)[B") \
     INTRINSIC(COPY_MEMORY, "jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V")\
     INTRINSIC(LATIN1_CHAR_AT, "java/lang/StringLatin1", "charAt", "([BI)C") \
     INTRINSIC(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", "([B)I") \
@@ -78,6 +76,9 @@
     INTRINSIC(CRC32C_MEMORY, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I") \
     INTRINSIC(ADLER32_BYTES, "java/util/zip/Adler32", "updateBytes", "(I[BII)I") \
     INTRINSIC(ADLER32_MEMORY, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I") \
+    INTRINSIC(BIG_ADD, "java/math/BigInteger", "add", "([I[I)[I") \
+    INTRINSIC(BIG_SUBTRACT, "java/math/BigInteger", "subtract", "([I[I)[I") \
+    INTRINSIC(BIG_MULTIPLY_BY_WORD, "java/math/BigInteger", "multiplyByInt", "([III)Ljava/math/BigInteger;") \
     INTRINSIC(BIG_MULTIPLY, "java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I") \
     INTRINSIC(BIG_SQUARE, "java/math/BigInteger", "implSquareToLen", "([II[II)[I") \
     INTRINSIC(BIG_MULTIPLY_ADD, "java/math/BigInteger", "implMulAdd", "([I[IIII)I") \

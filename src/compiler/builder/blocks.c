@@ -173,6 +173,7 @@ void finish_instruction(Builder *builder, Join *results, IrType type) {
     }
     int bci = builder->scope->next_bci;
     bool is_return = opcode_has(builder->scope->code[bci], OPCODE_RETURNS);
+    if (!is_return) weigh_by_branch(builder, results, bci);
     Join others = {0};
     for (const Edge *edge = results->edges; edge; edge = edge->next) {
         resume(builder, edge->path);

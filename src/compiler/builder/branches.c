@@ -37,6 +37,32 @@ void build_if(Builder *builder, Opcode opcode, bool prunes_constants) {
     branch(builder, builder->scope->bci, test, prunes_constants);
 }
 
+static Verdict verdict_on(Builder *builder, const Edge *edge, Relation relation) {
+    Instruction *value = edge->value;
+    if (value->type == IR_REFERENCE && type_at(value, edge->path.block).is_non_null)
+        return relation == IF_NOT_EQUAL ? ALWAYS : NEVER;
+    if (!is_constant(value)) return SOMETIMES;
+    return test_verdict(test_of(value, relation, graph_constant(builder->graph, value->type, 0)));
+}
+
+// Otherwise, what follows a few calls of a method like `equals` would seem cold, and would not be inlined.
+void weigh_by_branch(Builder *builder, const Join *results, int bci) {
+    const BranchProfile *counts = profile_at(builder, bci);
+    if (!counts || !(counts->taken || counts->not_taken)) return;
+    Relation relation = relation_of(builder->scope->code[bci]);
+    float sums[SOMETIMES + 1] = {0};
+    for (const Edge *edge = results->edges; edge; edge = edge->next)
+        sums[verdict_on(builder, edge, relation)] += edge->path.block->frequency;
+    if (!(sums[ALWAYS] > 0 && sums[NEVER] > 0)) return;
+    float taken = taken_probability(builder, bci), decided = sums[ALWAYS] + sums[NEVER];
+    for (const Edge *edge = results->edges; edge; edge = edge->next) {
+        Verdict verdict = verdict_on(builder, edge, relation);
+        float *frequency = &edge->path.block->frequency;
+        if (verdict != SOMETIMES)
+            *frequency = *frequency / sums[verdict] * decided * (verdict == ALWAYS ? taken : 1 - taken);
+    }
+}
+
 // The test that the result of the comparison instruction stands in `relation` to 0.
 static Test compared(Builder *builder, Opcode opcode, Instruction *left, Relation relation, Instruction *right) {
     Test test = test_of(left, relation, right);

@@ -336,6 +336,9 @@ void ensure_initialized(Builder *builder, Class *class);
 void build_arithmetic(Builder *builder, Opcode opcode);
 void build_comparison(Builder *builder, Opcode opcode);
 void build_if(Builder *builder, Opcode opcode, bool prunes_constants);
+// The paths of `results` are about to meet the branch at `bci`, which tests their values. Gives those that decide it
+// the frequencies that its profile shows, in place of the ones from a callee's, which all callers share.
+void weigh_by_branch(Builder *builder, const Join *results, int bci);
 void build_switch(Builder *builder);
 void build_return(Builder *builder);
 void build_constant(Builder *builder);

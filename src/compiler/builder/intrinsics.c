@@ -358,6 +358,7 @@ bool try_intrinsic(Builder *builder, Call *call, Method *method) {
     if (result) return give(builder, call, result);
     if (builder->is_full && method->intrinsic == INTRINSIC_ARRAYCOPY && build_array_copy(builder, call)) return true;
     if (builder->is_full) begin_string_intrinsic(builder, call, method->intrinsic);
-    return try_leaf_call(builder, call, method) || object_intrinsic(builder, call, method) ||
+    if (builder->is_full) begin_producer(builder, call, method);
+    return !is_reachable(builder) || try_leaf_call(builder, call, method) || object_intrinsic(builder, call, method) ||
            try_string_intrinsic(builder, call, method) || try_unsafe_intrinsic(builder, call, method);
 }

@@ -12,7 +12,17 @@ static inline Instruction *add_extremum(Builder *builder, Relation relation, Ins
     return add_select(builder, test_of(left, relation, right), left, right);
 }
 
+// Leaves the cases in which the test holds to the method itself. Without a list of those, bets that there are none.
+void decline_if(Builder *builder, Test test, Join *declined);
+
+// It is worth the bet, since even a call that is never made lets the arguments escape, and hides what is known of the
+// heap.
+static inline bool expects_declining(const Builder *builder) {
+    return !builder->prunes || has_trapped(builder, TRAP_UNREACHED);
+}
+
 // Those that return a bool end the current path in `call->results`, unless they decline.
+// Those named `begin` settle what cases of a call they can, and leave the rest to be built as usual.
 
 // copies.c
 bool build_clone(Builder *builder, Call *call, Method *method);
@@ -21,9 +31,11 @@ bool build_array_copy(Builder *builder, Call *call);
 Instruction *add_copy_of_range(Builder *builder, Instruction *original, Instruction *start, Instruction *end,
                                Instruction *class, BasicType type);
 
+// producers.c
+void begin_producer(Builder *builder, Call *call, Method *method);
+
 // strings.c
 bool try_string_intrinsic(Builder *builder, Call *call, Method *method);
-// Settles the easy cases of a call, and leaves the rest to be built as usual.
 void begin_string_intrinsic(Builder *builder, Call *call, Intrinsic intrinsic);
 
 // string_builders.c

@@ -1,5 +1,5 @@
 // leaf_calls.c: calls the C function that stands for a library method (compiler/leaves/leaves.h).
-#include "compiler/builder/builder.h"
+#include "compiler/builder/intrinsics.h"
 
 #include "compiler/leaves/leaves.h"
 
@@ -21,8 +21,7 @@ static Test is_null_test(Builder *builder, Instruction *value) {
     return test_of(value, IF_EQUAL, null_constant(builder));
 }
 
-// Leaves the cases in which the test holds to the method itself. Without a list of those, bets that there are none.
-static void decline_if(Builder *builder, Test test, Join *declined) {
+void decline_if(Builder *builder, Test test, Join *declined) {
     if (declined)
         join_if(builder, test, RARELY, declined, NULL);
     else
@@ -88,8 +87,7 @@ static void add_attempt(Builder *builder, Call *call, Intrinsic intrinsic, bool 
 
 bool try_leaf_call(Builder *builder, Call *call, Method *method) {
     if (!is_available(&leaves[method->intrinsic])) return false;
-    // Even a call that is never made would let the arguments escape, and hide what is known of the heap.
-    add_attempt(builder, call, method->intrinsic, !builder->prunes || has_trapped(builder, TRAP_UNREACHED));
+    add_attempt(builder, call, method->intrinsic, expects_declining(builder));
     call_without_inlining(builder, call, method);
     return true;
 }

@@ -101,8 +101,11 @@ void begin_string_intrinsic(Builder *builder, Call *call, Intrinsic intrinsic) {
     bool is_order = (intrinsic == INTRINSIC_LATIN1_COMPARE_TO || intrinsic == INTRINSIC_UTF16_COMPARE_TO) &&
                     machine_supports(IR_COUNT_TRAILING_ZEROS);
     if ((!is_equality && !is_order) || current_frequency(builder) < MIN_FREQUENCY) return;
-    require(builder, call->arguments[0], IF_NOT_EQUAL, null_constant(builder));
-    require(builder, call->arguments[1], IF_NOT_EQUAL, null_constant(builder));
+    // A test for null costs nothing if it comes right before the load of the length.
+    for (int index = 0; index < 2; index++) {
+        require(builder, call->arguments[index], IF_NOT_EQUAL, null_constant(builder));
+        if (is_reachable(builder)) add_array_length(builder, call->arguments[index]);
+    }
     if (!is_reachable(builder)) return;
     if (is_equality)
         compare_short_texts(builder, call);

@@ -1,32 +1,17 @@
-// big_integers.c: the inner loops of BigInteger.
+// big_integers.c: the inner loops of BigInteger's multiplication, division and shifts.
 //
-// The library's numbers are arrays of 32-bit words, the most significant first. Products are computed on copies in
-// 64-bit limbs, the least significant first, a column at a time (Comba, 1990).
+// Products are computed on copies in limbs, the least significant first, a column at a time (Comba, 1990).
 #include "compiler/leaves/leaves.h"
 
 #include <string.h>
 
+#include "compiler/leaves/limbs.h"
 #include "compiler/leaves/x86_64/column.h"
 
-typedef uint64_t Limb;
 typedef unsigned __int128 DoubleLimb;
 
 // The library multiplies longer numbers by other algorithms. Four such buffers are half of a leaf's stack.
 enum { MAX_WORDS = 512, MAX_LIMBS = MAX_WORDS / 2 };
-
-static uint32_t *word_at(Object *number, int32_t index) { return ARRAY_ELEMENTS(uint32_t, number) + index; }
-static Limb swap_words(Limb limb) { return limb << 32 | limb >> 32; }
-
-static Limb load_limb(const uint32_t *words) {
-    Limb limb;
-    memcpy(&limb, words, sizeof limb);
-    return swap_words(limb);
-}
-
-static void store_limb(uint32_t *words, Limb limb) {
-    limb = swap_words(limb);
-    memcpy(words, &limb, sizeof limb);
-}
 
 // Returns the number of limbs.
 static ALWAYS_INLINE ptrdiff_t unpack(Limb *limbs, const uint32_t *words, ptrdiff_t length) {

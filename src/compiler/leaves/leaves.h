@@ -38,10 +38,6 @@ typedef enum { READS, WRITES, WRITES_ARRAYS } LeafEffect;  // The last: only the
     LEAF(UTF16_COMPRESS, leaf_encode_latin1, WRITES_ARRAYS)\
     LEAF(HAS_NEGATIVES, leaf_has_negatives, READS) \
     LEAF(ENCODE_ASCII, leaf_encode_ascii, WRITES_ARRAYS)\
-    LEAF(INT_STRING_SIZE, leaf_int_string_size, READS) \
-    LEAF(LONG_STRING_SIZE, leaf_long_string_size, READS) \
-    LEAF(INT_GET_CHARS, leaf_int_get_chars, WRITES_ARRAYS) \
-    LEAF(LONG_GET_CHARS, leaf_long_get_chars, WRITES_ARRAYS) \
     LEAF(MATH_SIN, math_sin, READS) \
     LEAF(MATH_COS, math_cos, READS) \
     LEAF(MATH_TAN, math_tan, READS) \
@@ -101,6 +97,15 @@ typedef enum { READS, WRITES, WRITES_ARRAYS } LeafEffect;  // The last: only the
     LEAF(CBC_ENCRYPT, leaf_cbc_encrypt, WRITES_ARRAYS, .needs = CPU_AES)\
     LEAF(CBC_DECRYPT, leaf_cbc_decrypt, WRITES_ARRAYS, .needs = CPU_AES)\
     LEAF(GHASH_BLOCKS, leaf_ghash_blocks, WRITES_ARRAYS, .needs = CPU_CLMUL)
+
+// PRODUCER(intrinsic, measure, fill, type of elements). The first function gives the length of a new array, and the
+// second takes the same arguments and then that array. See builder/producers.c.
+#define PRODUCERS(PRODUCER) \
+    PRODUCER(ENCODE_UTF8, leaf_utf8_size, leaf_encode_utf8, TYPE_BYTE) \
+    PRODUCER(STRING_OF_BYTES, leaf_plan_decoding, leaf_decode_utf8, TYPE_BYTE) \
+    PRODUCER(BIG_ADD, leaf_big_sum_length, leaf_big_add, TYPE_INT) \
+    PRODUCER(BIG_SUBTRACT, leaf_big_difference_length, leaf_big_subtract, TYPE_INT) \
+    PRODUCER(BIG_MULTIPLY_BY_WORD, leaf_big_multiple_length, leaf_big_multiply_by_word, TYPE_INT)
 // clang-format on
 
 static inline bool is_valid_range(const Object *array, int32_t start, int32_t count) {
@@ -170,12 +175,6 @@ int32_t leaf_utf16_index_of(Object *text, int32_t length, Object *pattern, int32
 int32_t leaf_utf16_index_of_latin1(Object *text, int32_t length, Object *pattern, int32_t pattern_length,
                                    int32_t start);
 
-// digits.c
-int32_t leaf_int_string_size(int32_t value);
-int32_t leaf_long_string_size(int64_t value);
-int32_t leaf_int_get_chars(int32_t value, int32_t end, Object *text);
-int32_t leaf_long_get_chars(int64_t value, int32_t end, Object *text);
-
 // x86_64/string_conversion.c. The encoders also serve StringUTF16.compress: its callers ask only whether all was
 // copied.
 int32_t leaf_inflate(Object *bytes, int32_t start, Object *chars, int32_t chars_start, int32_t count);
@@ -185,6 +184,13 @@ int32_t leaf_utf16_get_chars(Object *text, int32_t start, int32_t end, Object *c
 int32_t leaf_inflate_to_utf16(Object *bytes, int32_t start, Object *text, int32_t text_start, int32_t count);
 int32_t leaf_utf16_encode_latin1(Object *text, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
 int32_t leaf_encode_latin1(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
+
+// x86_64/utf8.c. A plan is the size of the string's array, above a flag and its Coding.
+enum { DECODED_IS_ASCII = 2, DECODED_SIZE_SHIFT = 2 };
+int32_t leaf_utf8_size(Object *text);
+int32_t leaf_encode_utf8(Object *text, int32_t replaces, Object *bytes);
+int32_t leaf_plan_decoding(Object *bytes, int32_t start, int32_t count);
+int32_t leaf_decode_utf8(Object *bytes, int32_t start, int32_t count, Object *text, Coding coding);
 
 // x86_64/base64.c
 int32_t leaf_base64_encode(Object *encoder, Object *bytes, int32_t start, int32_t end, Object *text, int32_t text_start,
@@ -200,6 +206,14 @@ int32_t leaf_crc32c_bytes(uint32_t remainder, Object *bytes, int32_t start, int3
 int32_t leaf_crc32c_memory(uint32_t remainder, const uint8_t *memory, int32_t start, int32_t end);
 int32_t leaf_adler32_bytes(uint32_t sums, Object *bytes, int32_t start, int32_t count);
 int32_t leaf_adler32_memory(uint32_t sums, const uint8_t *memory, int32_t start, int32_t count);
+
+// big_sums.c
+int32_t leaf_big_sum_length(Object *left, Object *right);
+int32_t leaf_big_add(Object *left, Object *right, Object *sum);
+int32_t leaf_big_difference_length(Object *larger, Object *smaller);
+int32_t leaf_big_subtract(Object *larger, Object *smaller, Object *difference);
+int32_t leaf_big_multiple_length(Object *number, uint32_t factor);
+int32_t leaf_big_multiply_by_word(Object *number, uint32_t factor, Object *product);
 
 // big_integers.c
 int32_t leaf_big_multiply(Object *left, int32_t left_length, Object *right, int32_t right_length, Object *product);

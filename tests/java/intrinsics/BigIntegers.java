@@ -6,8 +6,8 @@ import static support.Check.*;
 import java.math.BigInteger;
 import java.util.Random;
 
-/** Products, quotients, shifts and powers, against arithmetic that needs only additions and single words. */
-// flags: -Xbatch
+/** Sums and small multiples against arithmetic on bytes; and products, quotients, shifts and powers against those. */
+// flags: -Xbatch -XX:FullThreshold=200
 // flags in gc-stress: -XX:CollectEvery=20011
 public class BigIntegers {
     static final Random random = new Random(1);
@@ -21,6 +21,27 @@ public class BigIntegers {
             bytes[index] = (byte) (kind == 0 || bytes[index | 3] < 0 ? -1 : 0);
         bytes[0] |= 1;
         return new BigInteger(1, bytes);
+    }
+
+    static long digit(byte[] bytes, int place) {
+        return place < bytes.length ? bytes[bytes.length - 1 - place] & 0xff : 0;
+    }
+
+    static BigInteger combination(BigInteger left, long leftFactor, BigInteger right, long rightFactor) {
+        byte[] first = left.toByteArray(), second = right.toByteArray();
+        byte[] result = new byte[Math.max(first.length, second.length) + 5];
+        long carry = 0;
+        for (int place = 0; place < result.length; place++, carry >>= 8) {
+            carry += digit(first, place) * leftFactor + digit(second, place) * rightFactor;
+            result[result.length - 1 - place] = (byte) carry;
+        }
+        return new BigInteger(result);
+    }
+
+    static void checkSums(BigInteger left, BigInteger right, long factor) {
+        equal(combination(left, 1, right, 1), left.add(right));
+        equal(combination(left, 1, right, -1), left.subtract(right));
+        equal(combination(left, factor, right, 0), left.multiply(BigInteger.valueOf(factor)));
     }
 
     static BigInteger product(BigInteger left, BigInteger right) {
@@ -53,6 +74,13 @@ public class BigIntegers {
     }
 
     public static void main(String[] arguments) {
+        for (int step = 0; step < 2500; step++) {
+            long factor = Math.max(1, (step % 5 == 0 ? -1L : random.nextLong()) >>> 32 + step % 32);
+            // The second kind has a multiple that just does or does not need another word.
+            BigInteger left = step % 3 > 0 ? number(5 + step % 7)
+                    : ONE.shiftLeft(288).divide(BigInteger.valueOf(factor)).add(BigInteger.valueOf(step & 1));
+            checkSums(left, number(1 + random.nextInt(12)), step % 11 == 0 ? -factor : factor);
+        }
         for (int left = 1; left < 30; left++)
             for (int right = 1; right < 30; right++) checkProduct(left, right);
         for (int left : new int[] {511, 512, 513, 1024, 1025, 1543})

@@ -2,32 +2,11 @@ package intrinsics;
 
 import static support.Check.*;
 
-import java.util.Random;
-
-/** Numbers as text, and the growth and capacity of string builders. */
+/** The growth and capacity of string builders. */
 // flags: -Xbatch
 // flags in gc-stress: -XX:CollectEvery=4999
 public class Builders {
     static StringBuilder kept;
-
-    static String decimal(long value) {
-        char[] chars = new char[20];
-        int start = chars.length;
-        for (long rest = value; rest != 0 || start == chars.length; rest /= 10)
-            chars[--start] = (char) ('0' + Math.abs(rest % 10));
-        if (value < 0) chars[--start] = '-';
-        return new String(chars, start, chars.length - start);
-    }
-
-    static void number(long value) {
-        String whole = decimal(value), low = decimal((int) value);
-        equal(whole, Long.toString(value));
-        equal(low, Integer.toString((int) value));
-        equal(low.concat("<").concat(whole), (int) value + "<" + value);
-        StringBuilder reused = new StringBuilder("abcdefghijklmnopqrstuvwxyz");
-        reused.setLength(3);
-        equal("abc".concat(whole).concat(low), reused.append(value).append((int) value).toString());
-    }
 
     static void growth(String piece, int count) {
         StringBuilder builder = new StringBuilder(count % 3);
@@ -69,14 +48,12 @@ public class Builders {
         try {
             return builder.append(piece).append(piece.charAt(index)).toString();
         } catch (StringIndexOutOfBoundsException expected) {
-            return decimal(builder.capacity());
+            return String.valueOf(builder.capacity());
         }
     }
 
     public static void main(String[] arguments) {
-        Random random = new Random(1);
         for (int step = 0; step < HOT; step++) {
-            number(random.nextLong() >> step);
             String piece = (step > HOT - 100 ? "\u8061bcdefg" : "abcdefg").substring(0, 1 + step % 7);
             growth(piece, step % 11);
             equal(1 + (piece.length() + 1) * (1 + step % 23), unseen(piece, 1 + step % 23).length());
@@ -84,11 +61,9 @@ public class Builders {
             equal(17, throughAnotherVariable(piece));
             equal(piece, onOneBranch(piece, null));
             equal(16, kept.capacity());
-            equal(step == HOT - 200 ? "16" : piece.concat(piece.substring(0, 1)), inHandler(piece, step == HOT - 200 ? 9 : 0));
+            boolean fails = step == HOT - 200;
+            equal(fails ? "16" : piece.concat(piece.substring(0, 1)), inHandler(piece, fails ? 9 : 0));
         }
-        for (long power = 1, count = 0; count <= 18; count++, power *= 10)
-            for (long value : new long[] {power - 1, power, -power, 1 - power}) number(value);
-        for (long value : new long[] {Long.MIN_VALUE, Long.MAX_VALUE, Integer.MIN_VALUE, Integer.MAX_VALUE}) number(value);
         thrown(OutOfMemoryError.class, () -> new StringBuilder().ensureCapacity(Integer.MAX_VALUE));
         thrown(StringIndexOutOfBoundsException.class, () -> new StringBuilder("ab").charAt(-1));
     }

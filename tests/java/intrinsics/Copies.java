@@ -103,7 +103,8 @@ public class Copies {
         left.clear().put(place, (byte) 1).limit(length);
         right.clear().position(3).limit(3 + length);
         equal(place < length ? place : -1, left.mismatch(right));
-        if (left.hasArray()) that(Arrays.equals(Arrays.copyOf(left.array(), length), new byte[length]) == place >= length);
+        if (left.hasArray())
+            that(Arrays.equals(Arrays.copyOf(left.array(), length), new byte[length]) == place >= length);
         left.clear().put(place, (byte) 0);
     }
 
@@ -125,7 +126,8 @@ public class Copies {
         for (ByteBuffer left : new ByteBuffer[] {ByteBuffer.allocate(600), ByteBuffer.allocateDirect(600)}) {
             ByteBuffer right = ByteBuffer.allocate(603);
             for (int length = 0; length < 590; length++)
-                for (int place : new int[] {0, length / 2, Math.max(length - 1, 0), length}) mismatch(left, right, length, place);
+                for (int place : new int[] {0, length / 2, Math.max(length - 1, 0), length})
+                    mismatch(left, right, length, place);
         }
 
         thrown(ArrayStoreException.class, () -> toBytes(new boolean[4], 0, bytes, 1));

@@ -62,9 +62,19 @@ WITH_CLMUL static ALWAYS_INLINE __m128i fold_strides(const Polynomial *polynomia
     return lanes[0];
 }
 
+// Toward higher bytes, by up to a block in either direction.
+static ALWAYS_INLINE __m128i shift_bytes(__m128i block, ptrdiff_t distance) {
+    __m128i sources = _mm_sub_epi8(reverse_bytes(REVERSING_ORDER), _mm_set1_epi8((char)distance));
+    return _mm_shuffle_epi8(block, sources | _mm_cmpgt_epi8(sources, _mm_set1_epi8(BLOCK_SIZE - 1)));
+}
+
+// At least one block. The odd bytes come first, made up to a block by zeros in front, so that they take no branch.
 WITH_CLMUL static ALWAYS_INLINE uint32_t add_blocks(const Polynomial *polynomial, uint32_t remainder,
                                                     const uint8_t *bytes, size_t size) {
-    __m128i folded = load_128(bytes) ^ from_halves(0, remainder);
+    ptrdiff_t odd = (ptrdiff_t)(size % BLOCK_SIZE);
+    __m128i before = from_halves(0, remainder), head = shift_bytes(load_128(bytes) ^ before, BLOCK_SIZE - odd);
+    bytes += odd, size -= (size_t)odd;
+    __m128i folded = fold(head, polynomial->across_block, load_128(bytes) ^ shift_bytes(before, -odd));
     size_t strided = align_down(size, STRIDE);
     if (strided) folded = fold_strides(polynomial, folded, bytes, strided);
     for (size_t index = MAXIMUM(strided, BLOCK_SIZE); index < size; index += BLOCK_SIZE)
@@ -98,8 +108,8 @@ WITH_CLMUL static ALWAYS_INLINE uint32_t add_message(const Polynomial *polynomia
         bytes += align_down(size, WIDE_STRIDE);
         size %= WIDE_STRIDE;
     }
-    size_t done = size >= polynomial->min_folded_size ? align_down(size, BLOCK_SIZE) : 0;
-    if (done) remainder = add_blocks(polynomial, remainder, bytes, done);
+    if (size >= polynomial->min_folded_size) return add_blocks(polynomial, remainder, bytes, size);
+    size_t done = 0;
     uint64_t word = 0;
     for (; size - done >= sizeof word; done += sizeof word) {
         memcpy(&word, bytes + done, sizeof word);

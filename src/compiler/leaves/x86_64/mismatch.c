@@ -21,21 +21,15 @@ WITH_AVX2 static NOINLINE size_t skip_equal_strides(const uint8_t *left, const u
     return index;
 }
 
-// Both give the index of the first byte that differs, or `size`. This one needs a whole batch, since its last ends
-// where the bytes do.
-static ALWAYS_INLINE size_t difference_in_batches(const uint8_t *left, const uint8_t *right, size_t index,
-                                                  size_t size) {
-    for (size_t last = size - BATCH;; index += BATCH) {
-        index = MINIMUM(index, last);
-        uint32_t equal = (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(load_128(left + index), load_128(right + index)));
-        if (equal != ALL_EQUAL) return index + (size_t)__builtin_ctz(~equal);
-        if (index == last) return size;
-    }
-}
-
+// The index of the first byte that differs, or `size`. The last batch ends where the bytes do.
 static ALWAYS_INLINE size_t first_difference(const uint8_t *left, const uint8_t *right, size_t size) {
     size_t index = size >= 2 * WIDE_STRIDE && cpu_has(CPU_AVX2) ? skip_equal_strides(left, right, size) : 0;
-    if (size >= BATCH) return difference_in_batches(left, right, index, size);
+    for (; size >= BATCH; index += BATCH) {
+        size_t start = MINIMUM(index, size - BATCH);
+        uint32_t equal = (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(load_128(left + start), load_128(right + start)));
+        if (equal != ALL_EQUAL) return start + (size_t)__builtin_ctz(~equal);
+        if (start == size - BATCH) return size;
+    }
     if (size >= sizeof(uint64_t) && memcmp(left, right, sizeof(uint64_t)) == 0) index = sizeof(uint64_t);
     while (index < size && left[index] == right[index]) index++;
     return index;
@@ -63,13 +57,26 @@ int32_t leaf_mismatch(Object *left, int64_t left_offset, Object *right, int64_t 
     return comparison.result == comparison.size ? ~0 : (int32_t)(comparison.result >> scale);
 }
 
+// Texts of one length are mostly equal, so this looks at all, from both ends to the middle.
+static ALWAYS_INLINE bool are_equal_batches(const uint8_t *left, const uint8_t *right, size_t size) {
+    __m128i difference = _mm_setzero_si128();
+#pragma GCC unroll 4
+    for (size_t done = 0; done < WIDE_STRIDE / 2; done += BATCH) {
+        if (2 * done >= size) break;
+        size_t last = size - BATCH - done;
+        difference |=
+            (load_128(left + done) ^ load_128(right + done)) | (load_128(left + last) ^ load_128(right + last));
+    }
+    return _mm_testz_si128(difference, difference);
+}
+
 // The elements of a byte array start at a word's boundary, and the object ends at one.
 int32_t leaf_bytes_equal(Object *left, Object *right) {
     if (UNLIKELY(!left || !right)) return LEAF_DECLINED;
     size_t size = (size_t)array_length(left);
     if (size != (size_t)array_length(right)) return false;
     if (size > WIDE_STRIDE) return memcmp(bytes_at(left, 0), bytes_at(right, 0), size) == 0;
-    if (size >= BATCH) return difference_in_batches(bytes_at(left, 0), bytes_at(right, 0), 0, size) == size;
+    if (size >= BATCH) return are_equal_batches(bytes_at(left, 0), bytes_at(right, 0), size);
     const uint64_t *left_words = ARRAY_ELEMENTS(uint64_t, left), *right_words = ARRAY_ELEMENTS(uint64_t, right);
     if (size > sizeof(uint64_t) && *left_words++ != *right_words++) return false;
     return !size || (*left_words ^ *right_words) << (-8 * size & 63) == 0;
