@@ -33,7 +33,11 @@ endif()
 include_directories(src)
 include_directories(SYSTEM "${JDK}/include" "${JDK}/include/linux")
 add_compile_definitions(_GNU_SOURCE CEZVE_VERSION="${PROJECT_VERSION}" $<$<BOOL:${CEZVE_DEBUG}>:CEZVE_DEBUG>)
-add_compile_options($<IF:$<BOOL:${CEZVE_DEBUG}>,-O1,-O2> $<IF:$<BOOL:${CEZVE_DEBUG}>,-g,-g1> -Wall -Wextra -Wno-unused-parameter -Werror)
+add_compile_options($<IF:$<BOOL:${CEZVE_DEBUG}>,-O1,-O2> $<IF:$<BOOL:${CEZVE_DEBUG}>,-g,-g1> -Wall -Wextra -Wno-unused-parameter)
+# Each release of a compiler has new warnings, which must not stop an installation. CI uses these two.
+if("${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 14)\\.")
+    add_compile_options(-Werror)
+endif()
 # Java's semantics: memory is reinterpreted, integers wrap, and each floating-point operation rounds by itself.
 add_compile_options(-fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno)
 # Generated code has no branch-target markers and switches stacks, so control-flow enforcement cannot apply.
