@@ -76,6 +76,8 @@ install_missing() {
 if ((${#missing[@]})) && ! install_missing; then
     echo "error: packages are missing. Have root run this, or install your system's equivalents, and try again:" >&2
     echo "  apt-get update && apt-get install ${missing[*]}" >&2
+    [[ ${missing[*]} != *openjdk* ]] ||
+        echo "Where no package has OpenJDK 17, as on Debian 13, unpack any build of it and name that with JDK=/path." >&2
     exit 1
 fi
 # The pages' lint and browser tests.
