@@ -76,7 +76,9 @@ public class Arraying {
         double[] doubles = RANDOM.doubles(10_000).toArray();
         String[] words = words('a');
         Arrays.sort(ordered);
-        time("sort 30 ints", i -> sorted(few.clone()));
+        for (int length : new int[] {3, 7, 30})
+            time("sort " + length + " ints", i -> sorted(Arrays.copyOfRange(many, i & 8191, (i & 8191) + length)));
+        time("sort ints that are in order", i -> sorted(ordered));
         time("sort 10,000 ints", i -> sorted(many.clone()));
         time("sort 10,000 doubles", i -> {
             double[] copy = doubles.clone();

@@ -123,6 +123,8 @@ public class Collecting {
         });
         time("LinkedHashMap as a cache", i -> keep(recent.put(pick(NUMBERS, i * 7) & 255, 1), i));
         time("TreeMap get", i -> tree.get(pick(copies, i)));
+        String[] probes = manyWords('a');
+        time("TreeMap ceilingKey, unpredictable", i -> keep(tree.ceilingKey(pick(probes, i)), i));
         time("TreeMap floorEntry", i -> ordered.floorEntry(pick(NUMBERS, i) + 3).getKey());
         time("TreeSet of 256", i -> filled(new TreeSet<>(), 256).size());
         time("EnumMap", i -> colours.get(COLOURS[i & 7]));

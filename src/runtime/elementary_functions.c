@@ -1,8 +1,9 @@
 #include "runtime/elementary_functions.h"
 
+#include "base/common.h"
+
 #include <float.h>
 #include <math.h>
-#include <stdint.h>
 
 // Beyond this, glibc's doubles lose many ulps where the angle is very near a multiple of a right angle.
 #define LARGE_ANGLE 1e8
@@ -25,24 +26,26 @@ typedef union {
     int64_t bits;
 } Bits;
 
-// 2z / 3 + 2z^2 / 5 + ..., in two halves that do not wait for each other.
+// 2z / 3 + 2z^2 / 5 + ... for z up to 0.03, within 1e-17: the factor of z is interpolated at seven Chebyshev nodes.
 static double rest_of_series(double z) {
-    double square = z * z, even = 2.0 / 21, odd = 2.0 / 23;
-#pragma GCC unroll 4
-    for (int degree = 17; degree >= 5; degree -= 4) {
-        even = even * square + 2.0 / degree;
-        odd = odd * square + 2.0 / (degree + 2);
-    }
-    return z * (2.0 / 3) + square * (even + odd * z);
+    static const double factors[] = {0.666666666666667,   0.39999999999899505, 0.28571428625975487, 0.2222221113479508,
+                                     0.18182889125261723, 0.15331721600556042, 0.14616449685043406};
+    double square = z * z;
+    double low = factors[0] + factors[1] * z + (factors[2] + factors[3] * z) * square;
+    double high = factors[4] + factors[5] * z + factors[6] * square;
+    return z * (low + high * (square * square));
 }
 
 // glibc's log10 can be two ulps off. With value = 2^n (1 + f) and s = f / (2 + f), ln (1 + f) = 2 (s + s^3 / 3 + ...),
 // and 2s = f - f^2 / 2 + s f^2 / 2. Only the first two of those terms are large enough to need extra precision.
 double math_log10(double value) {
     enum { MANTISSA_BITS = DBL_MANT_DIG - 1 };
-    if (!(value > 0 && value < INFINITY)) return log(value);
-    int scaling = value < DBL_MIN ? MANTISSA_BITS : 0;
-    int64_t bits = (Bits){scaling ? value / DBL_EPSILON : value}.bits;
+    int scaling = 0;
+    if (UNLIKELY(!(value >= DBL_MIN && value < INFINITY))) {
+        if (!(value > 0 && value < INFINITY)) return log(value);
+        value /= DBL_EPSILON, scaling = MANTISSA_BITS;
+    }
+    int64_t bits = (Bits){value}.bits;
     int64_t exponent = (bits - (Bits){M_SQRT1_2}.bits) >> MANTISSA_BITS;
     double f = (Bits){.bits = bits - exponent * (INT64_C(1) << MANTISSA_BITS)}.value - 1,
            n = (double)(exponent - scaling);

@@ -6,9 +6,8 @@
 // ---- Characters ----
 
 // The index counts characters, and has been checked against the array of bytes.
-static Address char_address(Instruction *bytes, Instruction *index, Coding coding) {
-    MemoryType type = coding == UTF16 ? MEMORY_CHAR : MEMORY_UNSIGNED_BYTE;
-    return (Address){bytes, index, {ARRAY_BASE_ALIGNED, coding, type, ALIAS_RAW, 0}};
+static Address char_address(Instruction *bytes, Instruction *index) {
+    return (Address){bytes, index, {ARRAY_BASE_ALIGNED, UTF16, MEMORY_CHAR, ALIAS_RAW, 0}};
 }
 
 // The library tests an index twice, and the access would do so once more. One test without sign does for all.
@@ -26,10 +25,8 @@ bool try_string_intrinsic(Builder *builder, Call *call, Method *method) {
     case INTRINSIC_LATIN1_CHAR_AT: result = add_latin1_char(builder, arguments[0], arguments[1]); break;
     // Its callers pass a length, which is never negative.
     case INTRINSIC_STRING_CHECK_INDEX: require(builder, arguments[0], IF_BELOW, arguments[1]); break;
-    case INTRINSIC_UTF16_GET_CHAR: result = add_load(builder, char_address(arguments[0], arguments[1], UTF16)); break;
-    case INTRINSIC_UTF16_PUT_CHAR:
-        add_store(builder, char_address(arguments[0], arguments[1], UTF16), arguments[2]);
-        break;
+    case INTRINSIC_UTF16_GET_CHAR: result = add_load(builder, char_address(arguments[0], arguments[1])); break;
+    case INTRINSIC_UTF16_PUT_CHAR: add_store(builder, char_address(arguments[0], arguments[1]), arguments[2]); break;
     case INTRINSIC_ENSURE_CAPACITY: return builder->is_full && build_ensure_capacity(builder, call, method->holder);
     default: return false;
     }
@@ -44,11 +41,15 @@ enum { WORD_SIZE = sizeof(uint64_t), MAX_SHORT_LENGTH = 2 * WORD_SIZE };
 // Below this many executions for each entry of the method, the leaf alone will do.
 #define MIN_FREQUENCY 0.2f
 
-static Instruction *difference_at(Builder *builder, Instruction *left, Instruction *right, Instruction *index) {
+static Instruction *add_word(Builder *builder, Instruction *bytes, Instruction *index) {
     Access word = {.offset = ARRAY_BASE_ALIGNED, .type = MEMORY_LONG, .alias = ALIAS_RAW};
     if (is_constant(index)) word.offset += (int32_t)index->bits, index = NULL;
-    Instruction *first = add_load(builder, (Address){left, index, word});
-    return add_binary(builder, IR_XOR, first, add_load(builder, (Address){right, index, word}));
+    return add_load(builder, (Address){bytes, index, word});
+}
+
+static Instruction *difference_at(Builder *builder, Instruction *left, Instruction *right, Instruction *index) {
+    Instruction *first = add_word(builder, left, index);
+    return add_binary(builder, IR_XOR, first, add_word(builder, right, index));
 }
 
 // An array of bytes takes up whole words, so its last one can be read, and what lies beyond its length shifted out.
@@ -73,6 +74,12 @@ static void compare_short_texts(Builder *builder, Call *call) {
 
 // ---- Order ----
 
+static Instruction *char_in_word(Builder *builder, Instruction *word, Instruction *position, Coding coding) {
+    Instruction *bits =
+        add_unary(builder, IR_CONVERT, IR_INT, add_binary(builder, IR_SHIFT_RIGHT_UNSIGNED, word, position));
+    return add_binary(builder, IR_AND, bits, int_constant(builder, coding == UTF16 ? UINT16_MAX : UINT8_MAX));
+}
+
 // Most strings differ within their first word, or end there.
 static void order_by_first_word(Builder *builder, Call *call, Coding coding) {
     Instruction *left = call->arguments[0], *right = call->arguments[1], *zero = int_constant(builder, 0);
@@ -80,19 +87,19 @@ static void order_by_first_word(Builder *builder, Call *call, Coding coding) {
     Instruction *common = add_extremum(builder, IF_LESS, left_size, right_size);
     Join undecided = {0};
     join_if(builder, test_of(common, IF_EQUAL, zero), 0.01f, &undecided, NULL);
-    Instruction *bit = add_unary(builder, IR_COUNT_TRAILING_ZEROS, IR_INT, difference_at(builder, left, right, zero));
-    Instruction *index = add_binary(builder, IR_SHIFT_RIGHT_UNSIGNED, bit, int_constant(builder, 3 + coding));
-    Instruction *shift = int_constant(builder, coding);
-
-    Path ended =
-        split(builder, test_of(add_binary(builder, IR_SHIFT_LEFT, index, shift), IF_GREATER_OR_EQUAL, common), 0.1f);
-    join_if(builder, test_of(bit, IF_EQUAL, int_constant(builder, 8 * WORD_SIZE)), 0.1f, &undecided, NULL);
-    Instruction *first = add_load(builder, char_address(left, index, coding));
+    Instruction *first = add_word(builder, left, zero), *second = add_word(builder, right, zero);
+    Instruction *bit = add_unary(builder, IR_COUNT_TRAILING_ZEROS, IR_INT, add_binary(builder, IR_XOR, first, second));
+    Instruction *equal_bytes = add_binary(builder, IR_SHIFT_RIGHT_UNSIGNED, bit, int_constant(builder, 3));
+    Path ended = split(builder, test_of(equal_bytes, IF_GREATER_OR_EQUAL, common), 0.1f);
+    join_if(builder, test_of(equal_bytes, IF_EQUAL, int_constant(builder, WORD_SIZE)), 0.1f, &undecided, NULL);
+    Instruction *position = add_binary(builder, IR_AND, bit, int_constant(builder, -(8 << coding)));
+    first = char_in_word(builder, first, position, coding);
     join(builder, &call->results,
-         add_binary(builder, IR_SUBTRACT, first, add_load(builder, char_address(right, index, coding))));
+         add_binary(builder, IR_SUBTRACT, first, char_in_word(builder, second, position, coding)));
     resume(builder, ended);
     join(builder, &call->results,
-         add_binary(builder, IR_SHIFT_RIGHT, add_binary(builder, IR_SUBTRACT, left_size, right_size), shift));
+         add_binary(builder, IR_SHIFT_RIGHT, add_binary(builder, IR_SUBTRACT, left_size, right_size),
+                    int_constant(builder, coding)));
     merge(builder, &undecided, IR_VOID);
 }
 

@@ -13,6 +13,7 @@
 typedef enum { INTS, FLOATS, LONGS, DOUBLES } Keys;
 
 enum { VECTOR = sizeof(__m256i), LANES = VECTOR / sizeof(int32_t), BLOCK = 4 * VECTOR, MAX_RANKED_VECTORS = 6 };
+enum { MAX_INSERTED_LENGTH = 7, FEWEST_SAMPLES = 3, MOST_SAMPLES = 11 };
 enum { MAX_LENGTH = 1 << 20, MAX_PARALLEL_LENGTH = 1 << 16, MIN_MERGED_LENGTH = 64, MIN_RUN_LENGTH = 16 };
 
 static ALWAYS_INLINE size_t key_size(Keys keys) { return keys >= LONGS ? sizeof(int64_t) : sizeof(int32_t); }
@@ -20,6 +21,13 @@ static ALWAYS_INLINE size_t ranked_vectors(Keys keys) { return keys >= LONGS ? M
 
 WITH_AVX2 static ALWAYS_INLINE __m256i broadcast(Keys keys, const char *key) {
     return keys >= LONGS ? _mm256_broadcastq_epi64(load_64(key)) : _mm256_broadcastd_epi32(load_32(key));
+}
+
+WITH_AVX2 static ALWAYS_INLINE void store_key(Keys keys, char *place, __m256i key) {
+    if (keys >= LONGS)
+        _mm_storeu_si64(place, _mm256_castsi256_si128(key));
+    else
+        store_32(place, _mm256_castsi256_si128(key));
 }
 
 // All ones where it holds.
@@ -39,6 +47,19 @@ WITH_AVX2 static ALWAYS_INLINE unsigned lanes_of(__m256i truths) {
 
 // ---- A few keys ----
 
+// Each key sinks all the way, leaving the greater of two behind at each step.
+WITH_AVX2 static ALWAYS_INLINE void sort_by_insertion(Keys keys, char *start, size_t size) {
+    for (char *next = start + key_size(keys); next < start + size; next += key_size(keys)) {
+        __m256i sinking = broadcast(keys, next);
+        for (char *place = next; place > start; place -= key_size(keys)) {
+            __m256i other = broadcast(keys, place - key_size(keys)), swaps = greater(keys, other, sinking);
+            store_key(keys, place, _mm256_blendv_epi8(sinking, other, swaps));
+            sinking = _mm256_blendv_epi8(other, sinking, swaps);
+        }
+        store_key(keys, start, sinking);
+    }
+}
+
 // A key's place is the number of smaller ones, plus the number of equal ones that were placed before it.
 WITH_AVX2 static ALWAYS_INLINE void sort_by_rank(Keys keys, const __m256i *source, char *target, size_t size) {
     __m256i ranks[MAX_RANKED_VECTORS] = {0};
@@ -57,13 +78,14 @@ WITH_AVX2 static ALWAYS_INLINE void sort_by_rank(Keys keys, const __m256i *sourc
 
 // The median of evenly spaced samples.
 WITH_AVX2 static ALWAYS_INLINE __m256i choose_pivot(Keys keys, const char *start, size_t size) {
-    __m256i samples[MAX_RANKED_VECTORS] = {0}, sorted[MAX_RANKED_VECTORS];
-    size_t count = size < 8 * BLOCK ? 3 : 15, step = align_down(count == 3 ? size / 3 : size / 15, key_size(keys));
+    char samples[MOST_SAMPLES * sizeof(int64_t)];
+    size_t count = size < 16 * BLOCK ? FEWEST_SAMPLES : MOST_SAMPLES;
+    size_t step = align_down(count == FEWEST_SAMPLES ? size / FEWEST_SAMPLES : size / MOST_SAMPLES, key_size(keys));
     start += align_down(step / 2, key_size(keys));
     for (size_t index = 0; index < count; index++)
-        memcpy((char *)samples + index * key_size(keys), start + index * step, key_size(keys));
-    sort_by_rank(keys, samples, (char *)sorted, count * key_size(keys));
-    return broadcast(keys, (const char *)sorted + count / 2 * key_size(keys));
+        memcpy(samples + index * key_size(keys), start + index * step, key_size(keys));
+    sort_by_insertion(keys, samples, count * key_size(keys));
+    return broadcast(keys, samples + count / 2 * key_size(keys));
 }
 
 // ---- Partitioning ----
@@ -180,6 +202,10 @@ WITH_AVX2 static ALWAYS_INLINE int32_t sort(Keys keys, const Object *sorter, Obj
     char *elements = (char *)array + array_base_for(key_size(keys));
     Part all = {elements + (size_t)start * key_size(keys), elements + (size_t)end * key_size(keys),
                 .splits_left = 2 * (32 - __builtin_clz((uint32_t)(end - start) | 1))};
+    if (end - start <= MAX_INSERTED_LENGTH) {
+        sort_by_insertion(keys, all.start, (size_t)(all.end - all.start));
+        return 0;
+    }
     if (end - start >= MIN_MERGED_LENGTH && begins_with_run(keys, all.start)) return LEAF_DECLINED;
     return sort_parts(keys, all) ? 0 : LEAF_DECLINED;
 }
