@@ -28,6 +28,9 @@
     INTRINSIC(ENCODE_UTF8, "java/lang/String", "encodeUTF8_UTF16", "([BZ)[B") \
     INTRINSIC(COPY_MEMORY, "jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V")\
     INTRINSIC(LATIN1_CHAR_AT, "java/lang/StringLatin1", "charAt", "([BI)C") \
+    INTRINSIC(LATIN1_TO_LOWER_CASE, "java/lang/StringLatin1", "toLowerCase", CHANGE_OF_CASE) \
+    INTRINSIC(LATIN1_TO_UPPER_CASE, "java/lang/StringLatin1", "toUpperCase", CHANGE_OF_CASE) \
+    INTRINSIC(LATIN1_REPLACE, "java/lang/StringLatin1", "replace", "([BCC)Ljava/lang/String;") \
     INTRINSIC(LATIN1_HASH_CODE, "java/lang/StringLatin1", "hashCode", "([B)I") \
     INTRINSIC(LATIN1_COMPARE_TO_UTF16, "java/lang/StringLatin1", "compareToUTF16", "([B[B)I") \
     INTRINSIC(LATIN1_INFLATE_TO_UTF16, "java/lang/StringLatin1", "inflate", "([BI[BII)V") \
@@ -101,6 +104,7 @@
     INTRINSIC(CBC_DECRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)I") \
     INTRINSIC(GHASH_BLOCKS, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V")
 
+#define CHANGE_OF_CASE "(Ljava/lang/String;[BLjava/util/Locale;)Ljava/lang/String;"
 #define COPIES(INTRINSIC, TYPES, type) \
     INTRINSIC(COPY_OF_##TYPES, "java/util/Arrays", "copyOf", "([" type "I)[" type) \
     INTRINSIC(COPY_OF_RANGE_OF_##TYPES, "java/util/Arrays", "copyOfRange", "([" type "II)[" type)

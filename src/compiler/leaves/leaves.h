@@ -103,6 +103,9 @@ typedef enum { READS, WRITES, WRITES_ARRAYS } LeafEffect;  // The last: only the
 #define PRODUCERS(PRODUCER) \
     PRODUCER(ENCODE_UTF8, leaf_utf8_size, leaf_encode_utf8, TYPE_BYTE) \
     PRODUCER(STRING_OF_BYTES, leaf_plan_decoding, leaf_decode_utf8, TYPE_BYTE) \
+    PRODUCER(LATIN1_TO_LOWER_CASE, leaf_lower_case_length, leaf_to_lower_case, TYPE_BYTE) \
+    PRODUCER(LATIN1_TO_UPPER_CASE, leaf_upper_case_length, leaf_to_upper_case, TYPE_BYTE) \
+    PRODUCER(LATIN1_REPLACE, leaf_replaced_length, leaf_replace, TYPE_BYTE) \
     PRODUCER(BIG_ADD, leaf_big_sum_length, leaf_big_add, TYPE_INT) \
     PRODUCER(BIG_SUBTRACT, leaf_big_difference_length, leaf_big_subtract, TYPE_INT) \
     PRODUCER(BIG_MULTIPLY_BY_WORD, leaf_big_multiple_length, leaf_big_multiply_by_word, TYPE_INT)
@@ -184,6 +187,14 @@ int32_t leaf_utf16_get_chars(Object *text, int32_t start, int32_t end, Object *c
 int32_t leaf_inflate_to_utf16(Object *bytes, int32_t start, Object *text, int32_t text_start, int32_t count);
 int32_t leaf_utf16_encode_latin1(Object *text, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
 int32_t leaf_encode_latin1(Object *chars, int32_t start, Object *bytes, int32_t bytes_start, int32_t count);
+
+// letters.c. The language is a locale's, as a String.
+int32_t leaf_lower_case_length(Object *text, Object *language);
+int32_t leaf_upper_case_length(Object *text, Object *language);
+int32_t leaf_to_lower_case(Object *text, Object *language, Object *result);
+int32_t leaf_to_upper_case(Object *text, Object *language, Object *result);
+int32_t leaf_replaced_length(Object *text, uint32_t old, uint32_t new);
+int32_t leaf_replace(Object *text, uint32_t old, uint32_t new, Object *result);
 
 // x86_64/utf8.c. A plan is the size of the string's array, above a flag and its Coding.
 enum { DECODED_IS_ASCII = 2, DECODED_SIZE_SHIFT = 2 };
