@@ -36,6 +36,11 @@ class Outcome:
     seconds: float
 
 
+def is_sanitized() -> bool:
+    """Then references have 64 bits, and much of a process's memory is the sanitizer's."""
+    return "libasan" in os.environ.get("LD_PRELOAD", "")
+
+
 def describe(status: int) -> str:
     return f"signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"status {status}"
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Iterator
 
-from cases import Case
+from cases import Case, is_sanitized
 
 HIDES = """
 public class Hides {
@@ -39,7 +39,8 @@ def cases(java: list[str]) -> Iterator[Case]:
                leaves={"gc.log.0": ["+0000][gc"], "gc.log.1": ["+0000][gc"]})
     yield Case("heap/two-collectors", [*java, "-XX:+UseSerialGC", "-XX:+UseParNewGC", "-version"], status=1,
                mentions=["Multiple garbage collectors selected"])
-    yield Case("heap/container", [*java, "-XX:MaxRAM=96m", "memory.Exhaustion", "96"])
+    if not is_sanitized():
+        yield Case("heap/container", [*java, "-XX:MaxRAM=96m", "memory.Exhaustion", "96"])
 
     javac = Path(launcher).with_name("javac")
     yield Case("heap/api-in-source-file", [launcher, "Hides.java"], files={"Hides.java": HIDES}, lines=["24"])

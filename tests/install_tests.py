@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Iterator
 
-from cases import Case
+from cases import Case, is_sanitized
 
 PROJECT = Path(__file__).resolve().parent.parent
 
@@ -58,9 +58,10 @@ HELLO = """class Hello {
 
 def cases(java: list[str]) -> Iterator[Case]:
     build = Path(java[0]).parents[2]
-    yield Case("install/prefix", ["/bin/bash", "-ec", INSTALL, "-",
-                                  str(build), str(PROJECT)], files={"Hello.java": HELLO},
-               lines=["my prefix/lib/jvm/cezve-17", "1", "Cezve 64-Bit Server VM", "desktop", "jdk", "1",
-                      "error: /tmp is not a JDK home.", "1", "1", "--from", "1"])
+    if not is_sanitized():  # That build trains no boot image.
+        yield Case("install/prefix", ["/bin/bash", "-ec", INSTALL, "-",
+                                      str(build), str(PROJECT)], files={"Hello.java": HELLO},
+                   lines=["my prefix/lib/jvm/cezve-17", "1", "Cezve 64-Bit Server VM", "desktop", "jdk", "1",
+                          "error: /tmp is not a JDK home.", "1", "1", "--from", "1"])
     yield Case("install/missing-packages", ["/bin/bash", "-ec", WITHOUT_PACKAGES, "-", str(PROJECT)], status=1,
                mentions=["apt-get install dpkg-dev\n"])

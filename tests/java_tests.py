@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Iterator
 
-from cases import Case
+from cases import Case, is_sanitized
 
 SOURCES = Path(__file__).resolve().parent / "java"
 API = SOURCES.parent.parent / "api"
@@ -64,7 +64,7 @@ def cases_of(path: Path, java: list[str]) -> Iterator[Case]:
     main_class = f"{package[1]}.{path.stem}" if package else path.stem
     directives = DIRECTIVE.findall(source)
     for _, mode, _ in directives:
-        if mode and mode not in MODES | COLLECTOR_MODES:
+        if mode not in ("", "sanitizer", *MODES, *COLLECTOR_MODES):
             raise SystemExit(f"{path}: there is no mode '{mode}'")
     only_modes = {mode for kind, mode, _ in directives if kind == "only"}
     if "" in only_modes:
@@ -76,7 +76,7 @@ def cases_of(path: Path, java: list[str]) -> Iterator[Case]:
             continue
         given: dict[str, list[str]] = {"expect": [], "mentions": [], "status": [], "flags": [], "skip": [], "only": []}
         for kind, only_mode, text in directives:
-            if only_mode in ("", mode):
+            if only_mode in ("", mode) or (only_mode == "sanitizer" and is_sanitized()):
                 given[kind].append(text)
         if given["skip"]:
             continue

@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 from typing import Iterator
 
-from cases import Case
+from cases import Case, is_sanitized
 
 SESSION = "support.Leaks$Session"
 
@@ -52,8 +52,9 @@ def analyses(java: list[str]) -> Iterator[Case]:
         yield Case(f"cezve-heap/{way}", [*leaks, way, *heap, "PID"], mentions=findings, lacks=["secret", "\x1b"])
     yield Case("cezve-heap/none", [*leaks, "none", *heap, "--path", "java.lang.ThreadLocal$SuppliedThreadLocal", "PID"],
                mentions=["No leak shows", "The nearest java.lang.ThreadLocal$SuppliedThreadLocal is held by"])
+    size = 20000 * (24 if is_sanitized() else 16)
     yield Case("cezve-heap/json", [*leaks, "static", *heap, "--json", "PID"],
-               mentions=['"kind": "leak"', f'"class": "{SESSION}",\n   "count": 20000,\n   "bytes": 320000'])
+               mentions=['"kind": "leak"', f'"class": "{SESSION}",\n   "count": 20000,\n   "bytes": {size}'])
 
     def dump(way: str, *arguments: str) -> str:
         return shlex.join([*leaks, way, str(tools / "jcmd"), "PID", "GC.heap_dump", *arguments])
@@ -76,4 +77,5 @@ def cases(java: list[str]) -> Iterator[Case]:
     yield from errors(java)
     yield from analyses(java)
     yield Case("footprint/exit", [*java, "-Xmx64m", "-XX:+PrintFootprint", "support.Leaks", "none"],
-               mentions=["Java heap", "class descriptions", "libjvm.so", "Resident now"], lacks=["libstdc++"])
+               mentions=["Java heap", "class descriptions", "libjvm.so", "Resident now"],
+               lacks=[] if is_sanitized() else ["libstdc++"])

@@ -48,7 +48,10 @@ def report(outcome: Outcome, verbose: bool) -> None:
             print(f"ok   {outcome.case.name} ({outcome.seconds:.2f} s)", flush=True)
         return
     command = textwrap.shorten(shlex.join(outcome.case.command), 1000)
-    details = [*outcome.faults[:SHOWN_LINES], *outcome.output.splitlines()[-SHOWN_LINES:], f"$ {command}"]
+    # A sanitizer's report is long, and its start says what is wrong.
+    _, marker, finding = outcome.output.partition("ERROR: AddressSanitizer")
+    shown = (marker + finding).splitlines()[:SHOWN_LINES] or outcome.output.splitlines()[-SHOWN_LINES:]
+    details = [*outcome.faults[:SHOWN_LINES], *shown, f"$ {command}"]
     print(f"FAIL {outcome.case.name}", *details, sep="\n    ", flush=True)
 
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Iterator
 
-from cases import Case
+from cases import Case, is_sanitized
 
 BROWSER_TESTS = Path(__file__).resolve().parent.parent / "tools/web/test"
 
@@ -106,9 +106,10 @@ def traces(trace: list[str], tools: Path) -> Iterator[Case]:
 def layouts(layout: list[str]) -> Iterator[Case]:
     source = {"Shapes.java": "class Shapes { static { System.exit(3); } byte kind;\n"
                              "class Dot extends Shapes { long x; } }"}
-    yield Case("layout/source", [*layout, "Shapes.java", "Shapes.Dot"], files=source,
-               mentions=["     8     1  |a       |  byte Shapes.kind", "     9     3  | ...    |  (padding)",
-                         "long Shapes$Dot.x", "An instance takes 24 bytes, 3 of them padding."])
+    if not is_sanitized():
+        yield Case("layout/source", [*layout, "Shapes.java", "Shapes.Dot"], files=source,
+                   mentions=["     8     1  |a       |  byte Shapes.kind", "     9     3  | ...    |  (padding)",
+                             "long Shapes$Dot.x", "An instance takes 24 bytes, 3 of them padding."])
     yield Case("layout/wide-array", [*layout, "-XX:-UseCompressedOops", "Object[]"],
                mentions=["    16     8  |aaaaaaaa|  element 0", "An array of three takes 40 bytes"])
     yield Case("layout/missing", [*layout, "Nothing"], 1, [], ["there is no class Nothing"])

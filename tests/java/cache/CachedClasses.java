@@ -212,7 +212,8 @@ public class CachedClasses {
     }
 
     public static void main(String[] arguments) throws Exception {
-        identityHashesRecur();
+        // It needs the boot image's objects, whose references have 32 bits.
+        if (sun.misc.Unsafe.ARRAY_OBJECT_INDEX_SCALE == 4) identityHashesRecur();
         aDeletedFirstJarStaysOpen();
         theFirstJarIsOpenedByTheVm();
         changedClassesShowAtOnce(ZipEntry.DEFLATED);

@@ -10,6 +10,7 @@ import java.util.*;
 // A restored class is never defined, so whatever defining it leaves in a variable of the VM must be part of the core
 // (Variables, in core_image.c). This looks for those that are not: they are set in a first run, and zero in a warm one.
 //
+// skip in sanitizer: its shadow memory makes plain data look like pointers, so no core is saved
 // only in default: it chooses the options of the processes that it starts
 public class RestoredVariables {
     static List<String> output(String... command) throws Exception {

@@ -8,7 +8,8 @@ const QUIET = ["--disable-background-networking", "--disable-component-update", 
 /** Runs `check` on the page at `url`. */
 export async function withPage(url, check) {
     const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-    const browser = await chromium.launch({ executablePath, args: QUIET });
+    // Chromium hangs under the sanitizer that is preloaded for the VM.
+    const browser = await chromium.launch({ executablePath, args: QUIET, env: { ...process.env, LD_PRELOAD: "" } });
     try {
         const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
         const faults = [];

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import jdk.internal.misc.Unsafe;
 
 /** Experiments on G1, with regions of 1 MB. */
 public final class Regions {
@@ -48,13 +49,13 @@ public final class Regions {
         long before = oldUsed();
         sink = new byte[MB / 2 - KB];
         equal(before, oldUsed());
-        Object[] kept = new Object[MB / 4];
+        Object[] kept = new Object[MB / Unsafe.ARRAY_OBJECT_INDEX_SCALE];
         equal(before + 2 * MB, oldUsed());
 
         // Those that die at once need neither marking nor compaction.
         for (int index = 0; index < 100; index++) {
-            Object[] dropped = new Object[MB / 2];
-            dropped[index] = kept[index * 2000] = piece(index);
+            Object[] dropped = new Object[2 * kept.length];
+            dropped[index] = kept[index * 1000] = piece(index);
             sink = dropped;
             sink = null;
         }
@@ -67,7 +68,7 @@ public final class Regions {
             fillEden();
         }
         equal(0, OLD.getCollectionCount());
-        for (int index = 0; index < 100; index++) equal(piece(index), kept[index * 2000]);
+        for (int index = 0; index < 100; index++) equal(piece(index), kept[index * 1000]);
         for (int index = 27; index < 30; index++) equal(1, ((byte[]) kept[1 + index % 3])[index]);
     }
 
