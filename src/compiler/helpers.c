@@ -9,9 +9,9 @@
 #include "runtime/allocation.h"
 #include "runtime/array_copy.h"
 #include "runtime/exceptions.h"
+#include "runtime/identity_hash.h"
 #include "runtime/linking.h"
 #include "runtime/lookup.h"
-#include "runtime/monitor.h"
 #include "runtime/resolve.h"
 
 #include <math.h>

@@ -5,7 +5,7 @@
 #include "compiler/compile.h"
 #include "compiler/installation.h"
 #include "runtime/hierarchy.h"
-#include "runtime/monitor.h"
+#include "runtime/identity_hash.h"
 #include "thread/frame_iterator.h"
 #include "thread/safepoint.h"
 

@@ -2,7 +2,8 @@
 // omits.
 //
 // Each place that names a field caches its offset for the last two classes that it saw, so one piece of code can
-// serve Method and Constructor alike. The classes are the boot loader's, and so are never unloaded.
+// serve Method and Constructor alike. A program's subclass may be unloaded and its address used again, so a place that
+// can see one must name a field that all its objects inherit from one class.
 #pragma once
 
 #include "heap/access.h"

@@ -2,6 +2,7 @@
 #include "jdk/entry.h"
 #include "jdk/natives.h"
 #include "runtime/array_copy.h"
+#include "runtime/identity_hash.h"
 #include "runtime/monitor.h"
 
 static bool object_get_class(UNUSED Thread *thread, Value *locals, Value *result) {

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "heap/access.h"
+#include "runtime/identity_hash.h"
 #include "runtime/modules.h"
-#include "runtime/monitor.h"
 #include "runtime/strings.h"
 
 #include <stdarg.h>

@@ -16,6 +16,7 @@
 #include "runtime/allocation.h"
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
+#include "runtime/identity_hash.h"
 #include "runtime/linking.h"
 #include "runtime/monitor.h"
 #include "runtime/out_of_memory.h"

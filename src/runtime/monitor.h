@@ -1,4 +1,4 @@
-// monitor.h: locking, waiting and identity hashes (JVMS 2.11.10, JLS 17.1 and 17.2).
+// monitor.h: locking and waiting (JVMS 2.11.10, JLS 17.1 and 17.2).
 //
 // A thread owns an object's lock while the object is on its lock stack, once for each time that it has entered.
 // Compiled code inlines monitor_try_enter and monitor_try_exit, and calls the slow paths when they fail.
@@ -70,18 +70,3 @@ MAY_THROW bool monitor_notify(Thread *thread, Object *object, bool all);
 bool monitor_is_held(Thread *thread, Object *object);
 // NULL if nobody owns it. Every other thread must be stopped.
 Thread *monitor_owner(Object *object);
-
-int32_t identity_hash_assign(Object *object);
-// For the VM's own tables: leaves the hashes that the program will get for other objects as they would have been.
-int32_t incidental_identity_hash(Object *object);
-
-// A thread begins with the seed that its starter drew. The main thread restarts after the boot, whose draws depend on
-// what it restored.
-#define MAIN_HASH_SEED UINT64_C(0x2545F4914F6CDD1D)
-uint64_t identity_hash_seed_for(Object *java_thread);
-void identity_hashes_restart(uint64_t seed);
-
-static inline int32_t identity_hash(Object *object) {
-    int32_t hash = (int32_t)(LOAD_RELAXED(&object->mark) >> MARK_HASH_SHIFT);
-    return LIKELY(hash) ? hash : identity_hash_assign(object);
-}

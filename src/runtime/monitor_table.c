@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "heap/heap.h"
-#include "runtime/monitor.h"
+#include "runtime/identity_hash.h"
 
 enum { MIN_TABLE_SIZE = 64 };
 

@@ -13,10 +13,10 @@
 #include "runtime/backtrace.h"
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
+#include "runtime/identity_hash.h"
 #include "runtime/java_thread.h"
 #include "runtime/linking.h"
 #include "runtime/loading.h"
-#include "runtime/monitor.h"
 #include "runtime/strings.h"
 #include "vm/default_properties.h"
 

@@ -1,5 +1,6 @@
 // monitors.c: what JVMTI tells of objects and their monitors.
 #include "jdk/jvmti/interface.h"
+#include "runtime/identity_hash.h"
 #include "runtime/monitor.h"
 #include "runtime/monitor_table.h"
 

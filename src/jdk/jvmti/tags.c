@@ -4,8 +4,8 @@
 #include "heap/heap.h"
 #include "jdk/jvmti/events.h"
 #include "os/thread.h"
+#include "runtime/identity_hash.h"
 #include "runtime/java_thread.h"
-#include "runtime/monitor.h"
 
 #include <unistd.h>
 
