@@ -108,7 +108,7 @@ static const char *objection_by_cost(const Builder *builder, const Call *call, M
     bool is_telling = has_telling_argument(call);
     if (frequency < COLD_CALL) return "the call is cold";
     if (is_forced(method)) return NULL;
-    if (builder->scope->depth >= MAX_DEPTH * (is_telling ? 2 : 1)) return "too deep";
+    if (builder->scope->depth >= MAX_DEPTH * (is_telling || frequency >= HOT_CALL ? 2 : 1)) return "too deep";
     if (is_telling) frequency *= 4;
     if (size > largest_size_at(frequency)) return "too large";
     uint32_t budget = frequency >= LOOP_CALL ? LOOP_BUDGET : frequency >= HOT_CALL ? HOT_BUDGET : WARM_BUDGET;
