@@ -5,8 +5,7 @@ import java.io.StringWriter;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 
-/** Exceptions, and the other users of the stack. Both VMs give each exception its message and its trace. */
-// flags: -XX:-OmitStackTraceInFastThrow
+/** Exceptions, and the other users of the stack. */
 @SuppressWarnings("removal")
 public class Throwing {
     static final class Signal extends RuntimeException {
