@@ -78,6 +78,11 @@ size_t heap_used(void) { return collector->usage().whole.used; }
 size_t heap_capacity(void) { return collector->usage().whole.capacity; }
 size_t heap_max_capacity(void) { return collector->usage().whole.maximum; }
 
+size_t heap_free(void) {
+    Usage whole = collector->usage().whole;
+    return whole.capacity - whole.used;
+}
+
 int64_t heap_millis_since_full_collection(void) {
     return (os_monotonic_nanoseconds() - pause_totals[PAUSE_FULL].last_end) / NANOSECONDS_PER_MILLISECOND;
 }

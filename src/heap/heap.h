@@ -98,6 +98,7 @@ void heap_leave_critical(Thread *thread);
 size_t heap_capacity(void);
 size_t heap_max_capacity(void);
 size_t heap_used(void);
+size_t heap_free(void);  // Within the capacity.
 
 // Milliseconds since the last full collection, or since the heap was made.
 int64_t heap_millis_since_full_collection(void);

@@ -1,7 +1,6 @@
 // memory.c: what java.lang.Runtime asks of the heap. These functions are given no JNIEnv.
 #include "base/options.h"
 #include "heap/heap.h"
-#include "heap/pause.h"
 #include "jdk/entry.h"
 
 EXPORT void JVM_GC(void) {
@@ -17,8 +16,7 @@ EXPORT jlong JVM_TotalMemory(void) {
 
 EXPORT jlong JVM_FreeMemory(void) {
     ENTER_VM_LEAF(env_of(current_thread()));
-    Usage whole = heap_usage().whole;
-    return (jlong)(whole.capacity - whole.used);
+    return (jlong)heap_free();
 }
 
 EXPORT jlong JVM_MaxMemory(void) { return (jlong)heap_max_capacity(); }

@@ -53,13 +53,19 @@ static bool try_exchanging(Instruction *first, Instruction *second, Block *other
     return true;
 }
 
+// The result of comparing strings, say, takes as long as a misprediction, so a selection would gain nothing by waiting.
+static bool is_slow_to_come(const Instruction *value) {
+    return value->operation == IR_PHI ? !is_loop_header(value->block)
+                                      : value->operation == IR_CALL || value->operation == IR_CALL_LEAF;
+}
+
 void reorder_searches(Compilation *compilation) {
     Graph *graph = &compilation->graph;
     bool changed = false;
     FOR_EACH_BLOCK(graph, block) {
         Instruction *branch = block->last;
         if (branch->operation != IR_BRANCH || branch->condition < IF_LESS || branch->condition >= IF_BELOW ||
-            is_floating(branch->inputs[0]->type))
+            is_floating(branch->inputs[0]->type) || is_slow_to_come(branch->inputs[0]))
             continue;
         Instruction *next = block->successors[edge_if_equal(branch)]->first;
         Block *other = block->successors[!edge_if_equal(branch)];
