@@ -111,13 +111,13 @@ static bool is_worth_converting(const Diamond *diamond) {
 
     const Block *block = diamond->branch->block;
     float probability = MINIMUM(share_of_successor(block, 0), share_of_successor(block, 1));
+    // A comparison of floats is decided late, so its miss costs more.
+    if (is_floating(diamond->branch->inputs[0]->type)) probability = MINIMUM(2 * probability, 0.5f);
     if (arms[0].is_plain && arms[1].is_plain && MAXIMUM(arms[0].cost, arms[1].cost) <= CHEAP_ARM &&
         selections <= CHEAP_SELECTIONS)
         return probability >= MIN_PROBABILITY;
     int cost = arms[0].cost + arms[1].cost + selections + cost_of_stores(diamond);
-    // A comparison of floats is decided late, so its miss costs more.
-    if (is_floating(diamond->branch->inputs[0]->type)) probability *= 2;
-    return probability >= MIN_PROBABILITY_IF_COSTLY && (float)cost <= MINIMUM(probability, 0.5f) * MISS_COST &&
+    return probability >= MIN_PROBABILITY_IF_COSTLY && (float)cost <= probability * MISS_COST &&
            block->frequency >= COLD_FREQUENCY && !follows_pattern(diamond->branch);
 }
 

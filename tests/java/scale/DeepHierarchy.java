@@ -61,6 +61,7 @@ public class DeepHierarchy {
         same(top, root.getField("field0").get(leaf));
         equal(0, root.getMethod("method0").invoke(leaf));
 
+        if (depth < 500) return;  // The smallest stack has room for that.
         // From the bottom up, loading recurses through the loader. Too small a stack is an error, not a crash.
         Thread diver = new Thread(null, () -> thrown(StackOverflowError.class,
             () -> define(depth).loadClass("C" + (depth - 1))), "diver", 128 << 10);
