@@ -17,10 +17,6 @@ typedef struct {
 
 static Block *failure_of(const Block *block, uint32_t edge) { return block->successors[!edge]; }
 
-static Test test_towards(const Block *block, uint32_t edge) {
-    return edge == 0 ? test_in(block->last) : test_negated(test_in(block->last));
-}
-
 static bool lead_to_same_values(const Block *left, const Block *right) {
     if (left->first->operation != IR_JUMP || right->first->operation != IR_JUMP) return false;
     const Block *merge = left->successors[0];

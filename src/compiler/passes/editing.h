@@ -6,6 +6,17 @@
 // Whether every cycle has a header, and every header is entered from its first predecessor only.
 bool has_regular_loops(const Graph *graph);
 
+// What holds along a successor of a block that ends in a branch.
+static inline Test test_towards(const Block *block, uint32_t edge) {
+    return edge == 0 ? test_in(block->last) : test_negated(test_in(block->last));
+}
+
+// The constant that a header's phi grows by on its last back edge, or NULL if it is no counter.
+static inline const Instruction *step_of_counter(const Instruction *phi) {
+    const Instruction *next = phi->inputs[phi->input_count - 1];
+    return next->operation == IR_ADD && next->inputs[0] == phi && is_constant(next->inputs[1]) ? next->inputs[1] : NULL;
+}
+
 // ---- Values. These insert before `position`, unless the result folds to a value that exists. ----
 
 Instruction *insert_unary(Graph *graph, Instruction *position, Operation operation, IrType type, Instruction *value);

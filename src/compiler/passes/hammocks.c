@@ -11,15 +11,9 @@ float share_of_successor(const Block *block, uint32_t index) {
     return block->successors[index]->frequency / MAXIMUM(total, FLT_MIN);
 }
 
-static bool is_counter(const Instruction *phi) {
-    const Instruction *next = phi->inputs[phi->input_count - 1];
-    return is_loop_header(phi->block) && next->operation == IR_ADD && next->inputs[0] == phi &&
-           is_constant(next->inputs[1]);
-}
-
 static bool is_regular(const Instruction *value, const Loop *loop, int depth) {
     if (is_literal(value) || (loop && !loop_contains(loop, value->block))) return true;
-    if (value->operation == IR_PHI) return is_counter(value);
+    if (value->operation == IR_PHI) return is_loop_header(value->block) && step_of_counter(value);
     bool is_division = value->operation == IR_DIVIDE || value->operation == IR_REMAINDER;
     if (depth == 0 || !(is_division || has_property(value, IS_PURE))) return false;
     for (uint32_t index = 0; index < value->input_count; index++)

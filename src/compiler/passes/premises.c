@@ -54,7 +54,7 @@ void premises_add(Premises *premises, Test test, const Block *block) {
 static bool find_test_into(const Block *block, Test *test) {
     if (block->predecessor_count != 1 || block->predecessors[0]->last->operation != IR_BRANCH) return false;
     const Block *from = block->predecessors[0];
-    *test = from->successors[0] == block ? test_in(from->last) : test_negated(test_in(from->last));
+    *test = test_towards(from, successor_index(from, block));
     return true;
 }
 
@@ -173,9 +173,9 @@ void premises_add_counters(Premises *premises, const Block *block) {
         block->predecessors[1]->id < block->id)
         return;
     FOR_EACH_PHI(block, counter) {
-        const Instruction *next = counter->inputs[1];
-        if (!is_int_plus_constant(next) || next->inputs[0] != counter) continue;
-        int64_t step = next->inputs[1]->bits;
+        const Instruction *constant = step_of_counter(counter);
+        if (!constant || counter->type != IR_INT) continue;
+        int64_t step = constant->bits;
         Range passing = range_on_back_edge(counter);
         if (passing.low + step < INT32_MIN || passing.high + step > INT32_MAX) continue;
         Relation relation = step > 0 ? IF_GREATER_OR_EQUAL : IF_LESS_OR_EQUAL;

@@ -12,10 +12,9 @@ static bool stride_within(const LoopBody *body, const Instruction *value, int64_
     int64_t left, right;
     switch (value->operation) {
     case IR_PHI: {
-        if (value->block != body->header) return false;
-        const Instruction *next = inputs[1];
-        if (next->operation != IR_ADD || next->inputs[0] != value || !is_constant(next->inputs[1])) return false;
-        *stride = next->inputs[1]->bits;
+        const Instruction *step = value->block == body->header ? step_of_counter(value) : NULL;
+        if (!step) return false;
+        *stride = step->bits;
         break;
     }
     case IR_ADD:
@@ -65,7 +64,7 @@ bool find_bound(const LoopBody *body, Instruction *instruction, Bound *bound) {
     bool is_exit = is_branch ? leaves_loop(body, block)
                              : instruction->operation == IR_GUARD && instruction->trap == TRAP_UNREACHED;
     if (!is_exit || block->loop != body->loop || !runs_on_every_trip(body, block)) return false;
-    Test test = is_branch && staying_edge(body, block) == 1 ? test_negated(test_in(instruction)) : test_in(instruction);
+    Test test = is_branch ? test_towards(block, staying_edge(body, block)) : test_in(instruction);
     int64_t stride;
     if (!find_linear_test(body, &test, &stride)) return false;
 
